@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process';
+
+type Work = () => unknown;
+
+export interface Row {
+  work: string;
+  measured: string;
+  target: string;
+  holds: boolean;
+}
+
+export const bareNode: Work = () => execFileSync(process.execPath, ['-e', '0'], { env: {} });
+
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+interface Comparison {
+  name: string;
+  work: Work;
+  beside: { name: string; work: Work };
+  atMost: number;
+  /** Runs untimed before each pair. */
+  prepare?: Work;
+  pairs?: number;
+}
+
+/** Times the work and its yardstick in turns, after one untimed pair, so that both meet the same machine. */
+export async function ratio({ name, work, beside, atMost, prepare, pairs = 7 }: Comparison): Promise<Row> {
+  const ours: number[] = [];
+  const theirs: number[] = [];
+  for (let pair = 0; pair <= pairs; pair++) {
+    await prepare?.();
+    theirs.push(await time(beside.work));
+    ours.push(await time(work));
+  }
+  const [mine, yardstick] = [median(ours.slice(1)), median(theirs.slice(1))];
+  return {
+    work: `${name}, beside ${beside.name}`,
+    measured: `${(mine / yardstick).toFixed(2)} (${mine.toFixed(0)} ms / ${yardstick.toFixed(0)} ms)`,
+    target: `at most ${atMost}`,
+    holds: mine / yardstick <= atMost,
+  };
+}
+
+async function time(work: Work): Promise<number> {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}

@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+// The launcher: `conclave COMMAND` runs scripts/COMMAND.ts from a cached bundle, ten times sooner than tsx starts.
+import { runBundle } from './launcher/bundle.mjs';
+import { fs } from './lib/base/builtins.mjs';
+import { installRoot } from './lib/base/places.mjs';
+
+const [command = 'help', ...args] = process.argv.slice(2);
+
+// npm moves into the package before it runs `npm start`, but the council is about the caller's folder.
+if (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD && process.cwd() === installRoot) {
+  process.chdir(process.env.INIT_CWD);
+}
+
+try {
+  if (/^[a-z][a-z-]*$/.test(command) && fs.existsSync(`${installRoot}/scripts/${command}.ts`)) {
+    process.argv.splice(2, 1);
+    await runBundle(command);
+  } else {
+    const { explain } = await import('./launcher/help.mjs');
+    await explain(command, args);
+  }
+} catch (error) {
+  console.error(`conclave: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 3;
+}

@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+import { fs, requireBuiltin } from '../lib/base/builtins.mjs';
+import { cacheFolder, folderKey, installRoot } from '../lib/base/places.mjs';
+
+/**
+ * @typedef {object} Bundle
+ * @property {string} code
+ * @property {Record<string, string>} inputs The stamp of each source file that went into it.
+ * @property {string} id
+ */
+
+/**
+ * Runs a command's bundle, building it first if a source has changed.
+ * @param {string} command
+ */
+export async function runBundle(command) {
+  const file = join(cacheFolder(), 'build', folderKey(installRoot), command);
+  let bundle = readFresh(file);
+  if (!bundle) {
+    const { build } = await import('./build.mjs');
+    bundle = await build(command);
+    keep(file, `${JSON.stringify({ id: bundle.id, inputs: bundle.inputs })}\n${bundle.code}`);
+  }
+
+  // V8 checks only the source's length against its compiled code, so the code is stored behind the bundle's id.
+  const compiledFile = `${file}.${process.version}.v8`;
+  const compiled = readIfPresent(compiledFile);
+  const id = Buffer.from(bundle.id);
+  const cachedData = compiled?.subarray(0, id.length).equals(id) ? compiled.subarray(id.length) : undefined;
+  const script = new Script(bundle.code, { filename: file, cachedData });
+  if (!cachedData || script.cachedDataRejected) {
+    process.once('exit', () => keep(compiledFile, Buffer.concat([id, script.createCachedData()])));
+  }
+  script.runInThisContext()(requireBuiltin);
+}
+
+/** @param {string} path */
+export function stamp(path) {
+  const entry = fs.statSync(path, { throwIfNoEntry: false });
+  return entry ? `${entry.size}:${entry.ctimeMs}` : 'absent';
+}
+
+/** @param {string} file @returns {Bundle | undefined} */
+function readFresh(file) {
+  const bytes = readIfPresent(file);
+  if (!bytes) return undefined;
+  const split = bytes.indexOf('\n');
+  try {
+    const { id, inputs } = JSON.parse(bytes.toString('utf8', 0, split));
+    const fresh = Object.keys(inputs).every((path) => stamp(path) === inputs[path]);
+    return fresh ? { id, inputs, code: bytes.toString('utf8', split + 1) } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} file */
+function readIfPresent(file) {
+  return fs.existsSync(file) ? fs.readFileSync(file) : undefined;
+}
+
+/** @param {string} file @param {string | Buffer} content */
+function keep(file, content) {
+  const draft = `${file}.${process.pid}`;
+  try {
+    fs.mkdirSync(join(file, '..'), { recursive: true });
+    fs.writeFileSync(draft, content);
+    fs.renameSync(draft, file);
+  } catch {
+    // A full or read-only cache costs speed alone.
+    if (fs.existsSync(draft)) fs.rmSync(draft);
+  }
+}

@@ -1,0 +1,57 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { badInput, errorCode } from './errors.ts';
+import type { Project } from './places.mjs';
+import { decode, unixLines } from './text.ts';
+
+export const MAX_INPUT_BYTES = 64 * 2 ** 20;
+
+/** Reads a file that a person wrote. This is the one place where encodings and line ends are evened out. */
+export function readText(path: string, maxBytes = MAX_INPUT_BYTES): string {
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry) throw badInput(`There is no file ${path}.`, 'Check the path.');
+  if (entry.isDirectory()) throw badInput(`${path} is a folder.`, 'Name a file.');
+  if (entry.size > maxBytes) throw tooLarge(path, maxBytes);
+  return asText(readFileSync(path));
+}
+
+export const asText = (bytes: Uint8Array): string => unixLines(decode(bytes));
+
+export const tooLarge = (name: string, maxBytes: number): Error =>
+  badInput(`${name} is over the limit of ${maxBytes.toLocaleString('en-US')} bytes.`, 'Shorten or split it.');
+
+/** Replaces a file whole or not at all, and makes its folder. */
+export function writeText(path: string, content: string | Buffer, options: { durable?: boolean } = {}): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, content, { fsync: options.durable ?? false });
+}
+
+export const writeJson = (path: string, value: unknown, options: { durable?: boolean } = {}): void =>
+  writeText(path, `${JSON.stringify(value, null, 2)}\n`, options);
+
+/** The names in a folder, sorted; none if it does not exist. */
+export function listFolder(path: string): string[] {
+  try {
+    return readdirSync(path).sort();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
+    throw error;
+  }
+}
+
+/** Whether a path is the folder or lies under it, by name alone: resolve symlinks first where they matter. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Makes the project's `.conclave` folder, which hides itself from git. */
+export function ensureStore(project: Project): string {
+  const ignoreFile = join(project.store, '.gitignore');
+  if (!existsSync(ignoreFile)) {
+    mkdirSync(project.store, { recursive: true });
+    writeFileSync(ignoreFile, '*\n');
+  }
+  return project.store;
+}

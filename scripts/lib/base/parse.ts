@@ -1,0 +1,44 @@
+import type * as z from 'zod';
+import { badInput, errorMessage } from './errors.ts';
+
+/** Parses JSON from outside; `source` names it in the error. */
+export function parseJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw badInput(`${source} is not valid JSON: ${errorMessage(error)}`, 'Mend it and try again.');
+  }
+}
+
+/** The records of a JSON document (one value or an array) or of JSON Lines, each with a name for error messages. */
+export function parseRecords(text: string, source: string): { value: unknown; source: string }[] {
+  const lines = text.split('\n').map((line, index) => ({ line, source: `${source} line ${index + 1}` }));
+  const filled = lines.filter(({ line }) => line.trim());
+  if (filled.length === 0) throw badInput(`${source} is empty.`, 'Give JSON or JSON Lines.');
+  if (filled.length > 1 && isJson(filled[0]?.line ?? '')) {
+    return filled.map((entry) => ({ value: parseJson(entry.line, entry.source), source: entry.source }));
+  }
+  const document = parseJson(text, source);
+  if (!Array.isArray(document)) return [{ value: document, source }];
+  return document.map((value, index) => ({ value, source: `${source} item ${index + 1}` }));
+}
+
+/** Holds a value from outside against its schema. */
+export function validate<T>(schema: z.ZodType<T>, value: unknown, source: string, cure = 'Mend it and try again.'): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw badInput(`${source} is not valid: ${faultsOf(parsed.error).slice(0, 5).join('; ')}.`, cure);
+}
+
+/** Each fault as `path: message`. */
+export const faultsOf = (error: z.ZodError): string[] =>
+  error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

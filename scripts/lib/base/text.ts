@@ -1,0 +1,55 @@
+import { isUtf8 } from 'node:buffer';
+import { stripVTControlCharacters } from 'node:util';
+
+/** Decodes a file as editors save it: UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252. */
+export function decode(bytes: Uint8Array): string {
+  const mark = Buffer.from(bytes.subarray(0, 2)).toString('hex');
+  if (mark === 'fffe' || mark === 'feff')
+    return new TextDecoder(mark === 'fffe' ? 'utf-16le' : 'utf-16be').decode(bytes);
+  const text = new TextDecoder().decode(bytes);
+  const brokenAndNeverUtf8 = text.includes('\uFFFD') && !/[^\p{ASCII}\uFFFD]/u.test(text) && !isUtf8(bytes);
+  return brokenAndNeverUtf8 ? new TextDecoder('windows-1252').decode(bytes) : text;
+}
+
+export const unixLines = (text: string): string => text.replace(/\r\n?/g, '\n');
+
+/** Removes colours, control characters and direction overrides, so that foreign text cannot steer a terminal. */
+export const printable = (text: string): string =>
+  unixLines(stripVTControlCharacters(text)).replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, '');
+
+export const oneLine = (text: string): string => printable(text).replace(/\s+/g, ' ').trim();
+
+/** Cuts text to at most `length` characters, and shows that it did. */
+export const clip = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+
+/** Lower-case words joined by hyphens; letters of any script are kept. May be empty. */
+export function slug(text: string, length = 60): string {
+  const words =
+    text
+      .normalize('NFC')
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return [...words.join('-')].slice(0, length).join('').replace(/-$/, '');
+}
+
+/** A Markdown code block whose fence is longer than any in the text, so that the text cannot end it. */
+export function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
+}
+
+export const plural = (count: number, noun: string, many = `${noun}s`): string =>
+  `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`;
+
+/** "a, b and c" */
+export const listed = (items: readonly string[], word: 'and' | 'or' = 'and'): string =>
+  items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${word} ${items.at(-1)}`;
+
+export const duration = (ms: number): string =>
+  ms < 120_000 ? `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s` : `${Math.round(ms / 60_000)} min`;
+
+/** One argument, as a POSIX shell reads it. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -1,0 +1,64 @@
+import { statSync } from 'node:fs';
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { badInput, explainError } from '../base/errors.ts';
+import { printable } from '../base/text.ts';
+import { printJson, tell, wantsJson } from './print.ts';
+
+/** A command with the flags that all share. `conclave help` reads the summary from the call. */
+export function command(name: string, summary: string): Command {
+  return new Command(`conclave ${name}`)
+    .description(summary)
+    .option('-C <dir>', 'work in this folder')
+    .option('--json', 'print one JSON document')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+    .hook('preAction', (program) => enter(program.opts().C));
+}
+
+/** Runs a command, and turns whatever it throws into a message and an exit code. */
+export function main(program: Command): void {
+  process.stdout.on('error', () => process.exit());
+  program.parseAsync().catch((thrown: unknown) => {
+    if (thrown instanceof CommanderError && thrown.exitCode === 0) return;
+    const error = explainError(thrown instanceof CommanderError ? usageError(thrown, program) : thrown);
+    tell(`conclave: ${error.message}`);
+    if (process.env.CONCLAVE_DEBUG) console.error(thrown);
+    if (wantsJson()) printJson({ error: { problem: printable(error.problem), cure: error.cure } });
+    process.exitCode = error.exitCode;
+  });
+}
+
+/** Parses a flag's value as a whole number within limits. */
+export const wholeNumber =
+  (least: number, most: number) =>
+  (value: string): number => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+
+export function seconds(value: string): number {
+  if (Number(value) > 0 && Number(value) <= 86_400) return Number(value);
+  throw new InvalidArgumentError('Give seconds, above 0 and at most 86400.');
+}
+
+/** Collects a flag that may be given many times. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const commaList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(',').flatMap((item) => item.trim() || []),
+];
+
+function usageError(error: CommanderError, program: Command): Error {
+  const problem = error.code === 'commander.help' ? 'Name a subcommand.' : error.message.replace(/^error: /, '');
+  return badInput(problem, `See \`${program.name()} --help\`.`);
+}
+
+function enter(folder: string | undefined): void {
+  if (folder === undefined) return;
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw badInput(`There is no folder ${folder}.`, 'Give -C a folder that exists.');
+  }
+  process.chdir(folder);
+}

@@ -1,0 +1,76 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { identify, type ProcessIdentity } from './identity.ts';
+
+/** A process that we started, with all that it starts in turn. */
+export interface Family extends ProcessIdentity {
+  /** Held in each member's environment, which finds those that left the process group. */
+  mark?: string;
+}
+
+export const MARK_VARIABLE = 'CONCLAVE_PROCESS';
+
+const living = new Set<Family>();
+let observer: ((family: Family) => void) | undefined;
+let guarded = false;
+
+/** Reports each marked family as it starts, so that a successor can end it if this process is killed. */
+export function observeFamilies(listener: typeof observer): void {
+  observer = listener;
+}
+
+/** Ties a family's life to ours. Returns the function that ends it. */
+export function adopt(pid: number, mark?: string): () => void {
+  const family = { pid, started: (mark && identify(pid)?.started) || 'unknown', mark };
+  exitOnSignals();
+  living.add(family);
+  if (mark) observer?.(family);
+  return () => {
+    if (living.delete(family)) signalFamily(family, 'SIGKILL');
+  };
+}
+
+/** Ends what a dead process left behind, unless its id now belongs to a stranger. */
+export function endOrphans(family: Family): void {
+  const holder = identify(family.pid);
+  if (holder?.started === family.started) signalFamily(family, 'SIGKILL');
+  else signalMarked(family.mark, 'SIGKILL');
+}
+
+export function signalFamily({ pid, mark }: Pick<Family, 'pid' | 'mark'>, signal: NodeJS.Signals): void {
+  if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+  else send(-pid, signal);
+  signalMarked(mark, signal);
+}
+
+/** Makes Ctrl-C and its kin an ordinary exit, so that families end and `exit` listeners clean up. */
+export function exitOnSignals(): void {
+  if (guarded) return;
+  guarded = true;
+  process.prependListener('exit', () => {
+    for (const family of living) signalFamily(family, 'SIGKILL');
+  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+}
+
+function signalMarked(mark: string | undefined, signal: NodeJS.Signals): void {
+  if (!mark || process.platform !== 'linux') return;
+  for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
+    try {
+      if (readFileSync(`/proc/${pid}/environ`).includes(`${MARK_VARIABLE}=${mark}`)) send(Number(pid), signal);
+    } catch {
+      // It has ended, or is another user's.
+    }
+  }
+}
+
+function send(target: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(target, signal);
+  } catch {
+    // It has ended already.
+  }
+}

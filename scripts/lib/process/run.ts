@@ -1,0 +1,140 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorMessage } from '../base/errors.ts';
+import { Capture } from './capture.ts';
+import { adopt, MARK_VARIABLE, signalFamily } from './family.ts';
+
+const GRACE_MS = 500;
+const DRAIN_MS = 250;
+
+export interface ProcessOptions {
+  cwd?: string;
+  /** The whole environment; ours by default. */
+  env?: NodeJS.ProcessEnv;
+  /** Piped to stdin. */
+  input?: string | Buffer;
+  /** Opened as stdin: agent CLIs hang on a pipe or drop it. */
+  inputFile?: string;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  /** How much of each stream to keep, from its start and its end. 8 MB by default. */
+  keepBytes?: number;
+  onStdout?: (chunk: Buffer) => void;
+  onStderr?: (chunk: Buffer) => void;
+  shell?: boolean;
+  /** For a program that is known to leave nothing behind, such as git: skips the search for strays. */
+  tidy?: boolean;
+}
+
+export interface Exit {
+  ended: 'exited' | 'timed-out' | 'aborted' | 'not-started';
+  /** Null unless it exited by itself. */
+  code: number | null;
+  signal: string | null;
+  stdout: string;
+  stdoutBytes: Buffer;
+  /** For `not-started`, the reason. */
+  stderr: string;
+  truncated: boolean;
+  ms: number;
+}
+
+/**
+ * Runs a program in a process group of its own, and ends the whole group afterwards. It finishes on exit plus a short
+ * drain, because a grandchild can hold the pipes open long after a time-out.
+ */
+export async function runProcess(file: string, args: readonly string[], options: ProcessOptions = {}): Promise<Exit> {
+  const began = performance.now();
+  const mark = options.tidy ? undefined : randomUUID();
+  const stdout = new Capture(options.keepBytes ?? 8 * 2 ** 20);
+  const stderr = new Capture(options.keepBytes ?? 8 * 2 ** 20);
+  const exit = (ended: Exit['ended'], code: number | null = null, signal: string | null = null): Exit => {
+    const stdoutBytes = stdout.bytes();
+    const streams = { stdoutBytes, stdout: stdoutBytes.toString(), stderr: stderr.bytes().toString() };
+    return { ended, code, signal, ...streams, truncated: stdout.truncated, ms: Math.round(performance.now() - began) };
+  };
+
+  if (options.signal?.aborted) return exit('aborted');
+  const { child, failure } = await start(file, args, options, mark);
+  if (child.pid === undefined) return { ...exit('not-started'), stderr: await failure };
+
+  const end = adopt(child.pid, mark);
+  const watch = watchDeadline({ pid: child.pid, mark }, options, end);
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  child.stdout?.on('data', (chunk) => stdout.add(chunk)).on('data', (chunk) => options.onStdout?.(chunk));
+  child.stderr?.on('data', (chunk) => stderr.add(chunk)).on('data', (chunk) => options.onStderr?.(chunk));
+
+  await new Promise((resolve) => child.once('exit', resolve));
+  const stopped = watch.finish();
+  end();
+  await drain(child, closed, options.tidy);
+  return exit(stopped ?? 'exited', stopped ? null : child.exitCode, child.signalCode);
+}
+
+/** Runs a command line in the system's shell. */
+export const runShell = (commandLine: string, options: ProcessOptions = {}): Promise<Exit> =>
+  runProcess(commandLine, [], { ...options, shell: true });
+
+/** Starts a Node script that outlives this process. Resolves with its exit code, should it end first. */
+export function startDetached(args: readonly string[], cwd: string, logFile: string): Promise<number | null> {
+  const log = openSync(logFile, 'w');
+  const child = spawn(process.execPath, args, { cwd, detached: true, stdio: ['ignore', log, log], windowsHide: true });
+  closeSync(log);
+  child.unref();
+  return new Promise((resolve) => child.once('exit', resolve).once('error', () => resolve(null)));
+}
+
+async function start(file: string, args: readonly string[], options: ProcessOptions, mark: string | undefined) {
+  // execa resolves the .cmd shims and shebangs that Node cannot start on Windows.
+  const { execa } = await import('execa');
+  const stdin = options.inputFile === undefined ? undefined : openSync(options.inputFile, 'r');
+  const subprocess = execa(file, args, {
+    cwd: options.cwd,
+    env: { ...(options.env ?? process.env), ...(options.cwd && { PWD: options.cwd }), [MARK_VARIABLE]: mark },
+    extendEnv: false,
+    stdin: (stdin as 3 | undefined) ?? (options.input === undefined ? 'ignore' : 'pipe'),
+    shell: options.shell,
+    detached: process.platform !== 'win32',
+    buffer: false,
+    cleanup: false,
+  });
+  if (stdin !== undefined) closeSync(stdin);
+  if (options.input !== undefined) subprocess.stdin?.on('error', () => {}).end(options.input);
+  const failure = subprocess.then(
+    () => '',
+    (error) => errorMessage(error.cause ?? error),
+  );
+  return { child: subprocess as unknown as ChildProcess, failure };
+}
+
+/** Asks the family to stop at the time-out or on abort, and ends it if it does not. */
+function watchDeadline(family: { pid: number; mark?: string }, options: ProcessOptions, end: () => void) {
+  let stopped: 'timed-out' | 'aborted' | undefined;
+  const timers: NodeJS.Timeout[] = [];
+  const stop = (why: NonNullable<typeof stopped>): void => {
+    stopped ??= why;
+    signalFamily(family, 'SIGTERM');
+    timers.push(setTimeout(end, GRACE_MS));
+  };
+  const abort = (): void => stop('aborted');
+  if (options.timeoutMs) timers.push(setTimeout(stop, options.timeoutMs, 'timed-out'));
+  if (options.signal?.aborted) abort();
+  options.signal?.addEventListener('abort', abort);
+  return {
+    finish(): typeof stopped {
+      for (const timer of timers) clearTimeout(timer);
+      options.signal?.removeEventListener('abort', abort);
+      return stopped;
+    },
+  };
+}
+
+async function drain(child: ChildProcess, closed: Promise<unknown>, tidy = false): Promise<void> {
+  // The second wait lets output that is already in the pipe be read, even if this process was stalled meanwhile.
+  const patience = sleep(DRAIN_MS, undefined, { ref: false }).then(() => sleep(20, undefined, { ref: false }));
+  await (tidy ? closed : Promise.race([closed, patience]));
+  child.stdout?.destroy();
+  child.stderr?.destroy();
+}
