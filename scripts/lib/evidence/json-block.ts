@@ -1,0 +1,64 @@
+import { jsonrepair } from 'jsonrepair';
+import { errorMessage } from '../base/errors.ts';
+import { bareSpans, fencedSpans, type Span } from './json-spans.ts';
+
+/** Repair is slow on long text, so one answer gets this many characters of it, spent from its end. */
+const REPAIR_BUDGET = 200_000;
+
+export type Parsed = { value: unknown } | { fault: string };
+export type JsonBlock = Span & Parsed;
+
+/** The JSON objects of an answer, in order: its fenced blocks, or else those that stand bare in the text. */
+export const jsonBlocks = (text: string): unknown[] =>
+  answerBlocks(text).flatMap((block) => ('value' in block ? [block.value] : []));
+
+/** The object that an answer ends on, or what its writer should mend. A broken last block never revives a draft. */
+export function lastJsonBlock(text: string): Parsed {
+  const last = answerBlocks(text).at(-1);
+  if (!last) return { fault: 'The answer holds no JSON object. End it with one, in a fenced ```json block.' };
+  return 'value' in last ? { value: last.value } : { fault: last.fault };
+}
+
+export const fencedBlocks = (text: string): JsonBlock[] => parseSpans(text, fencedSpans(text));
+
+export const bareBlocks = (text: string): JsonBlock[] => parseSpans(text, bareSpans(text));
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function answerBlocks(text: string): JsonBlock[] {
+  const fenced = fencedBlocks(text);
+  return fenced.length > 0 ? fenced : bareBlocks(text);
+}
+
+function parseSpans(text: string, spans: Span[]): JsonBlock[] {
+  let budget = REPAIR_BUDGET;
+  const blocks = spans.toReversed().map((span): JsonBlock => {
+    if (span.cutOff)
+      return { ...span, fault: 'The JSON breaks off before its end. Send it whole, shorter if need be.' };
+    const source = text.slice(span.start, span.end);
+    const strict = parseObject(source);
+    if ('value' in strict || source.length > budget) return { ...span, ...strict };
+    budget -= source.length;
+    return { ...span, ...(repaired(source) ?? strict) };
+  });
+  return blocks.reverse();
+}
+
+function parseObject(source: string): Parsed {
+  try {
+    const value: unknown = JSON.parse(source);
+    return isRecord(value) ? { value } : { fault: 'The JSON block must hold one object, in braces.' };
+  } catch (error) {
+    return { fault: `The JSON block is not valid: ${errorMessage(error)}. Send it again as strict JSON.` };
+  }
+}
+
+function repaired(source: string): Parsed | undefined {
+  try {
+    const parsed = parseObject(jsonrepair(source));
+    return 'value' in parsed ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}

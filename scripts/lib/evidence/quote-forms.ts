@@ -1,0 +1,59 @@
+// The liberties that an honest quote takes with its source. None of them changes a word, a number or an operator.
+
+const GUTTER = /^[ \t]*(?:[\w./-]{1,200}:)?(?:L|line )?\d{1,7}(?:[ \t]*[:|→│\t]|-|[ ]|$)/gim;
+const DIFF_MARK = /^[+>-](?![+>-])/gm;
+const COMMENT_OPENER = /^\s*(?:\/\/[/!]?|\/\*+!?|\*+(?!\/)|#+|--+|;+|%+|<!--|"""|'''|>+|[-+•](?=\s))/;
+const COMMENT_CLOSER = /(?:\*\/|-->|"""|''')$/;
+
+/** The quote as written, then without each thing that models put around one. */
+export function quoteForms(quote: string): string[] {
+  const steps = [unwrapped, unescaped, withoutGutter, withoutDiffMarks, withoutFinalStop];
+  const forms = steps.reduce((known, step) => [...new Set([...known, ...known.map(step)])], [quote.trim()]);
+  return forms.filter(Boolean);
+}
+
+/** Ways to read a line. A quote and its file are always compared in the same one. */
+export const VIEWS: ((line: string) => string)[] = [(line) => line, withoutMarkup, withoutComment];
+
+function withoutMarkup(line: string): string {
+  return line
+    .trimEnd()
+    .replace(COMMENT_CLOSER, '')
+    .replace(COMMENT_OPENER, '')
+    .replace(/\s(?:\/\/|#|--|\/\*|\*\/)(?=\s)/g, ' ')
+    .replace(/\[([^[\]]{1,200})\]\((?=[^()\s]*[/.#])[^()\s]{1,500}\)/g, '$1')
+    .replace(/(?<![\w*])(\*{1,3}|_{1,2})(?=[^\s*_])([^*]{1,200}?)(?<=\S)\1(?![\w*])/g, '$2')
+    .replace(/(?<=[A-Za-z]{2})\*\*(?!\w)|(?<![\w)])\*\*(?=[A-Za-z]{2})|`|\\$/g, '');
+}
+
+function withoutComment(line: string): string {
+  return /^\s*(?:\/\*|\*(?:\s|\/|$))/.test(line) ? '' : line.replace(/(?:^|\s)(?:\/\/|#\s|--\s).*/, '');
+}
+
+function unwrapped(quote: string): string {
+  const inner = /^`{3,9}[\w+#-]*\n(.*)`{3}$/s.exec(quote) ?? /^["'`“‘](.*)["'`”’]$/s.exec(quote);
+  return inner?.[1]?.trim() ?? quote;
+}
+
+function unescaped(quote: string): string {
+  return quote
+    .replace(/(?:\\r)?\\n/g, '\n')
+    .replace(/\\t/g, '\t')
+    .replace(/\\"/g, '"');
+}
+
+/** Only where every line has one, so that a number of the quote's own is kept. */
+function withoutGutter(quote: string): string {
+  const lines = quote.split('\n').filter((line) => /[\p{L}\p{N}]/u.test(line));
+  const numbered = lines.every((line) => line.search(GUTTER) === 0);
+  const couldBeWords = lines.length === 1 && /^\d+[ -](?![\s:|→│])/.test(quote);
+  return numbered && !couldBeWords ? quote.replace(GUTTER, '').trim() : quote;
+}
+
+function withoutDiffMarks(quote: string): string {
+  return quote.replace(DIFF_MARK, '').trim();
+}
+
+function withoutFinalStop(quote: string): string {
+  return quote.replace(/(?<!\.)[.;,]$/, '');
+}
