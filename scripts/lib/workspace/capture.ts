@@ -1,0 +1,112 @@
+// Turns a working tree into a git tree, through a copy of its index so that unchanged files are never read.
+
+import { join, relative, sep } from 'node:path';
+import { isInside } from '../base/files.ts';
+import { cacheFolder, stateFolder } from '../base/places.mjs';
+import { editTree, MODE, nulSeparated, records } from './entries.ts';
+import { filteredFiles } from './filtered.ts';
+import { keepTree } from './keep.ts';
+import { entryAt, gitFolders } from './layout.ts';
+import { LEFT_OUT, refuseCrowdedFolder, refuseHeavyFiles } from './plain-folder.ts';
+import { copyIndex, openCheckout, type Repository, withScratch } from './repository.ts';
+
+// File names need not be UTF-8. Here they are held one byte a character, and go back to git unchanged.
+const asBytes = (items: readonly string[]): Buffer => Buffer.from(nulSeparated(items), 'latin1');
+const asName = (raw: string): string => Buffer.from(raw, 'latin1').toString();
+
+/** Index entries that git would not compare with the disk, or that do not belong in our trees. */
+const SPECIAL_ENTRY = /\0(?:[a-zS] |. 160000|[^\t\0]*\t(?:[^\0]*\/)?\.conclave\/)[^\0]*/g;
+
+/** Says which tree's objects need no copy in the store, given the repository that is being captured. */
+export type SafeTree = (checkout: Repository) => Promise<string | undefined>;
+
+export async function captureFolder(store: Repository, folder: string, safeTree: SafeTree): Promise<string> {
+  const inGit = gitFolders(folder) !== undefined;
+  if (!inGit) refuseCrowdedFolder(folder);
+  const checkout = await openCheckout(store, folder);
+  const [{ tree, nested }, safe] = await Promise.all([
+    withScratch(store, (index) => {
+      copyIndex(join(checkout.gitFolder, 'index'), index);
+      return stageEverything(checkout.with({ GIT_INDEX_FILE: index }), inGit);
+    }),
+    inGit ? safeTree(checkout) : undefined,
+  ]);
+  if (inGit) await keepTree(store, checkout, tree, safe);
+
+  const grafts = new Map<string, string>();
+  for (const path of nested.filter((each) => isOtherRepository(folder, each))) {
+    grafts.set(path, await captureFolder(store, join(folder, path), keptHead(store)));
+  }
+  return editTree(store, tree, new Map(), grafts);
+}
+
+export async function headTree(checkout: Repository): Promise<string | undefined> {
+  return (await checkout.attempt(['rev-parse', '-q', '--verify', 'HEAD^{tree}'])).stdout.trim() || undefined;
+}
+
+/** The store does not borrow from a nested repository, so it copies that one's HEAD, once. */
+const keptHead =
+  (store: Repository): SafeTree =>
+  async (checkout) => {
+    const tree = await headTree(checkout);
+    if (tree) await keepTree(store, checkout, tree);
+    return tree;
+  };
+
+async function stageEverything(draft: Repository, inGit: boolean): Promise<{ tree: string; nested: string[] }> {
+  const [submodules, untracked] = await Promise.all([stageTracked(draft), listUntracked(draft, inGit)]);
+  const files = untracked.filter((path) => !path.endsWith('/'));
+  const repositories = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
+  if (!inGit) refuseHeavyFiles(draft.folder, files.map(asName));
+  if (files.length > 0)
+    await draft.text(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], asBytes(files));
+  const nested = [...new Set([...submodules, ...repositories])].map(asName);
+  return { tree: await draft.text(['write-tree', '--missing-ok']), nested };
+}
+
+async function listUntracked(draft: Repository, inGit: boolean): Promise<string[]> {
+  const ours = [cacheFolder(), stateFolder()]
+    .filter((folder) => isInside(draft.folder, folder))
+    .map((folder) => `/${relative(draft.folder, folder).replaceAll(sep, '/')}`);
+  const excludes = ['.conclave', ...ours, ...(inGit ? [] : LEFT_OUT)].map((pattern) => `--exclude=${pattern}`);
+  // The checkout's own index is read, since the copy is changing meanwhile.
+  const original = draft.with({ GIT_INDEX_FILE: undefined });
+  const output = await original.bytes(['ls-files', '-z', '--others', '--exclude-standard', ...excludes]);
+  return records(output.toString('latin1'));
+}
+
+/** Brings the tracked files up to date, and returns the submodules' paths. */
+async function stageTracked(draft: Repository): Promise<string[]> {
+  const [listing, filtered] = await Promise.all([draft.bytes(['ls-files', '-z', '-s', '-v']), filteredFiles(draft)]);
+  if (listing.length === 0) return [];
+  const special = (`\0${listing.toString('latin1')}`.match(SPECIAL_ENTRY) ?? []).map(parseEntry);
+  const corrections = [
+    ...special.flatMap((entry) => correction(draft, entry)),
+    ...filtered.map(({ path, mode, id }) => `${mode} ${id}\t${Buffer.from(path).toString('latin1')}`),
+  ];
+  if (corrections.length > 0) await draft.text(['update-index', '-z', '--index-info'], asBytes(corrections));
+  await draft.text(['add', '--update']);
+  return special.filter(({ mode }) => mode === MODE.submodule).map(({ path }) => path);
+}
+
+function parseEntry(record: string) {
+  const tab = record.indexOf('\t');
+  const [flag = '', mode = '', id = ''] = record.slice(1, tab).split(' ');
+  return { flag, mode, id, path: record.slice(tab + 1) };
+}
+
+/** An entry that is entered anew loses its flags and times, so that git looks at the file. Mode 0 removes it. */
+function correction(draft: Repository, { flag, mode, id, path }: ReturnType<typeof parseEntry>): string[] {
+  if (mode === MODE.submodule || /(^|\/)\.conclave\//.test(path)) return [`0 ${id}\t${path}`];
+  const outsideSparseCheckout = flag.toUpperCase() === 'S' && !entryAt(join(draft.folder, asName(path)));
+  return outsideSparseCheckout && !isPartialClone(draft) ? [] : [`${mode} ${id}\t${path}`];
+}
+
+const isPartialClone = ({ settings }: Repository): boolean =>
+  Object.keys(settings).some((key) => key.endsWith('.promisor') || key === 'extensions.partialclone');
+
+/** Not an empty submodule, nor a linked worktree of this very repository, which would show every file twice. */
+function isOtherRepository(folder: string, path: string): boolean {
+  const inner = entryAt(join(folder, path))?.isDirectory() ? gitFolders(join(folder, path)) : undefined;
+  return inner !== undefined && inner.common !== gitFolders(folder)?.common;
+}

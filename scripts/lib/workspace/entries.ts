@@ -1,0 +1,99 @@
+// Trees as lists of files. Ours hold files and symlinks only; a commit's tree may also hold submodules.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Repository, withScratch } from './repository.ts';
+
+export const MODE = { file: '100644', executable: '100755', symlink: '120000', submodule: '160000' } as const;
+
+export interface Entry {
+  mode: string;
+  id: string;
+}
+
+/** What to put at each path; undefined removes it. */
+export type Edits = Map<string, Entry | undefined>;
+
+export interface Difference {
+  path: string;
+  before: Entry | undefined;
+  after: Entry | undefined;
+}
+
+/** The records of git's `-z` output. */
+export const records = (output: string): string[] => output.split('\0').slice(0, -1);
+
+export const nulSeparated = (items: readonly string[]): string => items.map((item) => `${item}\0`).join('');
+
+export const sameEntry = (a: Entry | undefined, b: Entry | undefined): boolean =>
+  a?.id === b?.id && a?.mode === b?.mode;
+
+export async function listEntries(repository: Repository, tree: string): Promise<Map<string, Entry>> {
+  const entries = new Map<string, Entry>();
+  for (const record of records(await repository.text(['ls-tree', '-r', '-z', tree]))) {
+    const tab = record.indexOf('\t');
+    const id = record.slice(record.indexOf(' ', 7) + 1, tab);
+    entries.set(record.slice(tab + 1), { mode: record.slice(0, 6), id });
+  }
+  return entries;
+}
+
+export async function compareTrees(repository: Repository, from: string, to: string): Promise<Difference[]> {
+  const output = await repository.text(['diff-tree', '-r', '-z', '--no-renames', from, to]);
+  const entry = (mode = '', id = ''): Entry | undefined => (mode === '000000' ? undefined : { mode, id });
+  return [...output.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(
+    ([, oldMode, newMode, oldId, newId, path = '']) => ({
+      path,
+      before: entry(oldMode, oldId),
+      after: entry(newMode, newId),
+    }),
+  );
+}
+
+/** The contents of blobs, by id. */
+export async function readBlobs(repository: Repository, ids: readonly string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  const output = await repository.bytes(['cat-file', '--batch'], `${[...new Set(ids)].join('\n')}\n`);
+  for (let at = 0; at < output.length; ) {
+    const start = output.indexOf('\n', at) + 1;
+    const [id = '', type, size] = output.toString('latin1', at, start - 1).split(' ');
+    if (type === 'blob') blobs.set(id, output.subarray(start, start + Number(size)));
+    at = size === undefined ? start : start + Number(size) + 1;
+  }
+  return blobs;
+}
+
+/** Stores files byte for byte, and returns their ids in order. */
+export async function storeFiles(store: Repository, files: readonly string[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const quoted = files.map((file) => `"${file.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`);
+  return (await store.text(['hash-object', '-w', '--no-filters', '--stdin-paths'], quoted.join(''))).split('\n');
+}
+
+export const storeContents = (store: Repository, contents: readonly (string | Buffer)[]): Promise<string[]> =>
+  withScratch(store, (folder) => {
+    mkdirSync(folder);
+    const files = contents.map((content, index) => {
+      writeFileSync(join(folder, String(index)), content);
+      return join(folder, String(index));
+    });
+    return storeFiles(store, files);
+  });
+
+/** The tree with these edits, and with other trees grafted in as folders. */
+export async function editTree(
+  store: Repository,
+  tree: string,
+  edits: Edits,
+  grafts: ReadonlyMap<string, string> = new Map(),
+): Promise<string> {
+  if (edits.size === 0 && grafts.size === 0) return tree;
+  const lines = [...edits].map(([path, entry]) => `${entry?.mode ?? 0} ${entry?.id ?? tree}\t${path}`);
+  return withScratch(store, async (index) => {
+    const draft = store.with({ GIT_INDEX_FILE: index });
+    await draft.text(['read-tree', tree]);
+    if (lines.length > 0) await draft.text(['update-index', '-z', '--index-info'], nulSeparated(lines));
+    for (const [path, graft] of grafts) await draft.text(['read-tree', `--prefix=${path}/`, graft]);
+    return draft.text(['write-tree', '--missing-ok']);
+  });
+}

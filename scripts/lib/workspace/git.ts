@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { noResult } from '../base/errors.ts';
+import { clip, oneLine } from '../base/text.ts';
+import { type Exit, runProcess } from '../process/run.ts';
+
+/** Git's configuration, by lower-case key. */
+export type Settings = Record<string, string>;
+
+export interface GitOptions {
+  input?: string | Buffer;
+  /** Added to ours, from which the inherited GIT_* variables are gone. */
+  env?: NodeJS.ProcessEnv;
+  /** Overrides for this call. */
+  config?: Settings;
+  /** The repository's settings, if the caller has them: reading them costs a process. */
+  settings?: Settings;
+}
+
+const SAFE_CONFIG: Settings = {
+  'core.hooksPath': '/dev/null',
+  'core.fsmonitor': 'false',
+  'core.alternateRefsCommand': '',
+  'core.longPaths': 'true',
+  'core.quotePath': 'false',
+  'core.safecrlf': 'false',
+  'commit.gpgSign': 'false',
+  'log.showSignature': 'false',
+  'submodule.recurse': 'false',
+  'gc.auto': '0',
+  'maintenance.auto': 'false',
+};
+
+// With no protocol allowed, a partial clone cannot start ssh or a credential helper to fetch what it lacks.
+const SAFE_ENV = { GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
+const MISLEADING_VARIABLE = /^GIT_(?!EXEC_PATH$|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$)/i;
+const PRINTS_DIFFS = new Set(['diff', 'log', 'show']);
+
+/** Runs git so that it starts no hook, filter or monitor. Returns its output without the last line end. */
+export const git = async (cwd: string, args: readonly string[], options?: GitOptions): Promise<string> =>
+  succeeded(args, await tryGit(cwd, args, options)).stdout.replace(/\n$/, '');
+
+export const gitBytes = async (cwd: string, args: readonly string[], options?: GitOptions): Promise<Buffer> =>
+  succeeded(args, await tryGit(cwd, args, options)).stdoutBytes;
+
+/** For a command whose exit code is its answer. */
+export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Exit> {
+  const settings = options.settings ?? (await readSettings(cwd, options.env));
+  const config = { ...SAFE_CONFIG, ...withoutFilters(settings), ...options.config };
+  const [command = '', ...rest] = args;
+  const guards = PRINTS_DIFFS.has(command) ? ['--no-ext-diff', '--no-textconv'] : [];
+  const exit = await runProcess('git', [command, ...guards, ...rest], {
+    cwd,
+    env: { ...withoutGitVariables(process.env), ...SAFE_ENV, ...configVariables(config), ...options.env },
+    input: options.input,
+    keepBytes: Number.POSITIVE_INFINITY,
+    tidy: true,
+  });
+  if (exit.ended !== 'not-started') return exit;
+  if (!existsSync(cwd)) throw noResult(`The folder ${cwd} is gone.`, 'Restore it, or start a new run.');
+  throw noResult(`Git could not be started: ${exit.stderr}`, 'Install git 2.32 or later, and put it on your PATH.');
+}
+
+export async function readSettings(cwd: string, env?: NodeJS.ProcessEnv): Promise<Settings> {
+  const records = (await git(cwd, ['config', '--list', '-z'], { env, settings: {} })).split('\0').slice(0, -1);
+  return Object.fromEntries(
+    records.map((record) => {
+      const [key = '', ...lines] = record.split('\n');
+      return [key, lines.length > 0 ? lines.join('\n') : 'true'];
+    }),
+  );
+}
+
+/** Inside a git hook, these variables would point every git command at the hook's repository. */
+export const withoutGitVariables = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING_VARIABLE.test(name)));
+
+export const filterSettings = (settings: Settings): string[] =>
+  Object.keys(settings).filter((key) => /^filter\..*\.(clean|smudge|process|required)$/s.test(key));
+
+const withoutFilters = (settings: Settings): Settings =>
+  Object.fromEntries(filterSettings(settings).map((key) => [key, '']));
+
+function configVariables(config: Settings): NodeJS.ProcessEnv {
+  const pairs = Object.entries(config).flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(pairs.length / 2) };
+}
+
+function succeeded(args: readonly string[], exit: Exit): Exit {
+  if (exit.code === 0) return exit;
+  const reason = clip(oneLine(exit.stderr), 600) || `it ended with ${exit.signal ?? `code ${exit.code}`}`;
+  throw noResult(`git ${args[0]} failed: ${reason}`, cureFor(exit.stderr));
+}
+
+function cureFor(stderr: string): string {
+  if (/no space left|quota exceeded|out of diskspace/i.test(stderr))
+    return 'Free some disk space (`conclave clean` may help), then try again.';
+  if (/permission denied/i.test(stderr)) return 'Give your user access to that path, or have git ignore it.';
+  if (/unable to read|not a tree|bad object|not a valid object|promisor/i.test(stderr))
+    return 'The repository lacks that object. In a partial clone, fetch it; if it was pruned, start a new run.';
+  return 'Check that `git status` works in the project, then try again.';
+}

@@ -1,0 +1,75 @@
+// A repository's files, read and written directly: each `git init` or `git rev-parse` would cost a process.
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, type Stats, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { errorCode } from '../base/errors.ts';
+import { writeText } from '../base/files.ts';
+import type { Settings } from './git.ts';
+
+export interface GitFolders {
+  /** Holds this working tree's HEAD and index. */
+  own: string;
+  /** Holds the objects, refs and config, which linked worktrees share. */
+  common: string;
+}
+
+/** Undefined unless the folder is the top of a working tree. */
+export function gitFolders(top: string): GitFolders | undefined {
+  const dotGit = join(top, '.git');
+  const pointer = readOptional(dotGit).replace('gitdir:', '').trim();
+  const own = pointer ? resolve(top, pointer) : dotGit;
+  if (!existsSync(join(own, 'HEAD'))) return undefined;
+  return { own, common: resolve(own, readOptional(join(own, 'commondir')).trim()) };
+}
+
+interface Blueprint {
+  /** The git folder whose objects the new repository reads as its own. */
+  borrowsFrom: string | undefined;
+  config?: Settings;
+  files?: Record<string, string | Buffer>;
+}
+
+/** Makes a repository, or brings one up to date. */
+export function layOutRepository(gitFolder: string, { borrowsFrom, config, files }: Blueprint): void {
+  const sha256 = borrowsFrom && /^\s*objectformat\s*=\s*sha256/im.test(readOptional(join(borrowsFrom, 'config')));
+  const format: Settings = sha256 ? { 'core.repositoryFormatVersion': '1', 'extensions.objectFormat': 'sha256' } : {};
+  const contents = {
+    config: configFile({ 'core.repositoryFormatVersion': '0', ...format, ...config }),
+    'objects/info/alternates': borrowsFrom ? `${join(borrowsFrom, 'objects')}\n` : '',
+    HEAD: 'ref: refs/heads/main\n',
+    ...files,
+  };
+  for (const folder of ['refs', 'objects/pack']) mkdirSync(join(gitFolder, folder), { recursive: true });
+  for (const [name, content] of Object.entries(contents)) {
+    if (readOptional(join(gitFolder, name)) !== content) writeText(join(gitFolder, name), content);
+  }
+}
+
+/** A file's text; empty if there is no such file. */
+export function readOptional(path: string): string {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return '';
+    throw error;
+  }
+}
+
+/** What is at a path, without following a symlink there. */
+export function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export const removeFolder = (path: string): void => rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+
+function configFile(config: Settings): string {
+  const sections = Object.entries(config).map(([key, value]) => {
+    const [section, name] = key.split('.');
+    return `[${section}]\n\t${name} = "${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
+  });
+  return sections.join('');
+}

@@ -1,0 +1,45 @@
+// A project outside git has no ignore rules to speak of, and may be someone's whole home folder.
+import { type Dirent, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { badInput } from '../base/errors.ts';
+
+const MAX_ENTRIES = 20_000;
+const MAX_MEGABYTES = 500;
+
+/** Names that are left out at any depth: installed packages, caches and credentials. */
+export const LEFT_OUT = `node_modules bower_components .venv venv __pycache__ .tox .mypy_cache .pytest_cache .ruff_cache
+  target .gradle .next .nuxt .cache .local .hg .svn .DS_Store .env .env.local .ssh .gnupg .aws .netrc`.split(/\s+/);
+
+/** Stops at the limit, where git would walk the whole folder before it said anything. */
+export function refuseCrowdedFolder(root: string): void {
+  const skipped = new Set([...LEFT_OUT, '.git', '.conclave']);
+  const pending = [root];
+  let count = 0;
+  for (const folder of pending) {
+    for (const entry of readable(folder).filter(({ name }) => !skipped.has(name))) {
+      if (++count > MAX_ENTRIES) throw tooBig(root, `${MAX_ENTRIES.toLocaleString('en-US')} files and folders`);
+      if (entry.isDirectory()) pending.push(join(folder, entry.name));
+    }
+  }
+}
+
+export function refuseHeavyFiles(root: string, paths: readonly string[]): void {
+  const size = (path: string): number => lstatSync(join(root, path), { throwIfNoEntry: false })?.size ?? 0;
+  if (paths.reduce((sum, path) => sum + size(path), 0) > MAX_MEGABYTES * 2 ** 20)
+    throw tooBig(root, `${MAX_MEGABYTES} MB`);
+}
+
+const tooBig = (root: string, limit: string): Error =>
+  badInput(
+    `${root} is not a git repository, and is over the limit of ${limit} for such a folder.`,
+    "Run Conclave in the project's own folder, or run `git init` here and list what to leave out in .gitignore.",
+  );
+
+function readable(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // Git passes over a folder that it cannot open, too.
+    return [];
+  }
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../base/places.mjs';
+import type { Exit } from '../process/run.ts';
+import { type GitOptions, git, gitBytes, readSettings, type Settings, tryGit } from './git.ts';
+import { gitFolders, layOutRepository } from './layout.ts';
+
+const PLAIN_INDEX: Settings = {
+  'core.ignoreStat': 'false',
+  'core.sparseCheckout': 'false',
+  'core.splitIndex': 'false',
+  'core.untrackedCache': 'false',
+  'index.sparse': 'false',
+  'checkout.workers': '0',
+};
+
+const NO_USER_CONFIG = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
+
+/** Git, bound to one repository and working tree. */
+export class Repository {
+  constructor(
+    readonly folder: string,
+    readonly gitFolder: string,
+    readonly settings: Settings,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  text(args: readonly string[], input?: string | Buffer): Promise<string> {
+    return git(this.folder, args, this.options(input));
+  }
+
+  bytes(args: readonly string[], input?: string | Buffer): Promise<Buffer> {
+    return gitBytes(this.folder, args, this.options(input));
+  }
+
+  attempt(args: readonly string[]): Promise<Exit> {
+    return tryGit(this.folder, args, this.options());
+  }
+
+  with(env: NodeJS.ProcessEnv): Repository {
+    return new Repository(this.folder, this.gitFolder, this.settings, { ...this.env, ...env });
+  }
+
+  private options(input?: string | Buffer): GitOptions {
+    const env = { GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.folder, ...this.env };
+    return { input, env, settings: this.settings, config: PLAIN_INDEX };
+  }
+}
+
+/** Our own object store for a project. It borrows the user's objects, and holds every tree that we make. */
+export function openStore(project: Project): Repository {
+  const gitFolder = join(project.state, 'store.git');
+  layOutRepository(gitFolder, { borrowsFrom: gitFolders(project.root)?.common });
+  return ownRepository(gitFolder, gitFolder);
+}
+
+/** A repository whose config we wrote, so that there is none to read or distrust. */
+export const ownRepository = (folder: string, gitFolder = join(folder, '.git')): Repository =>
+  new Repository(folder, gitFolder, {}, NO_USER_CONFIG);
+
+/** A working tree under its own settings and ignore rules. New objects go to the store, and never into its repository. */
+export async function openCheckout(store: Repository, folder: string): Promise<Repository> {
+  const folders = gitFolders(folder);
+  if (!folders) return ownRepository(folder, store.gitFolder);
+  return new Repository(folder, folders.own, await readSettings(folder, { GIT_DIR: folders.own }), {
+    GIT_OBJECT_DIRECTORY: join(store.gitFolder, 'objects'),
+    // Quoted, since this is a list and a path may hold its separator.
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(folders.common, 'objects')),
+  });
+}
+
+/** Lends a path for a file or folder, and removes whatever is there afterwards. */
+export async function withScratch<T>(store: Repository, work: (path: string) => Promise<T>): Promise<T> {
+  const folder = join(store.gitFolder, 'scratch');
+  mkdirSync(folder, { recursive: true });
+  const path = join(folder, randomUUID());
+  try {
+    return await work(path);
+  } finally {
+    rmSync(path, { recursive: true, force: true });
+  }
+}
+
+/** Keeps the index's time, by which git knows the files that may have changed within the second it was written. */
+export function copyIndex(from: string, to: string): void {
+  if (!existsSync(from)) return;
+  const written = Math.floor(statSync(from).mtimeMs / 1000);
+  copyFileSync(from, to);
+  utimesSync(to, written, written);
+}

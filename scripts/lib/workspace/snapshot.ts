@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { basename, join, posix } from 'node:path';
+import { noResult } from '../base/errors.ts';
+import { cacheFolder, type Project } from '../base/places.mjs';
+import { type Entry, listEntries } from './entries.ts';
+import { readHistory } from './history.ts';
+import { type Lease, readLeases, saveLeases, withLeases } from './leases.ts';
+import { openStore } from './repository.ts';
+import { discardFolder, fillFolder, isComplete, markOutdated } from './snapshot-folder.ts';
+import { withoutEscapes } from './symlinks.ts';
+import { captureTree } from './trees.ts';
+
+export interface Snapshot {
+  tree: string;
+  /** HEAD, in the project and in the folder, where uncommitted work shows as staged. */
+  commit: string | null;
+  folder: string;
+  /** The project's own folders of installed dependencies, as absolute paths. */
+  dependencies: string[];
+}
+
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|requirements\.txt|setup\.py|composer\.json|Gemfile|go\.mod)$/;
+const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
+
+/** Pins the project's files as they are now, and leases the holder a folder that shows them. */
+export async function takeSnapshot(project: Project, holder: string): Promise<Snapshot> {
+  const store = openStore(project);
+  const [tree, history] = await Promise.all([captureTree(project), readHistory(project)]);
+  const wanted = { tree, commit: history.head };
+  const entries = await listEntries(store, tree);
+  const shown = await withoutEscapes(store, tree, entries);
+  const folder = await withLeases(project, async (leases) => {
+    const same = leases.filter((lease) => shows(lease, wanted));
+    const chosen = same.find((lease) => !isFree(lease)) ?? same[0] ?? leases.find(isFree);
+    const folder = chosen?.folder ?? unusedFolder(project, leases);
+    grant(project, leases, { ...wanted, folder }, holder);
+    if (!isComplete(folder)) await fillFolder(store, folder, shown, history);
+    return folder;
+  });
+  return { ...wanted, folder, dependencies: dependencyFolders(project, entries) };
+}
+
+/** Makes sure that the holder's folder is there, and builds it again at the same path if not. */
+export async function ensureSnapshot(project: Project, snapshot: Snapshot, holder: string): Promise<void> {
+  const { folder, tree, commit } = snapshot;
+  const isHeld = (lease: Lease): boolean =>
+    lease.folder === folder && shows(lease, snapshot) && lease.holders.includes(holder);
+  if (readLeases(project).some(isHeld) && isComplete(folder)) return;
+  await withLeases(project, async (leases) => {
+    grant(project, leases, snapshot, holder);
+    if (isComplete(folder)) return;
+    const store = openStore(project);
+    const shown = await withoutEscapes(store, tree, await listEntries(store, tree));
+    await fillFolder(store, folder, shown, { ...(await readHistory(project)), head: commit });
+  });
+}
+
+export async function releaseSnapshots(project: Project, holder: string): Promise<void> {
+  if (!readLeases(project).some(({ holders }) => holders.includes(holder))) return;
+  await withLeases(project, async (leases) => {
+    for (const lease of leases) lease.holders = lease.holders.filter((each) => each !== holder);
+    saveLeases(project, leases);
+  });
+}
+
+export const listSnapshotFolders = (project: Project): { folder: string; holders: string[] }[] =>
+  readLeases(project).map(({ folder, holders }) => ({ folder, holders }));
+
+/** Removes a free folder, and says whether it did. */
+export const removeSnapshotFolder = (project: Project, folder: string): Promise<boolean> =>
+  withLeases(project, async (leases) => {
+    const others = leases.filter((lease) => lease.folder !== folder || !isFree(lease));
+    if (others.length === leases.length) return false;
+    discardFolder(folder);
+    saveLeases(project, others);
+    return true;
+  });
+
+const isFree = ({ holders }: Lease): boolean => holders.length === 0;
+
+const shows = (lease: Lease, { tree, commit }: Pick<Lease, 'tree' | 'commit'>): boolean =>
+  lease.tree === tree && lease.commit === commit;
+
+/** A free folder is marked for an update even if it has the right tree, since a seat may have written there. */
+function grant(project: Project, leases: Lease[], wanted: Omit<Lease, 'holders'>, holder: string): void {
+  const { folder, tree, commit } = wanted;
+  const current = leases.find((lease) => lease.folder === folder);
+  if (!current || isFree(current)) markOutdated(folder);
+  else if (!shows(current, wanted))
+    throw noResult(`The snapshot folder ${folder} now serves another run.`, 'Try again when that run has finished.');
+  const holders = [...new Set([...(current?.holders ?? []), holder])];
+  saveLeases(project, [{ folder, tree, commit, holders }, ...leases.filter((lease) => lease !== current)]);
+}
+
+function unusedFolder(project: Project, leases: readonly Lease[]): string {
+  for (let number = 1; ; number++) {
+    const folder = join(cacheFolder(), 'snapshots', basename(project.state), String(number));
+    if (!leases.some((lease) => lease.folder === folder)) return folder;
+  }
+}
+
+/** Those beside a manifest or at the root, unless they are committed and so in the snapshot already. */
+function dependencyFolders(project: Project, entries: Map<string, Entry>): string[] {
+  const paths = [...entries.keys()];
+  const packages = new Set(['.', ...paths.filter((path) => MANIFEST.test(path)).map((path) => posix.dirname(path))]);
+  return [...packages]
+    .flatMap((folder) => DEPENDENCY_FOLDERS.map((name) => posix.join(folder, name)))
+    .filter((folder) => existsSync(join(project.root, folder)) && !paths.some((path) => path.startsWith(`${folder}/`)))
+    .map((folder) => join(project.root, folder));
+}

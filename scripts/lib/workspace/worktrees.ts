@@ -1,0 +1,149 @@
+// Each worktree is a repository of its own, so nothing done in it reaches the user's refs, stash or worktree list.
+import { rmSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { badInput } from '../base/errors.ts';
+import { listFolder, writeText } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
+import { readSettings, type Settings } from './git.ts';
+import { readHistory } from './history.ts';
+import { gitFolders, layOutRepository, readOptional, removeFolder } from './layout.ts';
+import { LEFT_OUT } from './plain-folder.ts';
+import { openCheckout, openStore, ownRepository, Repository } from './repository.ts';
+import { lookUp } from './revisions.ts';
+import { captureTree } from './trees.ts';
+import { recordStartingTree, startingTree } from './worktree-record.ts';
+
+export interface Worktree {
+  folder: string;
+  /** The tree that it was made from. */
+  tree: string;
+  /** The project's commit on which its history stands. */
+  commit: string | null;
+}
+
+interface Request {
+  holder: string;
+  name: string;
+  tree: string;
+  /** The project's HEAD by default. */
+  commit?: string | null;
+}
+
+const AUTHOR = { name: 'Conclave', email: 'conclave@localhost' };
+const INHERITED_SETTING =
+  /^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile)|user\.(name|email))$/;
+const UNFINISHED_BUSINESS = [
+  'index.lock',
+  'MERGE_HEAD',
+  'CHERRY_PICK_HEAD',
+  'REVERT_HEAD',
+  'rebase-merge',
+  'rebase-apply',
+];
+
+/** A checkout of the tree, with history and a clean status. If it exists already, the work in it is kept. */
+export async function createWorktree(project: Project, { holder, name, tree, commit }: Request): Promise<Worktree> {
+  const folder = worktreePath(project, holder, name);
+  const store = openStore(project);
+  const [history, { settings }] = await Promise.all([readHistory(project), openCheckout(store, project.root)]);
+  const worktree = { folder, tree, commit: commit === undefined ? history.head : commit };
+  if (startingTree(folder)) return worktree;
+
+  removeFolder(folder);
+  layOutRepository(join(folder, '.git'), {
+    borrowsFrom: store.gitFolder,
+    config: worktreeConfig(settings),
+    files: { ...history.files, ...localRules(project) },
+  });
+  await checkOut(store, ownRepository(folder), tree, worktree.commit);
+  recordStartingTree(folder, tree);
+  return worktree;
+}
+
+/** Back to exactly this tree. Ignored files stay; but given `keep`, they go too, bar those paths and what is in them. */
+export async function resetWorktree(
+  project: Project,
+  { folder, commit }: Worktree,
+  tree: string,
+  { keep }: { keep?: readonly string[] } = {},
+): Promise<void> {
+  const gitFolder = join(folder, '.git');
+  for (const name of UNFINISHED_BUSINESS) rmSync(join(gitFolder, name), { recursive: true, force: true });
+  const checkout = new Repository(folder, gitFolder, await readSettings(folder, { GIT_DIR: gitFolder }), {});
+  await checkOut(openStore(project), checkout, tree, commit);
+  const spared = keep?.map((path) => `--exclude=/${literalPattern(isAbsolute(path) ? relative(folder, path) : path)}`);
+  await checkout.text(['clean', '-ffdq', ...(spared ? ['-x', ...spared] : [])]);
+  recordStartingTree(folder, tree);
+}
+
+export async function removeWorktrees(project: Project, holder: string): Promise<void> {
+  removeFolder(worktreePath(project, holder));
+}
+
+export async function listWorktrees(
+  project: Project,
+): Promise<{ holder: string; name: string; folder: string; changed: boolean }[]> {
+  const found = [];
+  for (const holder of listFolder(worktreePath(project))) {
+    for (const name of listFolder(worktreePath(project, holder))) {
+      const folder = worktreePath(project, holder, name);
+      const tree = startingTree(folder);
+      found.push({
+        holder,
+        name,
+        folder,
+        changed: tree !== undefined && tree !== (await captureTree(project, folder)),
+      });
+    }
+  }
+  return found;
+}
+
+function worktreePath(project: Project, ...names: string[]): string {
+  const unsafe = names.find((name) => /^\.{0,2}$|[/\\]/.test(name));
+  if (unsafe !== undefined) throw badInput(`"${unsafe}" cannot name a worktree.`, 'Use a name without slashes.');
+  return join(project.state, 'worktrees', ...names);
+}
+
+async function checkOut(store: Repository, checkout: Repository, tree: string, parent: string | null): Promise<void> {
+  const [head] = await Promise.all([
+    commitOf(store, tree, parent),
+    checkout.text(['read-tree', '--reset', '-u', tree]),
+  ]);
+  writeText(join(checkout.gitFolder, 'HEAD'), `${head}\n`);
+}
+
+/** The parent itself if it has this tree, or else a commit on top of it. */
+async function commitOf(store: Repository, tree: string, parent: string | null): Promise<string> {
+  const parentTree = parent && (await lookUp(store, `${parent}^{tree}`));
+  if (parent && parentTree === tree) return parent;
+  const signed = store.with({
+    GIT_AUTHOR_NAME: AUTHOR.name,
+    GIT_AUTHOR_EMAIL: AUTHOR.email,
+    GIT_COMMITTER_NAME: AUTHOR.name,
+    GIT_COMMITTER_EMAIL: AUTHOR.email,
+  });
+  return signed.text(['commit-tree', tree, '-m', 'Uncommitted work', ...(parentTree ? ['-p', parent] : [])]);
+}
+
+const worktreeConfig = (settings: Settings): Settings => ({
+  'user.name': AUTHOR.name,
+  'user.email': AUTHOR.email,
+  ...Object.fromEntries(Object.entries(settings).filter(([key]) => INHERITED_SETTING.test(key))),
+  'core.hooksPath': '/dev/null',
+  'core.fsmonitor': 'false',
+  'commit.gpgSign': 'false',
+  'gc.auto': '0',
+});
+
+/** The ignore rules and attributes that no commit carries. Filters are off, since the tree holds real contents. */
+function localRules(project: Project): Record<string, string> {
+  const common = gitFolders(project.root)?.common;
+  const theirs = (name: string): string => (common ? readOptional(join(common, 'info', name)) : '');
+  return {
+    'info/exclude': [theirs('exclude'), '.conclave', ...(common ? [] : LEFT_OUT), ''].join('\n'),
+    'info/attributes': `${theirs('attributes')}\n* -filter\n`,
+  };
+}
+
+const literalPattern = (path: string): string => path.replaceAll(sep, '/').replace(/[\\*?[ ]/g, '\\$&');
