@@ -1,0 +1,80 @@
+import * as z from 'zod';
+import { badInput } from '../base/errors.ts';
+import type { Project } from '../base/places.mjs';
+import { clip, oneLine } from '../base/text.ts';
+import { maskText } from './secrets.ts';
+import { sharedFile } from './shelf.ts';
+
+export const RECENT_DECISIONS = 10;
+const MAX_NOTE_LENGTH = 500;
+const MAX_CONSTRAINT_LENGTH = 2000;
+
+export const contextSchema = z.looseObject({
+  current_task: z.looseObject({}).nullable().default(null),
+  recent_decisions: z.array(z.looseObject({ decision: z.string() })).default([]),
+  active_constraints: z.array(z.string()).default([]),
+  session_metadata: z
+    .looseObject({ skills_invoked: z.array(z.string()).default([]), last_updated: z.string().nullish() })
+    .prefault({}),
+});
+
+export type Context = z.infer<typeof contextSchema>;
+
+const contextFile = sharedFile('context.json', contextSchema);
+
+export const readContext = (project: Project): Context => contextFile.read(project);
+
+/** Lays what `edit` returns over the context. */
+export const changeContext = (project: Project, edit: (context: Context) => Partial<Context>): Promise<void> =>
+  contextFile.change(project, (before) => {
+    const after = { ...before, ...edit(before) };
+    return { ...after, session_metadata: { ...after.session_metadata, last_updated: new Date().toISOString() } };
+  });
+
+export const openTask = (project: Project, task: { run: string; skill: string; task: string }): Promise<void> =>
+  changeContext(project, ({ current_task: current, session_metadata: session }) => {
+    const { run, skill } = task;
+    if (current?.run === run) return {};
+    return {
+      current_task: { run, skill, description: note(task.task), status: 'running', started_at: new Date().toJSON() },
+      session_metadata: { ...session, skills_invoked: [...new Set([...session.skills_invoked, skill])] },
+    };
+  });
+
+export const closeTask = (
+  project: Project,
+  { run, status, decision, key }: { run: string; status: string; decision?: string; key: string },
+): Promise<void> =>
+  changeContext(project, ({ current_task: current, recent_decisions: earlier }) => {
+    const isNew = decision && !earlier.some((each) => each.key === key);
+    const added = isNew ? [{ decision: note(decision), run, at: new Date().toJSON(), key }] : [];
+    return {
+      // A run that began later owns the current task by now.
+      current_task: current?.run === run ? { ...current, status } : current,
+      recent_decisions: [...earlier, ...added].slice(-RECENT_DECISIONS),
+    };
+  });
+
+export async function addConstraint(project: Project, text: string): Promise<void> {
+  const constraint = oneLine(maskText(text));
+  if (!constraint || constraint.length > MAX_CONSTRAINT_LENGTH) {
+    throw badInput(`A constraint takes 1 to ${MAX_CONSTRAINT_LENGTH} characters.`, 'Say it in a sentence or two.');
+  }
+  await changeContext(project, ({ active_constraints: active }) => ({
+    active_constraints: active.some((each) => sameText(each, constraint)) ? active : [...active, constraint],
+  }));
+}
+
+/** Takes a constraint's text, or its number in the list. */
+export const removeConstraint = (project: Project, which: string): Promise<void> =>
+  changeContext(project, ({ active_constraints: active }) => {
+    const gone = active.find((each) => sameText(each, maskText(which))) ?? active[Number(which) - 1];
+    if (gone === undefined) {
+      throw badInput(`There is no constraint "${which}".`, '`conclave blackboard constraint list` numbers them.');
+    }
+    return { active_constraints: active.filter((each) => each !== gone) };
+  });
+
+const note = (text: string): string => clip(oneLine(maskText(text)), MAX_NOTE_LENGTH);
+
+const sameText = (one: string, other: string): boolean => oneLine(one).toLowerCase() === oneLine(other).toLowerCase();

@@ -1,0 +1,111 @@
+import { closeSync, constants, fstatSync, openSync, readSync, statSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ensureStore } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
+import { plural } from '../base/text.ts';
+import { tell } from '../cli/print.ts';
+import { digest } from './digest.ts';
+import { admit, type EventFields, type EventType, type LoggedEvent } from './event-types.ts';
+
+const NEWLINE = 10;
+const FOLLOW_EVERY_MS = 200;
+/** A repeated action follows its first try closely, so a key is looked for in the last 50,000 or so events only. */
+const KEY_WINDOW_BYTES = 8 * 2 ** 20;
+// A repository could supply the log as a link to some other file.
+const APPEND = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | (constants.O_NOFOLLOW ?? 0);
+
+export interface EventFilter<Type extends EventType> {
+  since?: Date | string | number;
+  types?: readonly Type[];
+}
+
+/** Appends one line to the project's log. A second call with the same type and key adds nothing. */
+export function recordEvent<Type extends EventType>(
+  project: Project,
+  type: Type,
+  fields: EventFields<Type>,
+  key?: string,
+): void {
+  ensureStore(project);
+  const mark = key === undefined ? undefined : digest(`${type} ${key}`);
+  const line = JSON.stringify({ v: 1, at: new Date().toISOString(), type, ...admit(type, fields), key: mark });
+  const log = openSync(logPath(project), APPEND);
+  try {
+    const tail = readFrom(log, fstatSync(log).size - (mark ? KEY_WINDOW_BYTES : 1));
+    if (mark && tail.includes(`${mark}"}`)) return;
+    const torn = tail.length > 0 && tail.at(-1) !== NEWLINE;
+    // One write in append mode, so that the lines of concurrent writers never mix.
+    writeSync(log, `${torn ? '\n' : ''}${line}\n`);
+  } finally {
+    closeSync(log);
+  }
+}
+
+/** The events so far, oldest first. */
+export const readEvents = <Type extends EventType = EventType>(
+  project: Project,
+  filter: EventFilter<Type> = {},
+): LoggedEvent<Type>[] => readAfter(project, 0, filter).events;
+
+/** The events so far, and then each new one, for ever. */
+export async function* followEvents<Type extends EventType>(
+  project: Project,
+  filter: EventFilter<Type>,
+): AsyncGenerator<LoggedEvent<Type>> {
+  for (let offset = 0; ; await sleep(FOLLOW_EVERY_MS)) {
+    const { events, end } = readAfter(project, offset, filter);
+    yield* events;
+    offset = end;
+  }
+}
+
+const logPath = (project: Project): string => join(project.store, 'events.log');
+
+function readAfter<Type extends EventType>(
+  project: Project,
+  offset: number,
+  { since = 0, types }: EventFilter<Type>,
+): { events: LoggedEvent<Type>[]; end: number } {
+  const { lines, end } = wholeLines(logPath(project), offset);
+  const earliest = new Date(since).toISOString();
+  const events: LoggedEvent<Type>[] = [];
+  let damaged = 0;
+  for (const line of lines) {
+    const event = parseEvent<Type>(line);
+    if (!event) damaged += line.trim() ? 1 : 0;
+    else if (event.at >= earliest && (!types || types.includes(event.type))) events.push(event);
+  }
+  if (damaged > 0) tell(`conclave: passed over ${plural(damaged, 'damaged line')} in ${logPath(project)}.`);
+  return { events, end };
+}
+
+/** Leaves a last line that is still being written for the next look. */
+function wholeLines(path: string, offset: number): { lines: string[]; end: number } {
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry?.isFile()) return { lines: [], end: 0 };
+  const start = entry.size < offset ? 0 : offset;
+  const log = openSync(path, 'r');
+  try {
+    const bytes = readFrom(log, start);
+    const length = bytes.lastIndexOf(NEWLINE) + 1;
+    return { lines: bytes.toString('utf8', 0, length).split('\n'), end: start + length };
+  } finally {
+    closeSync(log);
+  }
+}
+
+function readFrom(log: number, position: number): Buffer {
+  const start = Math.max(0, position);
+  const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(log).size - start));
+  return bytes.subarray(0, readSync(log, bytes, 0, bytes.length, start));
+}
+
+function parseEvent<Type extends EventType>(line: string): LoggedEvent<Type> | undefined {
+  try {
+    const event = JSON.parse(line.trim());
+    return typeof event.at === 'string' && typeof event.type === 'string' ? event : undefined;
+  } catch {
+    return undefined;
+  }
+}

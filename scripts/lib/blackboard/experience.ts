@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { filled, word } from '../base/schemas.ts';
+import { clip, oneLine } from '../base/text.ts';
+
+const SUMMARY_LENGTH = 160;
+
+export const outcomeSchema = word(['held', 'failed']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+const tags = z.preprocess(
+  (value) => (typeof value === 'string' ? value.split(',') : (value ?? [])),
+  z.array(z.union([z.string(), z.number()])).transform((all) => [...new Set(all.map(tagOf))].filter(Boolean)),
+);
+
+/** What every experience has. Any other field is kept as it came. */
+export const draftSchema = z.looseObject({
+  id: z.preprocess((id) => (typeof id === 'number' ? String(id) : (id ?? undefined)), z.string().min(1).optional()),
+  task_type: filled,
+  task_description: filled,
+  tags,
+  recorded_at: z
+    .string()
+    .refine((time) => !Number.isNaN(Date.parse(time)), 'expected a date')
+    .transform((time) => new Date(time).toISOString())
+    .optional(),
+  outcome_history: z
+    .array(z.looseObject({ outcome: outcomeSchema, at: z.string().optional(), note: z.string().optional() }))
+    .optional(),
+});
+
+export type Draft = z.infer<typeof draftSchema>;
+export type Experience = Draft & { id: string; recorded_at: string };
+
+/** Tags and types match in any case. */
+export const tagOf = (text: string | number): string => String(text).normalize('NFC').trim().toLowerCase();
+
+export const headline = (experience: Draft): string => experience.task_description.split('\n', 1)[0] ?? '';
+
+export const summaryOf = (experience: Draft): string => clip(oneLine(headline(experience)), SUMMARY_LENGTH);
+
+/** The latest word counts, so that a slip can be corrected. */
+export const outcomeOf = (experience: Draft): Outcome | null => experience.outcome_history?.at(-1)?.outcome ?? null;

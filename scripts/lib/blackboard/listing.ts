@@ -1,0 +1,55 @@
+import { badInput } from '../base/errors.ts';
+import type { Project } from '../base/places.mjs';
+import { type Card, cardsById, openCatalog, readExperience } from './catalog.ts';
+import { type Experience, type Outcome, outcomeOf, summaryOf, tagOf } from './experience.ts';
+import { stalenessCheck } from './staleness.ts';
+
+/** An experience, and how it stands today. */
+export interface Entry {
+  id: string;
+  summary: string;
+  outcome: Outcome | null;
+  stale: boolean;
+  /** The cited files that made it stale. */
+  changed: string[];
+  experience: Experience;
+}
+
+export interface Filter {
+  type?: string;
+  /** It must have every one. */
+  tags?: string[];
+}
+
+/** Newest first. */
+export function listExperiences(project: Project, filter: Filter & { limit?: number } = {}): Entry[] {
+  const cards = [...cardsById(openCatalog(project)).values()]
+    .filter(passes(filter))
+    .sort((one, other) => Number(one.at < other.at) - Number(one.at > other.at));
+  const entryOf = entryMaker(project);
+  return cards.slice(0, filter.limit).flatMap(({ file }) => {
+    const experience = readExperience(project, file);
+    return experience ? entryOf(experience) : [];
+  });
+}
+
+export function findExperience(project: Project, id: string): { file: string; experience: Experience } {
+  const file = cardsById(openCatalog(project)).get(id)?.file;
+  const experience = file && readExperience(project, file);
+  if (!experience) throw badInput(`There is no experience "${id}".`, '`conclave blackboard list` shows their ids.');
+  return { file, experience };
+}
+
+export function passes({ type, tags = [] }: Filter): (card: Card) => boolean {
+  const [wantedType, wantedTags] = [type && tagOf(type), tags.map(tagOf)];
+  return (card) => (!wantedType || card.type === wantedType) && wantedTags.every((tag) => card.tags.includes(tag));
+}
+
+export function entryMaker(project: Project): (experience: Experience) => Entry {
+  const changedFiles = stalenessCheck(project);
+  return (experience) => {
+    const changed = changedFiles(experience);
+    const [summary, outcome] = [summaryOf(experience), outcomeOf(experience)];
+    return { id: experience.id, summary, outcome, stale: changed.length > 0, changed, experience };
+  };
+}

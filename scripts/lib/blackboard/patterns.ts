@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import type { Project } from '../base/places.mjs';
+import { type Card, cardsById, openCatalog, readExperience } from './catalog.ts';
+import { digest } from './digest.ts';
+import { recordEvent } from './events.ts';
+import { sharedFile } from './shelf.ts';
+import { CATEGORIES, type Category, type Sign, signsOf } from './signs.ts';
+
+const LEAST_SUPPORT = 3;
+const MAX_LINKS = 50;
+
+const patternSchema = z.looseObject({
+  id: z.string(),
+  description: z.string(),
+  /** How many experiences support it, and the ids of the latest. */
+  support: z.number(),
+  experiences: z.array(z.string()),
+  imported: z.boolean().optional(),
+});
+const patternList = z.array(patternSchema).default([]);
+
+export const patternsFile = sharedFile(
+  'patterns.json',
+  z.looseObject({ recurring_issues: patternList, codebase_insights: patternList, execution_patterns: patternList }),
+);
+
+export type Pattern = z.infer<typeof patternSchema>;
+export type Patterns = Record<Category, Pattern[]>;
+
+/** The patterns that the experiences support as they are now, best supported first, and those that were imported. */
+export function listPatterns(project: Project, stored: Patterns = patternsFile.read(project)): Patterns {
+  const known = new Map(
+    CATEGORIES.flatMap((category) =>
+      stored[category].map((each): [string, Sign] => [each.id, [category, each.description]]),
+    ),
+  );
+  const patterns: Patterns = { recurring_issues: [], codebase_insights: [], execution_patterns: [] };
+  for (const [id, cards] of supportedSigns(project)) {
+    const [category, description] = known.get(id) ?? signIn(project, cards[0] as Card, id) ?? [];
+    const experiences = cards.slice(-MAX_LINKS).map((card) => card.id);
+    if (category && description) patterns[category].push({ id, description, support: cards.length, experiences });
+  }
+  for (const category of CATEGORIES) patterns[category].push(...stored[category].filter(({ imported }) => imported));
+  return patterns;
+}
+
+/** Brings patterns.json up to date, and announces each pattern that is new to it. */
+export async function promotePatterns(project: Project): Promise<void> {
+  const before = patternsFile.read(project);
+  const patterns = listPatterns(project, before);
+  if (CATEGORIES.every((category) => isDeepStrictEqual(before[category], patterns[category]))) return;
+
+  await patternsFile.change(project, (stored) => {
+    const revised = { ...stored };
+    for (const category of CATEGORIES) {
+      const promoted = patterns[category].filter(({ imported }) => !imported);
+      const earlier = new Set(stored[category].map(({ id }) => id));
+      for (const { id, support } of promoted.filter((each) => !earlier.has(each.id))) {
+        recordEvent(project, 'pattern_promoted', { pattern: id, category, support }, id);
+      }
+      revised[category] = [...promoted, ...stored[category].filter(({ imported }) => imported)];
+    }
+    return revised;
+  });
+}
+
+function supportedSigns(project: Project): [id: string, cards: Card[]][] {
+  const bySign = new Map<string, Card[]>();
+  for (const card of cardsById(openCatalog(project)).values()) {
+    for (const sign of card.signs) bySign.get(sign)?.push(card) ?? bySign.set(sign, [card]);
+  }
+  const supported = [...bySign].filter(([, cards]) => cards.length >= LEAST_SUPPORT);
+  for (const [, cards] of supported) cards.sort((one, other) => Number(one.at > other.at) - Number(one.at < other.at));
+  return supported.sort(([, one], [, other]) => other.length - one.length);
+}
+
+function signIn(project: Project, card: Card, id: string): Sign | undefined {
+  const experience = readExperience(project, card.file);
+  return experience && signsOf(experience).find(([, description, subject]) => digest(subject ?? description) === id);
+}

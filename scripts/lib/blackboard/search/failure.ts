@@ -1,0 +1,33 @@
+import { stemmer } from 'stemmer';
+import { printable } from '../../base/text.ts';
+
+const MAX_FAILURE_LENGTH = 20_000;
+/** Fewer words than this ("the build fails") could describe any number of bugs. */
+const LEAST_WORDS = 4;
+
+const FOREIGN_FRAME = /node_modules|node:internal|site-packages|\/rustc\//;
+
+/** What differs between two showings of one failure. Other numbers stay: a 401 is not a 500. */
+const INCIDENTAL = [
+  /\b\d{4}-\d\d-\d\d(?:t[\d:.]{5,18}z?)?/g,
+  /\b\d\d:\d\d:[\d.,]{2,12}|:\d+\b|\b(?:line|pid|port) \d+/g,
+  /\b0x[\da-f]+|\b[\da-f]{8}-[\da-f-]{27}|\b[\da-f]{12,64}\b/g,
+  /\b\d{1,12}(?:\.\d{1,9})? ?(?:ms|s)\b/g,
+  // The folders of a path, since each checkout and worktree has its own.
+  /(?<=^|[\s('"])(?:file:\/\/|[a-z]:)?[\w.@~/\\-]{0,300}[/\\](?=[\w.-]{1,100}\.[a-z])/gm,
+];
+
+/** The words that identify a failure. */
+export function failureWords(failure: string): Set<string> {
+  const lines = printable(failure.slice(0, MAX_FAILURE_LENGTH)).toLowerCase().split('\n');
+  const own = lines.filter((line, at) => at === 0 || !FOREIGN_FRAME.test(line)).join('\n');
+  const lasting = INCIDENTAL.reduce((text, pattern) => text.replace(pattern, ' '), own);
+  return new Set((lasting.match(/[\p{L}\p{M}\p{N}_]{1,64}/gu) ?? []).map(stemmer));
+}
+
+/** One telling may add to the other, up to as much again, but where each has a word that the other lacks they differ. */
+export function sameFailure(one: string, other: string): boolean {
+  const [first, second] = [failureWords(one), failureWords(other)];
+  const [fewer, more] = first.size <= second.size ? [first, second] : [second, first];
+  return fewer.size >= Math.max(LEAST_WORDS, more.size / 2) && [...fewer].every((word) => more.has(word));
+}

@@ -1,0 +1,36 @@
+import { type Experience, outcomeOf } from '../experience.ts';
+import { bugSchema } from '../shapes.ts';
+import { sameFailure } from './failure.ts';
+import type { Likeness } from './rank.ts';
+
+export type Verdict = 'KNOWN_FIX' | 'LIKELY_MATCH' | 'WEAK_SIGNAL' | 'NO_MATCH';
+
+export interface KnownFix {
+  patch: string;
+  reproducer: { command: string; expect?: string | null };
+}
+
+/** What likeness alone can say. Coverage speaks for a short query, whose cosine with a long text is always small. */
+export function verdictOfLikeness({ score, coverage, sharedTerms }: Omit<Likeness, 'row'>): Verdict {
+  const whollyCovered = coverage > 0.99;
+  // In a large store, some experience shares a word or two with any query.
+  const mayBeChance = sharedTerms === 1 || (sharedTerms === 2 && coverage < 0.5);
+  if (mayBeChance) return whollyCovered ? 'WEAK_SIGNAL' : 'NO_MATCH';
+  if (score >= 0.5 || (coverage >= 0.8 && score >= 0.3)) return 'LIKELY_MATCH';
+  return score >= 0.2 || coverage >= 0.6 ? 'WEAK_SIGNAL' : 'NO_MATCH';
+}
+
+/**
+ * A fix that was proven, has not failed since, and comes with all that it takes to prove it again. A repository can
+ * supply such a claim, so run the reproducer only once it is approved.
+ */
+export function provenFix(experience: Experience): KnownFix | undefined {
+  const { patch, reproducer, proof } = bugSchema.safeParse(experience).data?.fix ?? {};
+  const stands = proof?.verdict === 'proven' && outcomeOf(experience) !== 'failed';
+  return stands && patch && reproducer ? { patch, reproducer } : undefined;
+}
+
+export function isKnownFix(experience: Experience, query: string): boolean {
+  const failures = [experience.symptom, experience.task_description].filter((text) => typeof text === 'string');
+  return provenFix(experience) !== undefined && failures.some((failure) => sameFailure(failure, query));
+}

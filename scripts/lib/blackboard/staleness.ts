@@ -1,0 +1,35 @@
+import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isInside, readText } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
+import type { Experience } from './experience.ts';
+import { maskText } from './secrets.ts';
+import { citedLinesSchema } from './shapes.ts';
+
+const MAX_SOURCE_BYTES = 8 * 2 ** 20;
+
+/** Gives the cited files that no longer hold their quote. A line that only moved or was re-indented still counts. */
+export function stalenessCheck(project: Project): (experience: Experience) => string[] {
+  const sources = new Map<string, string>();
+  const source = (path: string): string => {
+    if (!sources.has(path)) sources.set(path, squeezed(readSource(project.root, path)));
+    return sources.get(path) ?? '';
+  };
+  return (experience) => {
+    const cited = experience.cited ? (citedLinesSchema.safeParse(experience.cited).data ?? []) : [];
+    const changed = cited.filter(({ path, quote }) => !source(path).includes(squeezed(quote)));
+    return [...new Set(changed.map(({ path }) => path))];
+  };
+}
+
+const squeezed = (text: string): string => text.normalize('NFC').replace(/\s+/g, '');
+
+/** Masked, as the quote was. What is gone, or lies outside the project, holds no line. */
+function readSource(root: string, path: string): string {
+  try {
+    const real = realpathSync(resolve(root, path.replaceAll('\\', '/')));
+    return isInside(root, real) && statSync(real).isFile() ? maskText(readText(real, MAX_SOURCE_BYTES)) : '';
+  } catch {
+    return '';
+  }
+}

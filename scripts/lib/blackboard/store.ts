@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { badInput } from '../base/errors.ts';
+import { ensureStore, tooLarge, writeJson } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
+import { slug } from '../base/text.ts';
+import { cardsById, dropCatalog, openCatalog, readExperience } from './catalog.ts';
+import { digest } from './digest.ts';
+import { recordEvent } from './events.ts';
+import { type Draft, type Experience, headline, type Outcome } from './experience.ts';
+import { findExperience } from './listing.ts';
+import { promotePatterns } from './patterns.ts';
+import { maskSecrets, maskText } from './secrets.ts';
+import { experienceFolder, FORMAT_VERSION, MAX_FILE_BYTES, withLock } from './shelf.ts';
+
+/** Half of what a file may hold, which leaves room for outcomes. */
+const MAX_EXPERIENCE_BYTES = MAX_FILE_BYTES / 2;
+
+export interface Receipt {
+  id: string;
+  status: 'added' | 'replaced' | 'unchanged';
+  path: string;
+}
+
+/** Stores each draft, masked, in a file of its own. One whose id is taken replaces that experience but for its outcomes. */
+export async function recordExperiences(project: Project, drafts: Draft[]): Promise<Receipt[]> {
+  const fresh = drafts.map(prepare);
+  refuseRivals(fresh);
+  ensureStore(project);
+  const cards = drafts.some(({ id }) => id) ? cardsById(openCatalog(project)) : undefined;
+  const receipts: Receipt[] = [];
+  for (const draft of fresh) {
+    const file = cards?.get(draft.id)?.file;
+    // Waiting for the disk after each of a thousand files would take seconds, and a killed process loses none anyway.
+    receipts.push(file ? await replace(project, file, draft) : add(project, draft, drafts.length === 1));
+  }
+  await promotePatterns(project);
+  return receipts;
+}
+
+/** Notes how a verdict or fix turned out. A second call with the same key changes nothing. */
+export async function recordOutcome(
+  project: Project,
+  id: string,
+  outcome: Outcome,
+  { note, key }: { note?: string; key?: string } = {},
+): Promise<void> {
+  const { file, experience: found } = findExperience(project, id);
+  await withLock(project, () => {
+    const experience = readExperience(project, file) ?? found;
+    const earlier = experience.outcome_history ?? [];
+    if (key && earlier.some((each) => each.key === key)) return;
+    const latest = { outcome, at: new Date().toISOString(), note: note && maskText(note), key };
+    write(project, file, { ...experience, outcome_history: [...earlier, latest] }, true);
+  });
+  recordEvent(project, 'outcome_recorded', { experience: markOf(id), outcome }, key);
+}
+
+export async function forgetExperience(project: Project, id: string): Promise<void> {
+  findExperience(project, id);
+  const files = openCatalog(project).cards.flatMap((card) => (card.id === id ? card.file : []));
+  await withLock(project, () => {
+    for (const file of files) rmSync(join(experienceFolder(project), file), { force: true });
+  });
+  dropCatalog(project);
+  await promotePatterns(project);
+}
+
+type Prepared = Draft & { id: string };
+
+function prepare({ id = digest(randomUUID()), ...fields }: Draft): Prepared {
+  if (Buffer.byteLength(JSON.stringify([id, fields], null, 2)) > MAX_EXPERIENCE_BYTES) {
+    throw tooLarge(
+      `The experience "${maskText(fields.task_description.slice(0, 200)).slice(0, 60)}"`,
+      MAX_EXPERIENCE_BYTES,
+    );
+  }
+  return { id, ...maskSecrets(fields) };
+}
+
+function refuseRivals(drafts: Prepared[]): void {
+  const byId = new Map(drafts.map((draft) => [draft.id, draft]));
+  const rival = drafts.find((draft) => !isDeepStrictEqual(byId.get(draft.id), draft));
+  if (rival) throw badInput(`Two different experiences have the id "${rival.id}".`, 'Give each its own, or none.');
+}
+
+function add(project: Project, draft: Prepared, durable: boolean): Receipt {
+  const { id, task_type, recorded_at = new Date().toISOString() } = draft;
+  const file = `${[recorded_at.slice(0, 10), slug(headline(draft), 48), markOf(id)].filter(Boolean).join('-')}.json`;
+  const path = write(project, file, { ...draft, recorded_at }, durable);
+  const run = typeof draft.run === 'string' ? draft.run : null;
+  recordEvent(project, 'experience_recorded', { run, experience: markOf(id), task_type });
+  return { id, status: 'added', path };
+}
+
+async function replace(project: Project, file: string, draft: Prepared): Promise<Receipt> {
+  const revise = (old?: Experience): Experience =>
+    JSON.parse(JSON.stringify({ recorded_at: old?.recorded_at, outcome_history: old?.outcome_history, ...draft }));
+  const old = readExperience(project, file);
+  const same = isDeepStrictEqual({ ...old, format_version: 0 }, { ...revise(old), format_version: 0 });
+  if (!same) await withLock(project, () => write(project, file, revise(readExperience(project, file)), true));
+  return { id: draft.id, status: same ? 'unchanged' : 'replaced', path: join(experienceFolder(project), file) };
+}
+
+function write(project: Project, file: string, experience: Experience, durable: boolean): string {
+  const path = join(experienceFolder(project), file);
+  writeJson(path, { ...experience, format_version: FORMAT_VERSION }, { durable });
+  return path;
+}
+
+/** A given id can be any text, so in file names and events its digest stands for it. Our own ids are digests already. */
+const markOf = (id: string): string => (/^[\da-f]{12}$/.test(id) ? id : digest(id));
