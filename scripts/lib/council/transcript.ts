@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { badInput } from '../base/errors.ts';
 import { ensureStore, listFolder, readText, writeJson } from '../base/files.ts';
@@ -65,6 +65,11 @@ export function readTranscript(project: Project, sessionId: string): TranscriptE
     .map((name) => readBatch(join(folder, name)))
     .sort((a, b) => a.saved - b.saved)
     .flatMap((batch) => batch.entries);
+}
+
+export function requireSession(project: Project, sessionId: string): void {
+  if (existsSync(dirname(transcriptFolder(project, sessionId)))) return;
+  throw badInput(`There is no run or session ${sessionId} in this project.`, '`conclave status` lists the runs.');
 }
 
 function readBatch(file: string): z.infer<typeof batchSchema> {

@@ -14,6 +14,11 @@ interface Fence {
   body: number;
 }
 
+interface Scan {
+  end: number;
+  closed: boolean;
+}
+
 const OPENING_FENCE = /(?<![`~])(`{3,40}|~{3,40})(?![`~])[ \t]{0,8}([\w+#.-]{0,30})/g;
 const JSON_TAG = /^(?:json[c5]?|ballot)$/i;
 const OBJECT_START = /\{\s*(?:["'“}]|\/[/*]|\w+\s*:)/y;
@@ -28,11 +33,8 @@ export function fencedSpans(text: string): Span[] {
     const start = indexOf(text, /\S/g, fence.body);
     const isJson = fence.tag ? JSON_TAG.test(fence.tag) : matchesAt(text, OBJECT_START, start);
     const scan = isJson && start >= scanned && text[start] === '{' ? scanObject(text, start) : undefined;
-    const whole = scan?.closed && endsBlock(text, scan.end, fence);
-    const close = closingFence(text, whole ? scan.end : fence.body, fence);
-    const cutOff = close === text.length && !scan?.closed;
-    const end = whole || (scan?.closed && close === text.length) ? scan.end : close;
-    if (isJson && start < end) spans.push({ start, end, cutOff });
+    const { close, ...extent } = blockEnd(text, fence, scan);
+    if (isJson && start < extent.end) spans.push({ start, ...extent });
     scanned = scan?.end ?? scanned;
     fence = nextFence(text, indexOf(text, /[^`~]/g, close));
   }
@@ -50,8 +52,17 @@ export function bareSpans(text: string): Span[] {
   return spans;
 }
 
+/** Where a block's content ends, and where its closing fence stands. */
+function blockEnd(text: string, fence: Fence, scan?: Scan): { end: number; cutOff?: boolean; close: number } {
+  const after = scan?.closed ? indexOf(text, /[^\s,;]/g, scan.end) : -1;
+  if (scan?.closed && text.startsWith(fence.marks.slice(0, 3), after)) return { end: scan.end, close: after };
+  const close = closingFence(text, fence.body, fence);
+  if (close < text.length) return { end: close, close };
+  return scan?.closed ? { end: scan.end, close } : { end: close, cutOff: true, close };
+}
+
 /** Follows braces to the object's end, past strings and comments. A fence outside a string ends it early. */
-function scanObject(text: string, start: number): { end: number; closed: boolean } {
+function scanObject(text: string, start: number): Scan {
   const marks = /[{}"]|```|~~~|(?<=\s)\/\/[^\n]*/g;
   let depth = 0;
   marks.lastIndex = start;
@@ -82,9 +93,6 @@ function nextFence(text: string, from: number): Fence | undefined {
   }
   return undefined;
 }
-
-const endsBlock = (text: string, at: number, fence: Fence): boolean =>
-  text.startsWith(fence.marks.slice(0, 3), indexOf(text, /[^\s,;]/g, at));
 
 /** The next run of the fence's marks that ends its line or follows an object; the text's end if there is none. */
 function closingFence(text: string, from: number, { marks }: Fence): number {

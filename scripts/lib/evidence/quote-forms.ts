@@ -7,9 +7,11 @@ const COMMENT_CLOSER = /(?:\*\/|-->|"""|''')$/;
 
 /** The quote as written, then without each thing that models put around one. */
 export function quoteForms(quote: string): string[] {
-  const steps = [unwrapped, unescaped, withoutGutter, withoutDiffMarks, withoutFinalStop];
-  const forms = steps.reduce((known, step) => [...new Set([...known, ...known.map(step)])], [quote.trim()]);
-  return forms.filter(Boolean);
+  const forms = new Set([quote.trim()]);
+  for (const step of [unwrapped, unescaped, withoutGutter, withoutDiffMarks, withoutFinalStop]) {
+    for (const form of [...forms]) forms.add(step(form));
+  }
+  return [...forms].filter(Boolean);
 }
 
 /** Ways to read a line. A quote and its file are always compared in the same one. */

@@ -1,0 +1,46 @@
+/** Fewer lines than this may match by chance. */
+const LEAST_ECHO = 3;
+
+/**
+ * The answer without the brief, for CLIs that print their prompt. Only a run of lines from the brief's start or to its
+ * end is an echo: its middle holds the seat's own earlier answers, which the seat may well repeat.
+ */
+export function withoutEcho(answer: string, brief: string): string {
+  const prompt = brief.split('\n').flatMap((line) => line.trim() || []);
+  const fromStart = withoutRun(answer.split('\n'), prompt);
+  return withoutRun(fromStart.reverse(), prompt.reverse(), true).reverse().join('\n');
+}
+
+/** Whether a part of an answer also stands in the brief, however it is spaced. */
+export function repeatsFrom(brief: string): (part: string) => boolean {
+  const whole = squeezed(brief);
+  return (part) => whole.includes(squeezed(part));
+}
+
+const squeezed = (text: string): string => text.replace(/[\s>]+/g, '');
+
+function withoutRun(lines: string[], prompt: string[], wordsOnly = false): string[] {
+  const kept: string[] = [];
+  for (let at = 0; at < lines.length; ) {
+    const { end, matched } = runAt(lines, at, prompt);
+    // A ballot ends on the same brace and fence as the brief's sample does.
+    const telling = prompt.slice(0, matched).filter((line) => !wordsOnly || /^[^"{}[\]`].*\w \w/.test(line));
+    const isEcho = matched > 0 && (matched === prompt.length || telling.length >= LEAST_ECHO);
+    const next = Math.max(end, at + 1);
+    if (!isEcho) for (const line of lines.slice(at, next)) kept.push(line);
+    at = next;
+  }
+  return kept;
+}
+
+/** An echoed line may have a prefix, such as `> ` or a time. */
+function runAt(lines: string[], start: number, prompt: string[]): { end: number; matched: number } {
+  let matched = 0;
+  let end = start;
+  for (; end < lines.length && matched < prompt.length; end++) {
+    const line = lines[end]?.trim() ?? '';
+    if (line.endsWith(prompt[matched] ?? '')) matched++;
+    else if (matched === 0 || !/^>?$/.test(line)) break;
+  }
+  return { end, matched };
+}

@@ -1,0 +1,22 @@
+import { findProject } from './lib/base/places.mjs';
+import { oneLine } from './lib/base/text.ts';
+import { command, main } from './lib/cli/command.ts';
+import { print } from './lib/cli/print.ts';
+import { readTranscript, requireSession, type TranscriptEntry } from './lib/council/transcript.ts';
+
+main(
+  command('transcript', 'Show everything that was said in a run or session.')
+    .argument('<id>', "a run's id, or the id given to save-transcript")
+    .action((id: string) => {
+      const project = findProject();
+      requireSession(project, id);
+      const entries = readTranscript(project, id);
+      print({ session_id: id, entries }, () => entries.map(describe).join('\n\n') || `Nothing was said in ${id} yet.`);
+    }),
+);
+
+/** The text is indented, so that it cannot pass for another entry's heading. */
+function describe({ round, persona_name, entry_type, timestamp, raw_text }: TranscriptEntry): string {
+  const heading = [persona_name, round > 0 && `round ${round}`, entry_type, timestamp].filter(Boolean).join(' · ');
+  return `${oneLine(heading)}\n\n${raw_text.trimEnd().replace(/^(?=.)/gm, '    ')}`;
+}
