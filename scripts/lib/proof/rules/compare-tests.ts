@@ -1,0 +1,38 @@
+import type { TestResult } from '../reports/test-result.ts';
+
+type Status = TestResult['status'];
+
+/** One test on two sides; undefined where it did not run. */
+export interface Pair {
+  name: string;
+  before?: Status;
+  after?: Status;
+}
+
+const RANK: Record<Status, number> = { passed: 0, failed: 1, skipped: 2 };
+
+/** Matches the tests of two runs by name. Tests that share a name are numbered. */
+export function pairTests(before: TestResult[], after: TestResult[]): Pair[] {
+  const [old, now] = [byName(before), byName(after)];
+  return [...new Set([...old.keys(), ...now.keys()])].flatMap((name) => {
+    const sides = [old.get(name) ?? [], now.get(name) ?? []] as const;
+    // Once one of them comes or goes their places mean nothing, and only their numbers can be compared.
+    if (sides[0].length !== sides[1].length) for (const side of sides) side.sort((a, b) => RANK[a] - RANK[b]);
+    return Array.from({ length: Math.max(sides[0].length, sides[1].length) }, (_, at) => ({
+      name: at === 0 ? name : `${name} (${at + 1})`,
+      before: sides[0][at],
+      after: sides[1][at],
+    }));
+  });
+}
+
+export const isLost = ({ before, after }: Pair): boolean => before === 'passed' && after !== 'passed';
+
+function byName(tests: TestResult[]): Map<string, Status[]> {
+  const groups = new Map<string, Status[]>();
+  for (const { name, status } of tests) {
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name)?.push(status);
+  }
+  return groups;
+}

@@ -1,0 +1,42 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+
+const TEST_FOLDER =
+  /(?:^|\/)(?:tests?|specs?|e2e|cypress|fixtures?|test[-_]?data|goldens?|__(?:tests?|fixtures|mocks|\w*snapshots)__)\//i;
+const TEST_TARGET = /[a-z.]Tests?\//;
+const TEST_FILES = [
+  /[._-](?:tests?|spec|cy|fixtures?)\.[\w.]+$/,
+  /^(?:tests?|repro|reproduce|reproducer)(?:[-_][^.]*)?\.[\w.]+$/,
+  /[a-z\d](?:Tests?|Spec|IT)\.(?:java|kt|scala|groovy|cs|php|swift)$/,
+  /\.(?:snap|golden|ambr|bats|feature)$/,
+  // A runner's settings decide which tests run.
+  /^(?:conftest\.py|pytest\.ini|phpunit\.xml.*|\.mocharc\..*|(?:vitest|jest|playwright)\.(?:config|setup|workspace)\..*)$/,
+];
+
+const LOCK_FILE =
+  /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|requirements[\w-]*\.txt|go\.sum|(?:yarn|poetry|uv|pdm|Pipfile|Gemfile|composer|Cargo|mix|pubspec)\.lock)$/;
+
+/** Whether a path is a test, a fixture or a snapshot, by the habits of the common test runners. */
+export const isTestPath = (path: string): boolean =>
+  TEST_FOLDER.test(path) || TEST_TARGET.test(path) || TEST_FILES.some((name) => name.test(posix.basename(path)));
+
+export const isLockFile = (path: string): boolean => LOCK_FILE.test(posix.basename(path)) && !isTestPath(path);
+
+export const isUnder = (folder: string, path: string): boolean =>
+  folder === '.' || path === folder || path.startsWith(`${folder}/`);
+
+/** The words of a shell command, both with quoted phrases kept whole and with them taken apart. */
+export function commandWords(command: string): string[] {
+  const phrases = [...command.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, double, single]) => double ?? single ?? '');
+  const words = command.split(/(?<!\\)\s|[;&|<>()'"`=,]|::/).map((word) => word.replaceAll('\\ ', ' '));
+  return [...new Set([...phrases, ...words])].filter(Boolean);
+}
+
+/** Tells whether a command that runs in `folder` names a file: as it is, without its extension or by a pattern. */
+export function namedBy(command: string, folder: string): (path: string) => boolean {
+  const visited = [...command.matchAll(/\bcd +([^\s;&|]+)/g)].map(([, to = '']) => posix.join(folder, to));
+  const words = commandWords(command).map((word) => word.replaceAll('\\', '/'));
+  const names = new Set([folder, ...visited].flatMap((from) => words.map((word) => posix.join(from, word))));
+  const matches = picomatch([...names].filter((name) => name.includes('*') && name.length < 500));
+  return (path) => names.has(path) || names.has(path.replace(/\.\w+$/, '')) || matches(path);
+}
