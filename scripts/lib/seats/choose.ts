@@ -1,0 +1,98 @@
+import type { Config } from '../base/config.ts';
+import { badInput } from '../base/errors.ts';
+import { listed, plural } from '../base/text.ts';
+import { barred, detect, detectNamed, isVerified } from './detect.ts';
+import { probe } from './probe.ts';
+import { isEndpoint, type SeatRecord, seatOf } from './record.ts';
+import { loadCatalog, ownSeatsFolder, registryKeys } from './registry.ts';
+import type { Absence, Seat } from './seat.ts';
+
+const DEFAULT_SEATS = 5;
+
+export interface Seating {
+  seats: Seat[];
+  absent: Absence[];
+}
+
+/** Limits on seats that the user did not name. */
+interface Limits {
+  most?: number;
+  /** The vendor whose seat the host takes itself. */
+  withoutVendor?: string;
+}
+
+/** The seats that were named, unprobed; or else those that answer a probe, distinct vendors first. */
+export async function chooseSeats(config: Config, wanted: string[] = [], limits: Limits = {}): Promise<Seating> {
+  const keys = [...new Set(wanted.map((key) => key.trim().toLowerCase()))];
+  if (keys.length === 0) return chooseUsable(config, limits);
+  if (keys.length === 1 && keys[0] === 'all')
+    return chooseUsable(config, { ...limits, most: Number.POSITIVE_INFINITY });
+  return chooseNamed(config, keys);
+}
+
+/** What was found, and how to get a seat. */
+export function noSeatAdvice(absent: Absence[]): string {
+  const untried = loadCatalog().records.filter((record) => !absent.some(({ cli }) => cli === record.key));
+  const offers = untried.flatMap((record) =>
+    isEndpoint(record) || !isVerified(record)
+      ? []
+      : [`  ${record.display_name}: ${record.install}\n    ${record.login}`],
+  );
+  return [
+    absent.length > 0 ? 'These cannot sit:' : 'No agent CLI was found on the PATH.',
+    ...absent.map(({ cli, reason, cure }) => `  ${cli}: ${reason}\n    ${cure}`),
+    ...(offers.length > 0 ? ['Install any of these, and log in:', ...offers] : []),
+    `An API key or a local model will do too: add a seat in ${ownSeatsFolder()} (see docs/seats.md).`,
+    'Then check with `conclave detect-clis --probe`.',
+  ].join('\n');
+}
+
+async function chooseNamed(config: Config, keys: string[]): Promise<Seating> {
+  const { records, own, broken } = loadCatalog(keys);
+  const named = keys.map((key): SeatRecord => {
+    const record = records.find((each) => each.key === key);
+    if (record) return record;
+    const fault = broken.find(({ cli }) => cli === key);
+    if (fault) throw badInput(fault.reason, fault.cure);
+    const known = listed([...new Set([...own, ...registryKeys()])], 'or');
+    throw badInput(`There is no seat "${key}".`, `Name ${known}; or give \`all\` by itself.`);
+  });
+  const { found, absent } = await detectNamed(named.filter((record) => !barred(record, config)));
+  return {
+    seats: found.map(({ record }) => seatOf(record)),
+    absent: [...named.flatMap((record) => barred(record, config) ?? []), ...absent],
+  };
+}
+
+async function chooseUsable(config: Config, { most = DEFAULT_SEATS, withoutVendor }: Limits): Promise<Seating> {
+  const { found, absent } = await detect();
+  const hostsOwn = (seat: Seat): Absence | undefined =>
+    seat.vendor === withoutVendor ? leftOut(seat, `The host already sits for ${seat.vendor}.`) : undefined;
+  const outcomes = await Promise.all(
+    found.map(async (each): Promise<Seat | Absence> => {
+      const out = barred(each.record, config) ?? hostsOwn(seatOf(each.record));
+      if (out) return out;
+      const result = await probe(each);
+      if (!result.ok) return { cli: each.record.key, kind: result.kind, reason: result.reason, cure: result.cure };
+      return seatOf(each.record, result.model);
+    }),
+  );
+  const usable = distinctVendorsFirst(outcomes.filter((outcome) => 'record' in outcome));
+  const surplus = usable.slice(most).map((seat) => leftOut(seat, `The limit is ${plural(most, 'seat')}.`));
+  const unusable = outcomes.filter((outcome) => 'cli' in outcome);
+  return { seats: usable.slice(0, most), absent: [...absent, ...unusable, ...surplus] };
+}
+
+/** Each vendor's first seat, then each one's second, and so on. Seats that can read go before those that cannot. */
+function distinctVendorsFirst(seats: Seat[]): Seat[] {
+  const readersFirst = seats.toSorted((a, b) => Number(b.tools) - Number(a.tools));
+  const turn = (seat: Seat): number => readersFirst.filter(({ vendor }) => vendor === seat.vendor).indexOf(seat);
+  return readersFirst.toSorted((a, b) => turn(a) - turn(b));
+}
+
+const leftOut = ({ key }: Seat, reason: string): Absence => ({
+  cli: key,
+  kind: 'left-out',
+  reason,
+  cure: 'To seat it, name it with --seats.',
+});

@@ -1,0 +1,77 @@
+import type { Events } from './record.ts';
+import type { Usage } from './seat.ts';
+
+const KEPT_ERRORS = 20;
+
+/** Gathers an answer from a CLI's JSON events, by the rules in its record, and keeps nothing else. */
+export class EventReader {
+  answer = '';
+  model: string | null = null;
+  usage: Usage | null = null;
+  failures: string[] = [];
+  /** Those since the last answer. */
+  retries: string[] = [];
+
+  constructor(private readonly rules: Events) {}
+
+  read(line: string): void {
+    for (const event of eventsIn(line)) {
+      this.readAnswer(event);
+      this.readCosts(event);
+      this.failures = [...this.failures, ...said(event, this.rules.failures)].slice(-KEPT_ERRORS);
+      this.retries = [...this.retries, ...said(event, this.rules.retries)].slice(-KEPT_ERRORS);
+    }
+  }
+
+  private readAnswer(event: unknown): void {
+    const { when, take, join_since } = this.rules.answer;
+    if (join_since && meets(event, join_since)) this.answer = '';
+    if (!meets(event, when)) return;
+    const text = valuesAt(event, take).filter((value) => typeof value === 'string');
+    this.answer = (join_since ? this.answer : '') + text.join('');
+    this.retries = [];
+  }
+
+  private readCosts(event: unknown): void {
+    const { model, usage } = this.rules;
+    const name = model && meets(event, model.when) && valuesAt(event, model.take)[0];
+    if (name && typeof name === 'string') this.model = name;
+    if (!usage || !meets(event, usage.when)) return;
+    const sum = (paths: string[], start = 0): number =>
+      paths.flatMap((path) => valuesAt(event, path)).reduce<number>((all, value) => all + (Number(value) || 0), start);
+    this.usage = { input: sum(usage.input, this.usage?.input), output: sum(usage.output, this.usage?.output) };
+  }
+}
+
+/** The values at a dotted path. `*` is every member, `#` every member's name, and the empty path the value itself. */
+export function valuesAt(root: unknown, path: string): unknown[] {
+  const step = (value: unknown, name: string): unknown[] => {
+    if (typeof value !== 'object' || value === null) return [];
+    if (name === '*') return Object.values(value);
+    if (name === '#') return Object.keys(value);
+    return Object.hasOwn(value, name) ? [(value as Record<string, unknown>)[name]] : [];
+  };
+  const names = path.split('.').filter(Boolean);
+  return names.reduce((values, name) => values.flatMap((value) => step(value, name)), [root]);
+}
+
+/** The event or the list of events on a line. CLIs mix notices in with them, and those are none. */
+export function eventsIn(line: string): unknown[] {
+  if (!/^\s*[{[]/.test(line)) return [];
+  try {
+    return [JSON.parse(line)].flat();
+  } catch {
+    return [];
+  }
+}
+
+const meets = (event: unknown, condition: Record<string, unknown>): boolean =>
+  Object.entries(condition).every(([path, value]) => valuesAt(event, path).includes(value));
+
+/** What an event says under the first rule that it meets: the rule's field, or failing that the whole event. */
+function said(event: unknown, rules: Events['failures']): string[] {
+  const rule = rules.find(({ when }) => meets(event, when));
+  if (!rule) return [];
+  const value = valuesAt(event, rule.take)[0] || event;
+  return [(typeof value === 'string' ? value : JSON.stringify(value)).slice(0, 2000)];
+}

@@ -1,0 +1,80 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runProcess } from '../process/run.ts';
+import { seatEnvironment } from './environment.ts';
+import { eventsIn, valuesAt } from './events.ts';
+import { render, type Values } from './placeholders.ts';
+import { withPreamble } from './prompts.ts';
+import type { CliRecord } from './record.ts';
+import type { Request } from './seat.ts';
+
+const LIST_TIMEOUT_MS = 20_000;
+
+export interface Invocation {
+  args: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  inputFile?: string;
+}
+
+/** Turns a record into a command line, and writes the files that it needs into `scratch`. */
+export async function prepare(
+  record: CliRecord,
+  program: string,
+  request: Request,
+  scratch: string,
+): Promise<Invocation> {
+  const { folder, alsoRead = [] } = request;
+  const empty = join(scratch, 'empty');
+  const briefFile = join(scratch, 'brief.md');
+  const brief = briefFor(record, request);
+  const input = {
+    stdin: undefined,
+    'prompt-arg': brief.replaceAll('\0', ''),
+    'at-file': `@${briefFile}`,
+    'message-file': briefFile,
+    'model-arg': record.model,
+  }[record.input_mode];
+  const { model, effort } = record;
+  const readable = [folder, ...alsoRead];
+  const values: Values = { folder, quoted_folder: JSON.stringify(folder), readable, scratch, model, effort, input };
+
+  mkdirSync(empty);
+  writeFileSync(briefFile, brief);
+  for (const [name, content] of Object.entries(record.files))
+    writeFileSync(join(scratch, name), render(content, values));
+  const own = Object.entries(record.env).map(([name, value]) => [name, render(value, values)]);
+  const env = { ...seatEnvironment(record), ...Object.fromEntries(own) };
+
+  const fill = (args: string[], more: Values = {}): string[] => args.map((arg) => render(arg, { ...values, ...more }));
+  const extras = await listExtras(record, program, { cwd: empty, env, signal: request.signal });
+  const placed = record.args.some((arg) => arg.includes('{input}'));
+  const args = [
+    ...fill([...record.headless_args, ...record.read_only_args]),
+    ...extras.flatMap((item) => fill(record.switch_off?.args ?? [], { item })),
+    ...alsoRead.flatMap((item) => fill(record.also_read_args, { item })),
+    ...fill([...(model ? record.model_args : []), ...(effort ? record.effort_args : []), ...record.args]),
+    ...[record.input_flag ?? [], placed ? [] : (input ?? [])].flat(),
+  ];
+  const onStdin = record.input_mode === 'stdin' || record.input_mode === 'model-arg';
+  return { args, cwd: record.runs_in === 'empty' ? empty : folder, env, inputFile: onStdin ? briefFile : undefined };
+}
+
+function briefFor(record: CliRecord, request: Request): string {
+  if (!record.recipe) return request.brief;
+  const offered =
+    record.reach === 'disk' || /\{(item|readable)\}/.test(JSON.stringify([record.also_read_args, record.env]));
+  const brief = record.escape_at ? request.brief.replace(/(?<!\\)@/g, '\\@') : request.brief;
+  return withPreamble({ ...request, brief, alsoRead: offered ? request.alsoRead : [] }, record.tools);
+}
+
+/** The user's own additions to a CLI, such as MCP servers, where each must be switched off by name. */
+async function listExtras(
+  { switch_off }: CliRecord,
+  program: string,
+  options: Pick<Invocation, 'cwd' | 'env'> & Pick<Request, 'signal'>,
+): Promise<string[]> {
+  if (!switch_off) return [];
+  const { stdout } = await runProcess(program, switch_off.list_args, { ...options, timeoutMs: LIST_TIMEOUT_MS });
+  return eventsIn(stdout).flatMap((entry) => valuesAt(entry, switch_off.take).map(String));
+}

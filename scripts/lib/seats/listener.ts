@@ -1,0 +1,81 @@
+import { printable } from '../base/text.ts';
+import { EventReader } from './events.ts';
+import { isHopeless } from './failures.ts';
+import { lineSplitter } from './lines.ts';
+import type { Events } from './record.ts';
+
+export const MAX_ANSWER_BYTES = 2 ** 20;
+export const MAX_TEXT_BYTES = 16 * 2 ** 20;
+const MAX_EVENT_BYTES = 8 * 2 ** 20;
+const MAX_STREAM_BYTES = 256 * 2 ** 20;
+const WATCHED_STDERR_BYTES = 2 ** 20;
+/** A program that only mentioned an error has this long to begin its answer. */
+const BENEFIT_OF_DOUBT_MS = 3000;
+
+/** Follows a seat's output as it comes, and stops a seat that floods or that cannot succeed. */
+export class Listener {
+  readonly events?: EventReader;
+  stopped?: 'flood' | 'hopeless';
+  private readonly stopper = new AbortController();
+  private readonly stdoutLines = lineSplitter(MAX_EVENT_BYTES, (line) => this.readEvent(line));
+  private readonly stderrLines = lineSplitter(8192, (line) => this.readComplaint(line));
+  private stdoutBytes = 0;
+  private stderrBytes = 0;
+  private doubt?: NodeJS.Timeout;
+
+  constructor(
+    rules: Events | undefined,
+    private readonly brief: string,
+  ) {
+    this.events = rules && new EventReader(rules);
+  }
+
+  get signal(): AbortSignal {
+    return this.stopper.signal;
+  }
+
+  readonly onStdout = (chunk: Buffer): void => {
+    if (this.stopped === 'flood') return;
+    this.stdoutBytes += chunk.length;
+    if (this.stdoutBytes > (this.events ? MAX_STREAM_BYTES : MAX_TEXT_BYTES)) this.stop('flood');
+    else if (this.events) this.stdoutLines.add(chunk);
+    else clearTimeout(this.doubt);
+  };
+
+  /** A CLI with events reports its trouble there, and its stderr may be about anything. */
+  readonly onStderr = (chunk: Buffer): void => {
+    if (this.events || this.stdoutBytes > 0 || this.stderrBytes > WATCHED_STDERR_BYTES) return;
+    this.stderrBytes += chunk.length;
+    this.stderrLines.add(chunk);
+  };
+
+  finish(): void {
+    clearTimeout(this.doubt);
+    this.stdoutLines.flush();
+  }
+
+  /** The lines of stderr that are the program's own, since some echo the brief there. */
+  complaints(stderr: string): string[] {
+    const echoed = new Set(this.brief.split('\n').map((line) => line.trim()));
+    const lines = printable(stderr).split('\n');
+    return lines.map((line) => line.trim().slice(0, 2000)).filter((line) => line && !echoed.has(line));
+  }
+
+  private readEvent(line: string): void {
+    if (!this.events) return;
+    this.events.read(line);
+    if (this.events.answer.length > MAX_ANSWER_BYTES) this.stop('flood');
+    // One refusal is not yet sure: a CLI meets it by renewing an expired login.
+    if (this.events.retries.filter(isHopeless).length > 1) this.stop('hopeless');
+  }
+
+  private readComplaint(line: string): void {
+    if (this.doubt || !isHopeless(printable(line)) || this.brief.includes(line.trim())) return;
+    this.doubt = setTimeout(() => this.stop('hopeless'), BENEFIT_OF_DOUBT_MS);
+  }
+
+  private stop(why: NonNullable<Listener['stopped']>): void {
+    this.stopped ??= why;
+    this.stopper.abort();
+  }
+}

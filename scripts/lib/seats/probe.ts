@@ -1,0 +1,36 @@
+import { badInput } from '../base/errors.ts';
+import { askRecord } from './ask.ts';
+import { inScratchFolder } from './ask-cli.ts';
+import { cacheEntry, probeEntryName } from './cache.ts';
+import type { Found } from './detect.ts';
+import { SEAT_VARIABLE, secretsIn } from './environment.ts';
+import { failure, kindOf } from './failures.ts';
+import { prompt } from './prompts.ts';
+import type { Failure } from './seat.ts';
+
+export const PROBE_SECONDS = 30;
+const PROBE_LIFE_MS = 10 * 60_000;
+
+/** `ms` is null for a success that was remembered. */
+export type Probe = { ok: true; model: string | null; ms: number | null } | Failure;
+
+/** Asks a seat for one word, in an empty folder, to learn whether it is logged in and within its limits. */
+export async function probe(found: Found, { timeoutMs = PROBE_SECONDS * 1000, fresh = false } = {}): Promise<Probe> {
+  if (process.env[SEAT_VARIABLE]) {
+    throw badInput('A seat cannot ask other seats.', 'Answer the brief yourself, without Conclave.');
+  }
+  const { record } = found;
+  const entry = cacheEntry(probeEntryName(record.key), [found, secretsIn(process.env).sort()], PROBE_LIFE_MS);
+  const knownModel = fresh ? undefined : entry.read();
+  if (knownModel !== undefined) return { ok: true, model: knownModel || null, ms: null };
+
+  const brief = prompt('probe');
+  const reply = await inScratchFolder((folder) => askRecord(record, { brief, folder, timeoutMs }));
+  if (!reply.ok) return reply;
+  // Some programs print their complaint as if it were the answer, and some only repeat what they were given.
+  if (!/\bpong\b/i.test(reply.text.replace(brief.trim(), ''))) {
+    return failure(record, kindOf(reply.text) ?? 'error', `Asked for "pong", it said: ${reply.text}`);
+  }
+  entry.write(reply.model ?? '');
+  return { ok: true, model: reply.model, ms: reply.ms };
+}

@@ -1,0 +1,12 @@
+import { join } from 'node:path';
+import mustache from 'mustache';
+import { readText } from '../base/files.ts';
+import { installRoot } from '../base/places.mjs';
+import type { Request } from './seat.ts';
+
+export const prompt = (name: 'preamble' | 'probe' | 'wrap-up'): string =>
+  readText(join(installRoot, 'briefs', 'seats', `${name}.md`));
+
+/** Says where the project is. It also keeps a brief from beginning with `/` or `-`, which a CLI would obey. */
+export const withPreamble = ({ brief, folder, alsoRead = [] }: Request, tools: boolean): string =>
+  `${mustache.render(prompt('preamble'), { folder, alsoRead, tools })}\n${brief}`;

@@ -1,0 +1,108 @@
+import * as z from 'zod';
+import { filled, word, words } from '../base/schemas.ts';
+import type { Seat } from './seat.ts';
+import { vendorOf } from './vendors.ts';
+
+const texts = z.array(z.string()).default([]);
+const pattern = z.string().refine(compiles, 'expected a regular expression');
+
+/** Dotted paths into an event, each with the value that it must have. */
+const condition = z.record(z.string(), z.json());
+const pick = z.strictObject({ when: condition, take: z.string() });
+
+/** How to read a CLI that prints one JSON event a line. In a path, `*` stands for every member. */
+const eventsSchema = z.strictObject({
+  /** The last match is the answer. With `join_since`, the matches after that event are its pieces. */
+  answer: pick.extend({ join_since: condition.optional() }),
+  /** Events that void the answer. */
+  failures: z.array(pick).default([]),
+  /** Trouble that the CLI means to retry. */
+  retries: z.array(pick).default([]),
+  /** Summed over all matches. */
+  usage: z.strictObject({ when: condition, input: texts, output: texts }).optional(),
+  model: pick.optional(),
+});
+
+const common = {
+  key: filled.toLowerCase().regex(/^[a-z0-9][\w.-]{0,63}$/, 'expected up to 64 letters, digits, dots and hyphens'),
+  display_name: filled.optional(),
+  vendor: filled.toLowerCase().optional(),
+  model: filled.optional(),
+  other_models: texts,
+  effort: filled.toLowerCase().optional(),
+  tools: z.boolean().default(true),
+};
+
+/** A seat that is a program. docs/seats.md explains each field. */
+export const cliSchema = z.object({
+  ...common,
+  binary: filled,
+  binary_env: filled.optional(),
+  version_pattern: pattern.optional(),
+  verified_with: filled.optional(),
+  reach: word(['snapshot', 'disk', 'unconfined']).default('unconfined'),
+  runs_in: word(['snapshot', 'empty']).default('snapshot'),
+  headless_args: texts,
+  read_only_args: texts,
+  model_args: texts,
+  effort_args: texts,
+  also_read_args: texts,
+  switch_off: z.strictObject({ list_args: texts, take: z.string(), args: texts }).optional(),
+  args: texts,
+  input_mode: word(['stdin', 'prompt-arg', 'at-file', 'message-file', 'model-arg']).default('stdin'),
+  input_flag: filled.optional(),
+  escape_at: z.boolean().default(false),
+  max_brief_chars: z.number().optional(),
+  env: z.record(z.string(), z.json()).default({}),
+  files: z.record(z.string(), z.json()).default({}),
+  keys: words.default([]),
+  events: eventsSchema.optional(),
+  signs: z
+    .partialRecord(z.enum(['auth', 'no-provider', 'daemon-down', 'quota', 'bad-model', 'too-large']), pattern)
+    .default({}),
+  install: filled.optional(),
+  login: filled.optional(),
+});
+
+/** A seat that is an OpenAI-compatible endpoint. */
+export const endpointSchema = z.object({
+  ...common,
+  base_url: z.url({ protocol: /^https?$/, error: 'expected an http or https address' }),
+  model: filled,
+  api_key_env: filled.regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable, not the key itself').optional(),
+});
+
+export type CliRecord = z.infer<typeof cliSchema> & {
+  /** The registry's record that this one is or extends. A user's own program has none. */
+  recipe?: string;
+};
+export type EndpointRecord = z.infer<typeof endpointSchema>;
+export type SeatRecord = CliRecord | EndpointRecord;
+export type Events = z.infer<typeof eventsSchema>;
+
+export const isEndpoint = (record: SeatRecord): record is EndpointRecord => 'base_url' in record;
+
+/** `answeredAs` is the model that a probe met, which tells the vendor of a CLI that serves several. */
+export function seatOf(record: SeatRecord, answeredAs?: string | null): Seat {
+  const model = record.model ?? null;
+  const followed = vendorOf(model ?? answeredAs);
+  const ownWord = isEndpoint(record) || !record.recipe ? record.vendor : undefined;
+  return {
+    key: record.key,
+    display_name: record.display_name ?? record.key,
+    vendor: ownWord ?? followed ?? record.vendor ?? record.key,
+    model,
+    tools: record.tools,
+    reach: isEndpoint(record) ? 'snapshot' : record.reach,
+    other_models: record.other_models.filter((other) => other !== model),
+    record: record.key,
+  };
+}
+
+function compiles(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,102 @@
+import { basename, join } from 'node:path';
+import * as z from 'zod';
+import { badInput, ConclaveError } from '../base/errors.ts';
+import { listFolder, readText } from '../base/files.ts';
+import { parseJson, validate } from '../base/parse.ts';
+import { configFolder, installRoot } from '../base/places.mjs';
+import { type CliRecord, cliSchema, endpointSchema, type SeatRecord } from './record.ts';
+import type { Absence } from './seat.ts';
+
+const MAX_RECORD_BYTES = 2 ** 20;
+const registryFolder = join(installRoot, 'registry', 'clis');
+
+export const ownSeatsFolder = (): string => join(configFolder(), 'seats');
+
+export interface Catalog {
+  /** The user's seats, then the registry's. */
+  records: SeatRecord[];
+  /** The keys that the user defined. */
+  own: string[];
+  /** Files of the user's that cannot be read. One such file does not keep the other seats from sitting. */
+  broken: Absence[];
+}
+
+/** Every known seat. With `only`, the rest of the registry is not read. */
+export function loadCatalog(only?: string[]): Catalog {
+  const { records, broken } = readOwnSeats();
+  const own = [...records.map(({ key }) => key), ...broken.map(({ cli }) => cli)];
+  const keys = registryKeys().filter((key) => !own.includes(key) && (only?.includes(key) ?? true));
+  return { records: [...records, ...keys.map(readRecipe)], own, broken };
+}
+
+export const registryKeys = (): string[] => jsonFiles(registryFolder).map((name) => basename(name, '.json'));
+
+function readRecipe(key: string): CliRecord {
+  const path = join(registryFolder, `${key}.json`);
+  return { ...validate(cliSchema.strict(), readFields(path), path), recipe: key };
+}
+
+function readOwnSeats(): Omit<Catalog, 'own'> {
+  const records: SeatRecord[] = [];
+  const broken: Absence[] = [];
+  for (const name of jsonFiles(ownSeatsFolder())) {
+    const path = join(ownSeatsFolder(), name);
+    const fileKey = name.slice(0, -'.json'.length).toLowerCase();
+    try {
+      const record = readOwnSeat(path, fileKey);
+      if (records.some(({ key }) => key === record.key)) {
+        throw badInput(`${path} repeats the key ${record.key}.`, 'Give each seat a key of its own.');
+      }
+      records.push(record);
+    } catch (error) {
+      if (!(error instanceof ConclaveError)) throw error;
+      broken.push({ cli: fileKey, kind: 'error', reason: error.problem, cure: error.cure });
+    }
+  }
+  return { records, broken };
+}
+
+function readOwnSeat(path: string, fileKey: string): SeatRecord {
+  const fields: Record<string, unknown> = { key: fileKey, ...readFields(path) };
+  if ('base_url' in fields) return validate(endpointSchema, fields, path);
+  const key = String(fields.key).trim().toLowerCase();
+  const adjustsRecipe = !('binary' in fields) && registryKeys().includes(key);
+  if (!('extends' in fields) && !adjustsRecipe) return validate(cliSchema, fields, path);
+
+  const recipe = String(fields.extends ?? key)
+    .trim()
+    .toLowerCase();
+  if (!registryKeys().includes(recipe)) {
+    throw badInput(`${path} extends ${recipe}, which is no known CLI.`, `Name one of ${registryKeys().join(', ')}.`);
+  }
+  return extend(readRecipe(recipe), fields, path);
+}
+
+/** `env` and `keys` add to the recipe's, so that a seat cannot lose a safeguard by setting a variable. */
+function extend(recipe: CliRecord, fields: Record<string, unknown>, path: string): CliRecord {
+  const seat = validate(cliSchema, { ...recipe, ...fields }, path);
+  if (seat.effort && seat.effort_args.length === 0) {
+    throw badInput(`${path} sets an effort, but ${recipe.key} has no flag for it.`, 'Remove it, or add `effort_args`.');
+  }
+  const variant = [seat.model, seat.effort].filter(Boolean).join(', ') || seat.key;
+  const named = 'display_name' in fields || seat.key === recipe.key;
+  return {
+    ...seat,
+    display_name: named ? seat.display_name : `${recipe.display_name} (${variant})`,
+    env: { ...recipe.env, ...seat.env },
+    keys: [...recipe.keys, ...seat.keys],
+    recipe: recipe.key,
+  };
+}
+
+/** `Display-Name` means `display_name`, and a field that is null is not set. */
+function readFields(path: string): Record<string, unknown> {
+  const document = parseJson(readText(path, MAX_RECORD_BYTES), path);
+  const fields = Object.entries(validate(z.record(z.string(), z.unknown()), document, path, 'Write one JSON object.'));
+  const even = (name: string): string => name.trim().replace(/[\s-]+/g, '_');
+  return Object.fromEntries(
+    fields.flatMap(([name, value]) => (value === null ? [] : [[even(name).toLowerCase(), value]])),
+  );
+}
+
+const jsonFiles = (folder: string): string[] => listFolder(folder).filter((name) => /^[^.].*\.json$/i.test(name));

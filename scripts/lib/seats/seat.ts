@@ -1,0 +1,67 @@
+/** One member of a council. Plain JSON: a journal stores it, and a later process asks it again. */
+export interface Seat {
+  key: string;
+  display_name: string;
+  vendor: string;
+  /** Null leaves the choice to the CLI. */
+  model: string | null;
+  /** Whether it can read files. */
+  tools: boolean;
+  /** What it can get at: the snapshot alone, the whole disk for reading, or whatever its user can do. */
+  reach: 'snapshot' | 'disk' | 'unconfined';
+  /** Further models of the same CLI, for one that takes several seats. */
+  other_models: string[];
+  /** The key of the record that runs it. */
+  record: string;
+}
+
+export type FailureKind =
+  | 'auth'
+  | 'no-provider'
+  | 'daemon-down'
+  | 'quota'
+  | 'timeout'
+  | 'bad-model'
+  | 'unsupported-version'
+  | 'empty'
+  | 'too-large'
+  | 'error';
+
+export interface Usage {
+  input: number;
+  output: number;
+}
+
+export interface Request {
+  brief: string;
+  /** The snapshot. */
+  folder: string;
+  /** Folders of installed dependencies. */
+  alsoRead?: string[];
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface Answer {
+  ok: true;
+  text: string;
+  model: string | null;
+  usage: Usage | null;
+}
+
+export interface Failure {
+  ok: false;
+  kind: FailureKind;
+  reason: string;
+  cure: string;
+}
+
+export type Reply = (Answer | Failure) & { ms: number };
+
+/** Why a seat does not sit. One that is `left-out` has no fault: a setting or the cap keeps it out. */
+export interface Absence {
+  cli: string;
+  kind: FailureKind | 'left-out';
+  reason: string;
+  cure: string;
+}
