@@ -1,0 +1,109 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../base/places.mjs';
+import { type DiskFile, filesUnder, putDiskFile, readDiskFile } from './disk.ts';
+import { type Difference, editTree, nulSeparated, readBlobs } from './entries.ts';
+import { lfsHash, lfsObject } from './filtered.ts';
+import { entryAt } from './layout.ts';
+import { keepLineEnds } from './line-ends.ts';
+import { ancestors } from './paths.ts';
+import { openCheckout, openStore, withScratch } from './repository.ts';
+
+interface Write {
+  path: string;
+  /** Whether the captured tree accounts for what is at this path. */
+  known: boolean;
+  old: DiskFile | undefined;
+  next: DiskFile | undefined;
+}
+
+/**
+ * Makes changes to the working tree, which was just captured as `current`. If any would destroy something that this
+ * tree does not hold, such as an ignored file, it makes none and returns those paths.
+ */
+export async function changeFiles(
+  project: Project,
+  current: string,
+  changes: readonly Difference[],
+): Promise<string[]> {
+  if (changes.length === 0) return [];
+  const { root } = project;
+  const writes = await prepare(project, current, changes);
+  const removals = writes.filter(({ next }) => !next);
+  const additions = writes.filter(({ next }) => next);
+  const leaving = new Set(removals.map(({ path }) => path));
+  const blocked = additions.filter((write) => isBlocked(root, write, leaving)).map(({ path }) => path);
+  if (blocked.length === 0) carryOut(root, [...removals, ...additions]);
+  return blocked;
+}
+
+async function prepare(project: Project, current: string, changes: readonly Difference[]): Promise<Write[]> {
+  const ids = changes.flatMap(({ before, after }) => (before && after ? [before.id, after.id] : []));
+  const [blobs, fresh] = await Promise.all([readBlobs(openStore(project), ids), checkedOut(project, current, changes)]);
+  return changes.map(({ path, before, after }) => {
+    const old = isReachable(project.root, path) ? readDiskFile(join(project.root, path)) : undefined;
+    let next = fresh.get(path);
+    const [oldBlob, newBlob] = [blobs.get(before?.id ?? ''), blobs.get(after?.id ?? '')];
+    if (old?.kind === 'file' && next?.kind === 'file' && oldBlob && newBlob) {
+      const permissions = before?.mode === after?.mode ? old.permissions : withExecutable(old, next);
+      next = { ...next, permissions, bytes: keepLineEnds(old.bytes, oldBlob, newBlob) ?? next.bytes };
+    }
+    const download = !lfsHash(old?.bytes) && lfsObject(project.root, next?.bytes);
+    if (next && download) next = { ...next, bytes: readFileSync(download) };
+    return { path, known: before !== undefined, old, next };
+  });
+}
+
+/** The new files as git would check them out in the project, with its line ends and encodings. */
+async function checkedOut(project: Project, current: string, changes: readonly Difference[]) {
+  const store = openStore(project);
+  const paths = changes.filter(({ after }) => after).map(({ path }) => path);
+  const tree = await editTree(store, current, new Map(changes.map(({ path, after }) => [path, after])));
+  const checkout = await openCheckout(store, project.root);
+  return withScratch(store, async (folder) => {
+    mkdirSync(folder);
+    const draft = checkout.with({ GIT_INDEX_FILE: join(folder, 'index') });
+    await draft.text(['read-tree', tree]);
+    await draft.text(['checkout-index', `--prefix=${join(folder, 'files')}/`, '-z', '--stdin'], nulSeparated(paths));
+    return new Map(paths.map((path) => [path, readDiskFile(join(folder, 'files', path))]));
+  });
+}
+
+/** The old permissions, executable for all who may read if the new file is, and otherwise for nobody. */
+function withExecutable({ permissions }: DiskFile, next: DiskFile): number {
+  return next.permissions & 0o100 ? permissions | ((permissions & 0o444) >> 2) : permissions & ~0o111;
+}
+
+/** Through real folders only: a symlink on the way could lead anywhere. */
+const isReachable = (root: string, path: string): boolean =>
+  ancestors(path).every((folder) => entryAt(join(root, folder))?.isDirectory());
+
+function isBlocked(root: string, { path, known, old, next }: Write, leaving: ReadonlySet<string>): boolean {
+  const gap = ancestors(path).find((folder) => !entryAt(join(root, folder))?.isDirectory());
+  if (gap !== undefined) return entryAt(join(root, gap)) !== undefined && !leaving.has(gap);
+  if (entryAt(join(root, path))?.isDirectory()) return filesUnder(root, path).some((file) => !leaving.has(file));
+  if (!old || next?.bytes.equals(old.bytes)) return false;
+  const pointerOverContent = lfsHash(next?.bytes) !== undefined && lfsHash(old.bytes) === undefined;
+  return pointerOverContent || !(known || isRenamedByCase(root, path, leaving));
+}
+
+/** Where the file system ignores case, the file that seems to be in the way is one that is leaving. */
+const isRenamedByCase = (root: string, path: string, leaving: ReadonlySet<string>): boolean =>
+  [...leaving].some(
+    (other) =>
+      other.toLowerCase() === path.toLowerCase() && entryAt(join(root, other))?.ino === entryAt(join(root, path))?.ino,
+  );
+
+/** Undoes its work if a write fails. After a crash each file is whole, and a second call does the rest. */
+function carryOut(root: string, writes: readonly Write[]): void {
+  const done: Write[] = [];
+  try {
+    for (const write of writes.filter(({ old, next }) => old || next)) {
+      putDiskFile(root, write.path, write.next);
+      done.push(write);
+    }
+  } catch (error) {
+    for (const { path, old } of done.reverse()) putDiskFile(root, path, old);
+    throw error;
+  }
+}

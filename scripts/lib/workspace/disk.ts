@@ -1,0 +1,50 @@
+import { chmodSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { listFolder, writeText } from '../base/files.ts';
+import { entryAt } from './layout.ts';
+import { ancestors } from './paths.ts';
+
+/** A file, or a symlink whose bytes are its target. */
+export interface DiskFile {
+  kind: 'file' | 'symlink';
+  bytes: Buffer;
+  permissions: number;
+}
+
+export function readDiskFile(path: string): DiskFile | undefined {
+  const entry = entryAt(path);
+  const permissions = (entry?.mode ?? 0) & 0o777;
+  if (entry?.isSymbolicLink()) return { kind: 'symlink', bytes: readlinkSync(path, 'buffer'), permissions };
+  return entry?.isFile() ? { kind: 'file', bytes: readFileSync(path), permissions } : undefined;
+}
+
+/** Puts a file at a path in place of whatever file was there. With no file it removes, and prunes emptied folders. */
+export function putDiskFile(root: string, path: string, file: DiskFile | undefined): void {
+  const target = join(root, path);
+  const present = entryAt(target);
+  if (present && !(present.isFile() && file?.kind === 'file')) rmSync(target, { recursive: true });
+  if (!file) pruneFolders(root, path);
+  else if (file.kind === 'symlink') {
+    mkdirSync(dirname(target), { recursive: true });
+    symlinkSync(file.bytes, target);
+  } else {
+    writeText(target, file.bytes);
+    chmodSync(target, file.permissions);
+  }
+}
+
+/** Everything but folders under a folder, as paths from the root. */
+export function filesUnder(root: string, folder: string): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? filesUnder(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
+  );
+}
+
+function pruneFolders(root: string, path: string): void {
+  for (const folder of ancestors(path)
+    .reverse()
+    .map((each) => join(root, each))) {
+    if (!entryAt(folder)?.isDirectory() || listFolder(folder).length > 0) return;
+    rmdirSync(folder);
+  }
+}

@@ -1,0 +1,93 @@
+// The only functions that write to the user's files. Their index, stash and refs stay as they are.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { noResult } from '../base/errors.ts';
+import type { Project } from '../base/places.mjs';
+import { listed } from '../base/text.ts';
+import { changeFiles } from './change-files.ts';
+import {
+  compareTrees,
+  type Difference,
+  type Entry,
+  listEntries,
+  MODE,
+  readBlobs,
+  sameEntry,
+  storeContents,
+} from './entries.ts';
+import { within } from './paths.ts';
+import { openStore, type Repository, withScratch } from './repository.ts';
+import { captureTree } from './trees.ts';
+
+export type Merge = { merged: true; paths: string[] } | { merged: false; conflicts: string[] };
+
+/** Merges the change from `base` to `changed` into the working tree as it is now: all of it, or nothing. */
+export async function mergeIntoWorkingTree(
+  project: Project,
+  { base, changed }: { base: string; changed: string },
+): Promise<Merge> {
+  const store = openStore(project);
+  const [current, differences] = await Promise.all([captureTree(project), compareTrees(store, base, changed)]);
+  const entries = await listEntries(store, current);
+  const changes: Difference[] = [];
+  const conflicts: string[] = [];
+  for (const difference of differences) {
+    const { path } = difference;
+    const ours = entries.get(path);
+    const after = await mergeEntry(store, ours, difference);
+    if (after === 'conflict') conflicts.push(path);
+    else if (!sameEntry(ours, after)) changes.push({ path, before: ours, after });
+  }
+  if (conflicts.length === 0) conflicts.push(...(await changeFiles(project, current, changes)));
+  return conflicts.length > 0
+    ? { merged: false, conflicts }
+    : { merged: true, paths: differences.map(({ path }) => path) };
+}
+
+/** Puts these files or folders back as they are in the tree. What the tree lacks is deleted, unless git ignores it. */
+export async function restorePaths(project: Project, tree: string, paths: readonly string[]): Promise<void> {
+  const store = openStore(project);
+  const isChosen = within(paths);
+  for (let round = 1; paths.length > 0; round++) {
+    const current = await captureTree(project);
+    const changes = (await compareTrees(store, current, tree)).filter(isChosen);
+    // An edited .gitignore can make the user's .env look new. So the rules go back first, and then we look again.
+    const rules = round === 1 ? changes.filter(({ path }) => posix.basename(path) === '.gitignore') : [];
+    const blocked = await changeFiles(project, current, rules.length > 0 ? rules : changes);
+    if (blocked.length > 0)
+      throw noResult(
+        `Could not put back ${listed(blocked)} without losing what is there now.`,
+        'Move that aside, then try again.',
+      );
+    if (rules.length === 0) return;
+  }
+}
+
+async function mergeEntry(
+  store: Repository,
+  ours: Entry | undefined,
+  { before: base, after: theirs }: Difference,
+): Promise<Entry | undefined | 'conflict'> {
+  if (sameEntry(ours, base) || sameEntry(ours, theirs)) return theirs;
+  if (!base || !ours || !theirs || [base, ours, theirs].some(({ mode }) => mode === MODE.symlink)) return 'conflict';
+  const id = await mergeContents(store, ours.id, base.id, theirs.id);
+  return id ? { id, mode: ours.mode === base.mode ? theirs.mode : ours.mode } : 'conflict';
+}
+
+/** The merged blob's id; undefined where the edits clash, or both sides changed a binary file. */
+async function mergeContents(
+  store: Repository,
+  ours: string,
+  base: string,
+  theirs: string,
+): Promise<string | undefined> {
+  if (ours === base || ours === theirs) return theirs;
+  if (theirs === base) return ours;
+  const blobs = await readBlobs(store, [ours, base, theirs]);
+  return withScratch(store, async (folder) => {
+    mkdirSync(folder);
+    for (const [id, content] of blobs) writeFileSync(join(folder, id), content);
+    const exit = await store.attempt(['merge-file', '-p', '-q', ...[ours, base, theirs].map((id) => join(folder, id))]);
+    return exit.code === 0 ? (await storeContents(store, [exit.stdoutBytes]))[0] : undefined;
+  });
+}
