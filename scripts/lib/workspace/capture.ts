@@ -3,11 +3,12 @@
 import { join, relative, sep } from 'node:path';
 import { isInside } from '../base/files.ts';
 import { cacheFolder, stateFolder } from '../base/places.mjs';
+import { entryAt } from './disk.ts';
 import { editTree, MODE, nulSeparated, records } from './entries.ts';
 import { filteredFiles } from './filtered.ts';
 import { keepTree } from './keep.ts';
-import { entryAt, gitFolders } from './layout.ts';
-import { LEFT_OUT, refuseCrowdedFolder, refuseHeavyFiles } from './plain-folder.ts';
+import { gitFolders } from './layout.ts';
+import { isHome, LEFT_OUT, refuseCrowdedFolder, refuseHeavyFiles } from './plain-folder.ts';
 import { copyIndex, openCheckout, type Repository, withScratch } from './repository.ts';
 
 // File names need not be UTF-8. Here they are held one byte a character, and go back to git unchanged.
@@ -22,12 +23,13 @@ export type SafeTree = (checkout: Repository) => Promise<string | undefined>;
 
 export async function captureFolder(store: Repository, folder: string, safeTree: SafeTree): Promise<string> {
   const inGit = gitFolders(folder) !== undefined;
-  if (!inGit) refuseCrowdedFolder(folder);
+  const plain = !inGit || isHome(folder);
+  if (plain) refuseCrowdedFolder(folder);
   const checkout = await openCheckout(store, folder);
   const [{ tree, nested }, safe] = await Promise.all([
     withScratch(store, (index) => {
       copyIndex(join(checkout.gitFolder, 'index'), index);
-      return stageEverything(checkout.with({ GIT_INDEX_FILE: index }), inGit);
+      return stageEverything(checkout.with({ GIT_INDEX_FILE: index }), plain);
     }),
     inGit ? safeTree(checkout) : undefined,
   ]);
@@ -53,22 +55,23 @@ const keptHead =
     return tree;
   };
 
-async function stageEverything(draft: Repository, inGit: boolean): Promise<{ tree: string; nested: string[] }> {
-  const [submodules, untracked] = await Promise.all([stageTracked(draft), listUntracked(draft, inGit)]);
+async function stageEverything(draft: Repository, plain: boolean): Promise<{ tree: string; nested: string[] }> {
+  const [submodules, untracked] = await Promise.all([stageTracked(draft), listUntracked(draft, plain)]);
   const files = untracked.filter((path) => !path.endsWith('/'));
   const repositories = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
-  if (!inGit) refuseHeavyFiles(draft.folder, files.map(asName));
+  if (plain) refuseHeavyFiles(draft.folder, files.map(asName));
   if (files.length > 0)
     await draft.text(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], asBytes(files));
   const nested = [...new Set([...submodules, ...repositories])].map(asName);
   return { tree: await draft.text(['write-tree', '--missing-ok']), nested };
 }
 
-async function listUntracked(draft: Repository, inGit: boolean): Promise<string[]> {
+async function listUntracked(draft: Repository, plain: boolean): Promise<string[]> {
   const ours = [cacheFolder(), stateFolder()]
     .filter((folder) => isInside(draft.folder, folder))
     .map((folder) => `/${relative(draft.folder, folder).replaceAll(sep, '/')}`);
-  const excludes = ['.conclave', ...ours, ...(inGit ? [] : LEFT_OUT)].map((pattern) => `--exclude=${pattern}`);
+  const patterns = ['.conclave', ...ours, ...(plain ? LEFT_OUT : []), ...(isHome(draft.folder) ? ['/.*'] : [])];
+  const excludes = patterns.map((pattern) => `--exclude=${pattern}`);
   // The checkout's own index is read, since the copy is changing meanwhile.
   const original = draft.with({ GIT_INDEX_FILE: undefined });
   const output = await original.bytes(['ls-files', '-z', '--others', '--exclude-standard', ...excludes]);

@@ -1,10 +1,9 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../base/places.mjs';
-import { type DiskFile, filesUnder, putDiskFile, readDiskFile } from './disk.ts';
+import { type DiskFile, entryAt, filesUnder, putDiskFile, readDiskFile } from './disk.ts';
 import { type Difference, editTree, nulSeparated, readBlobs } from './entries.ts';
 import { lfsHash, lfsObject } from './filtered.ts';
-import { entryAt } from './layout.ts';
 import { keepLineEnds } from './line-ends.ts';
 import { ancestors } from './paths.ts';
 import { openCheckout, openStore, withScratch } from './repository.ts';

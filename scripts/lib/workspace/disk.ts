@@ -1,7 +1,19 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
+import { errorCode } from '../base/errors.ts';
 import { listFolder, writeText } from '../base/files.ts';
-import { entryAt } from './layout.ts';
 import { ancestors } from './paths.ts';
 
 /** A file, or a symlink whose bytes are its target. */
@@ -38,6 +50,43 @@ export function filesUnder(root: string, folder: string): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) =>
     entry.isDirectory() ? filesUnder(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
   );
+}
+
+/** A file's text; empty if there is no such file. */
+export function readOptional(path: string): string {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return '';
+    throw error;
+  }
+}
+
+/** What is at a path, without following a symlink there. */
+export function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** Tries again where a tool left read-only folders, or the git of a killed process is still writing. */
+export function removeFolder(path: string, tries = 5): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch (error) {
+    if (tries === 1) throw error;
+    makeWritable(path);
+    removeFolder(path, tries - 1);
+  }
+}
+
+function makeWritable(folder: string): void {
+  if (!entryAt(folder)?.isDirectory()) return;
+  chmodSync(folder, 0o700);
+  for (const name of listFolder(folder)) makeWritable(join(folder, name));
 }
 
 function pruneFolders(root: string, path: string): void {

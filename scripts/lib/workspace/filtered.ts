@@ -2,9 +2,10 @@
 // as it is on disk, unless it is too large to copy for every snapshot and worktree.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { entryAt } from './disk.ts';
 import { type Edits, type Entry, readBlobs, records, storeFiles } from './entries.ts';
 import { filterSettings } from './git.ts';
-import { entryAt, gitFolders } from './layout.ts';
+import { gitFolders } from './layout.ts';
 import type { Repository } from './repository.ts';
 
 const MAX_FILTERED_BYTES = 32 * 2 ** 20;

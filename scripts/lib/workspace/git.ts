@@ -31,9 +31,18 @@ const SAFE_CONFIG: Settings = {
 };
 
 // With no protocol allowed, a partial clone cannot start ssh or a credential helper to fetch what it lacks.
-const SAFE_ENV = { GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
+const SAFE_ENV = { GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
 const MISLEADING_VARIABLE = /^GIT_(?!EXEC_PATH$|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$)/i;
-const PRINTS_DIFFS = new Set(['diff', 'log', 'show']);
+
+// No setting turns these off: diff drivers, and the look into a submodule, which would run under its own config.
+const NO_DRIVERS = ['--no-ext-diff', '--no-textconv'];
+const GUARDS: Record<string, string[]> = {
+  diff: [...NO_DRIVERS, '--ignore-submodules=dirty'],
+  log: NO_DRIVERS,
+  show: NO_DRIVERS,
+  blame: ['--no-textconv'],
+  status: ['--ignore-submodules=dirty'],
+};
 
 /** Runs git so that it starts no hook, filter or monitor. Returns its output without the last line end. */
 export const git = async (cwd: string, args: readonly string[], options?: GitOptions): Promise<string> =>
@@ -47,8 +56,7 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
   const settings = options.settings ?? (await readSettings(cwd, options.env));
   const config = { ...SAFE_CONFIG, ...withoutFilters(settings), ...options.config };
   const [command = '', ...rest] = args;
-  const guards = PRINTS_DIFFS.has(command) ? ['--no-ext-diff', '--no-textconv'] : [];
-  const exit = await runProcess('git', [command, ...guards, ...rest], {
+  const exit = await runProcess('git', [command, ...(GUARDS[command] ?? []), ...rest], {
     cwd,
     env: { ...withoutGitVariables(process.env), ...SAFE_ENV, ...configVariables(config), ...options.env },
     input: options.input,

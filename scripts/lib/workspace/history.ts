@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Project } from '../base/places.mjs';
+import { readOptional } from './disk.ts';
 import { tryGit } from './git.ts';
-import { gitFolders, readOptional } from './layout.ts';
+import { gitFolders } from './layout.ts';
 
 export interface History {
   /** Null outside git, and before the first commit. */

@@ -1,8 +1,8 @@
 // A repository's files, read and written directly: each `git init` or `git rev-parse` would cost a process.
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, type Stats, statSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { errorCode } from '../base/errors.ts';
 import { writeText } from '../base/files.ts';
+import { readOptional } from './disk.ts';
 import type { Settings } from './git.ts';
 
 export interface GitFolders {
@@ -30,7 +30,7 @@ interface Blueprint {
 
 /** Makes a repository, or brings one up to date. */
 export function layOutRepository(gitFolder: string, { borrowsFrom, config, files }: Blueprint): void {
-  const sha256 = borrowsFrom && /^\s*objectformat\s*=\s*sha256/im.test(readOptional(join(borrowsFrom, 'config')));
+  const sha256 = borrowsFrom && /^\s*objectformat\s*=\s*"?sha256/im.test(readOptional(join(borrowsFrom, 'config')));
   const format: Settings = sha256 ? { 'core.repositoryFormatVersion': '1', 'extensions.objectFormat': 'sha256' } : {};
   const contents = {
     config: configFile({ 'core.repositoryFormatVersion': '0', ...format, ...config }),
@@ -43,28 +43,6 @@ export function layOutRepository(gitFolder: string, { borrowsFrom, config, files
     if (readOptional(join(gitFolder, name)) !== content) writeText(join(gitFolder, name), content);
   }
 }
-
-/** A file's text; empty if there is no such file. */
-export function readOptional(path: string): string {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return '';
-    throw error;
-  }
-}
-
-/** What is at a path, without following a symlink there. */
-export function entryAt(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    if (errorCode(error) === 'ENOTDIR') return undefined;
-    throw error;
-  }
-}
-
-export const removeFolder = (path: string): void => rmSync(path, { recursive: true, force: true, maxRetries: 3 });
 
 function configFile(config: Settings): string {
   const sections = Object.entries(config).map(([key, value]) => {

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { noResult } from '../base/errors.ts';
 import { writeJson } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
-import { readOptional } from './layout.ts';
+import { readOptional } from './disk.ts';
 import { exclusively } from './lock.ts';
 
 const leaseSchema = z.object({

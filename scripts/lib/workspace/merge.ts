@@ -11,12 +11,14 @@ import {
   type Entry,
   listEntries,
   MODE,
+  nulSeparated,
   readBlobs,
+  records,
   sameEntry,
   storeContents,
 } from './entries.ts';
 import { within } from './paths.ts';
-import { openStore, type Repository, withScratch } from './repository.ts';
+import { openCheckout, openStore, type Repository, withScratch } from './repository.ts';
 import { captureTree } from './trees.ts';
 
 export type Merge = { merged: true; paths: string[] } | { merged: false; conflicts: string[] };
@@ -46,21 +48,39 @@ export async function mergeIntoWorkingTree(
 
 /** Puts these files or folders back as they are in the tree. What the tree lacks is deleted, unless git ignores it. */
 export async function restorePaths(project: Project, tree: string, paths: readonly string[]): Promise<void> {
-  const store = openStore(project);
-  const isChosen = within(paths);
-  for (let round = 1; paths.length > 0; round++) {
-    const current = await captureTree(project);
-    const changes = (await compareTrees(store, current, tree)).filter(isChosen);
-    // An edited .gitignore can make the user's .env look new. So the rules go back first, and then we look again.
-    const rules = round === 1 ? changes.filter(({ path }) => posix.basename(path) === '.gitignore') : [];
-    const blocked = await changeFiles(project, current, rules.length > 0 ? rules : changes);
-    if (blocked.length > 0)
-      throw noResult(
-        `Could not put back ${listed(blocked)} without losing what is there now.`,
-        'Move that aside, then try again.',
-      );
-    if (rules.length === 0) return;
-  }
+  if (paths.length === 0) return;
+  const current = await captureTree(project);
+  const changes = (await compareTrees(openStore(project), current, tree)).filter(within(paths));
+  // An edited .gitignore can make the user's .env look new, so the rules go back before anything else is deleted.
+  const isRules = ({ path }: Difference): boolean => posix.basename(path) === '.gitignore';
+  await restore(project, current, changes.filter(isRules));
+  const rest = changes.filter((change) => !isRules(change));
+  const ignored = await ignoredAmong(
+    project,
+    rest.filter(({ after }) => !after),
+  );
+  await restore(
+    project,
+    current,
+    rest.filter(({ path }) => !ignored.has(path)),
+  );
+}
+
+async function restore(project: Project, current: string, changes: readonly Difference[]): Promise<void> {
+  const blocked = await changeFiles(project, current, changes);
+  if (blocked.length > 0)
+    throw noResult(
+      `Could not put back ${listed(blocked)} without losing what is there now.`,
+      'Move that aside, then try again.',
+    );
+}
+
+async function ignoredAmong(project: Project, files: readonly Difference[]): Promise<Set<string>> {
+  if (files.length === 0) return new Set();
+  const checkout = await openCheckout(openStore(project), project.root);
+  const input = nulSeparated(files.map(({ path }) => `./${path}`));
+  const { stdout } = await checkout.attempt(['check-ignore', '--no-index', '-z', '--stdin'], input);
+  return new Set(records(stdout).map((path) => path.slice('./'.length)));
 }
 
 async function mergeEntry(

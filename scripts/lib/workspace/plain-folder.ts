@@ -1,5 +1,6 @@
 // A project outside git has no ignore rules to speak of, and may be someone's whole home folder.
-import { type Dirent, lstatSync, readdirSync } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { badInput } from '../base/errors.ts';
 
@@ -9,6 +10,9 @@ const MAX_MEGABYTES = 500;
 /** Names that are left out at any depth: installed packages, caches and credentials. */
 export const LEFT_OUT = `node_modules bower_components .venv venv __pycache__ .tox .mypy_cache .pytest_cache .ruff_cache
   target .gradle .next .nuxt .cache .local .hg .svn .DS_Store .env .env.local .ssh .gnupg .aws .netrc`.split(/\s+/);
+
+/** A home folder is treated alike even under git, where a few dotfiles are tracked and nothing is ignored. */
+export const isHome = (folder: string): boolean => existsSync(homedir()) && realpathSync(homedir()) === folder;
 
 /** Stops at the limit, where git would walk the whole folder before it said anything. */
 export function refuseCrowdedFolder(root: string): void {
@@ -31,8 +35,8 @@ export function refuseHeavyFiles(root: string, paths: readonly string[]): void {
 
 const tooBig = (root: string, limit: string): Error =>
   badInput(
-    `${root} is not a git repository, and is over the limit of ${limit} for such a folder.`,
-    "Run Conclave in the project's own folder, or run `git init` here and list what to leave out in .gitignore.",
+    `${root} is over the limit of ${limit} for a home folder or a folder outside git.`,
+    "Run Conclave in the project's own folder, or run `git init` there and list what to leave out in .gitignore.",
   );
 
 function readable(folder: string): Dirent[] {

@@ -34,8 +34,8 @@ export class Repository {
     return gitBytes(this.folder, args, this.options(input));
   }
 
-  attempt(args: readonly string[]): Promise<Exit> {
-    return tryGit(this.folder, args, this.options());
+  attempt(args: readonly string[], input?: string): Promise<Exit> {
+    return tryGit(this.folder, args, this.options(input));
   }
 
   with(env: NodeJS.ProcessEnv): Repository {

@@ -1,8 +1,9 @@
 // Beside each folder lies our own copy of its index, out of the seats' way. It exists only while the folder is complete.
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeFolder } from './disk.ts';
 import type { History } from './history.ts';
-import { layOutRepository, removeFolder } from './layout.ts';
+import { layOutRepository } from './layout.ts';
 import { copyIndex, ownRepository, type Repository } from './repository.ts';
 
 /** Files are written byte for byte as the tree has them, since citations are checked against the tree. */

@@ -1,7 +1,7 @@
 // A worktree is complete once it names the tree that it was made from. Until then it is made again.
 import { join } from 'node:path';
 import { writeText } from '../base/files.ts';
-import { readOptional } from './layout.ts';
+import { readOptional } from './disk.ts';
 
 const recordOf = (folder: string): string => join(folder, '.git', 'CONCLAVE_TREE');
 

@@ -1,0 +1,109 @@
+import { existsSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cacheFolder, installRoot } from '../../scripts/lib/base/places.mjs';
+import {
+  ensureSnapshot,
+  listSnapshotFolders,
+  releaseSnapshots,
+  removeSnapshotFolder,
+  takeSnapshot,
+} from '../../scripts/lib/workspace/snapshot.ts';
+import { escapingLinks } from '../../scripts/lib/workspace/symlinks.ts';
+import { until } from '../support/sandbox.ts';
+import { onDisk, workspace } from './support.ts';
+
+test('runs share a folder while the tree is the same, and a leased folder never changes', async () => {
+  const box = workspace({ files: { a: '1' } });
+  const [first, second] = await Promise.all(['one', 'two'].map((run) => takeSnapshot(box.project, run)));
+  expect(second).toEqual(first);
+  await releaseSnapshots(box.project, 'one');
+  box.write({ a: '2' });
+  const third = await takeSnapshot(box.project, 'three');
+  expect([onDisk(first.folder), onDisk(third.folder)]).toEqual([{ a: '1' }, { a: '2' }]);
+  expect(listSnapshotFolders(box.project)).toEqual([
+    { folder: third.folder, holders: ['three'] },
+    { folder: first.folder, holders: ['two'] },
+  ]);
+});
+
+test('a free folder gets only the changed files, and loses what a seat left', async () => {
+  const files = { same: '1', changed: '1', vandalised: '1', 'src/deleted': '1', '.gitignore': '*.log\n' };
+  const box = workspace({ files });
+  const { folder } = await takeSnapshot(box.project, 'one');
+  const written = statSync(join(folder, 'same')).mtimeMs;
+  for (const path of ['vandalised', 'stray.log', 'new/stray', '.git/hooks/pre-commit'])
+    box.write({ [join(folder, path)]: '9' });
+  box.git('-C', folder, 'add', 'vandalised');
+  rmSync(join(folder, 'src'), { recursive: true });
+  symlinkSync(box.path('src'), join(folder, 'src'));
+  await releaseSnapshots(box.project, 'one');
+
+  box.write({ changed: '2' });
+  expect((await takeSnapshot(box.project, 'two')).folder).toBe(folder);
+  expect(onDisk(folder)).toEqual({ ...files, changed: '2' });
+  expect(existsSync(join(folder, '.git/hooks'))).toBe(false);
+  expect(statSync(join(folder, 'same')).mtimeMs).toBe(written);
+});
+
+test('a wiped cache is rebuilt at the same path, which no other run takes meanwhile', async () => {
+  const box = workspace({ files: { a: '1' } });
+  const snapshot = await takeSnapshot(box.project, 'one');
+  rmSync(join(cacheFolder(), 'snapshots'), { recursive: true });
+  box.write({ a: '2' });
+  box.commit();
+  await takeSnapshot(box.project, 'two');
+  await ensureSnapshot(box.project, snapshot, 'one');
+  expect(onDisk(snapshot.folder)).toEqual({ a: '1' });
+  expect(box.git('-C', snapshot.folder, 'rev-parse', 'HEAD')).toBe(snapshot.commit);
+});
+
+test('a process that is killed while it fills a folder holds nobody up', async () => {
+  const files = Object.fromEntries(Array.from({ length: 500 }, (_, file) => [`src/${file}`, `${file}`]));
+  const box = workspace({ files });
+  const script = `
+    import { takeSnapshot } from ${JSON.stringify(join(installRoot, 'scripts/lib/workspace/snapshot.ts'))};
+    await takeSnapshot(${JSON.stringify(box.project)}, 'one');`;
+  const victim = box.exec(process.execPath, ['--import=tsx', '--input-type=module', '-e', script], {
+    cwd: installRoot,
+  });
+  await until(() => listSnapshotFolders(box.project).length > 0);
+  victim.child.kill('SIGKILL');
+  await victim;
+  expect(onDisk((await takeSnapshot(box.project, 'one')).folder)).toEqual(files);
+});
+
+test('only a free folder can be removed', async () => {
+  const { project } = workspace();
+  const { folder } = await takeSnapshot(project, 'one');
+  expect(await removeSnapshotFolder(project, folder)).toBe(false);
+  await releaseSnapshots(project, 'one');
+  expect(await removeSnapshotFolder(project, folder)).toBe(true);
+  expect([existsSync(folder), listSnapshotFolders(project)]).toEqual([false, []]);
+});
+
+test('installed dependencies are found beside each manifest', async () => {
+  const box = workspace({
+    files: { '.gitignore': 'node_modules\n.venv\n', 'web/package.json': '{}', 'vendor/a.go': '' },
+  });
+  box.write({ 'web/node_modules/x/index.js': '', '.venv/pyvenv.cfg': '' });
+  expect((await takeSnapshot(box.project, 'one')).dependencies).toEqual(['.venv', 'web/node_modules'].map(box.path));
+});
+
+test('a symlink that leads outside becomes text', async () => {
+  const box = workspace();
+  symlinkSync('README.md', box.path('inside'));
+  symlinkSync(join(box.home, '.gitconfig'), box.path('outside'));
+  const { folder } = await takeSnapshot(box.project, 'one');
+  expect(lstatSync(join(folder, 'inside')).isSymbolicLink()).toBe(true);
+  expect(readFileSync(join(folder, 'outside'), 'utf8')).toBe(join(box.home, '.gitconfig'));
+});
+
+test.each([
+  [{ 'a/b': '../c', d: './a//b', e: 'missing' }, []],
+  [{ 'a/b': '../../c', d: '/etc', e: 'C:/Users', f: '..\\x' }, ['a/b', 'd', 'e', 'f']],
+  [{ self: '.', up: 'self/..', cased: 'SELF/..' }, ['up', 'cased']],
+  [{ a: 'b', b: 'a' }, ['a', 'b']],
+])('of the links %j, %j escape', (links, escaping) => {
+  expect(escapingLinks(new Map(Object.entries(links)))).toEqual(escaping);
+});

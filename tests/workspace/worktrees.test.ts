@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import {
+  createWorktree,
+  listWorktrees,
+  removeWorktrees,
+  resetWorktree,
+} from '../../scripts/lib/workspace/worktrees.ts';
+import { contents, fingerprint, onDisk, workspace } from './support.ts';
+
+async function withWorktree(box) {
+  const request = { holder: 'run', name: 'fix', tree: await box.capture() };
+  const worktree = await createWorktree(box.project, request);
+  const write = (files) => {
+    for (const [path, text] of Object.entries(files)) box.write({ [join(worktree.folder, path)]: text });
+  };
+  return { request, worktree, write, git: (...args) => box.git('-C', worktree.folder, ...args) };
+}
+
+test("an agent's edits and commits stay in the worktree, and a captured tree outlives it", async () => {
+  const box = workspace({ files: { a: '1\n' } });
+  box.write({ draft: 'uncommitted\n' });
+  const before = fingerprint(box.root);
+  const { request, worktree, write, git } = await withWorktree(box);
+  expect(worktree.folder).toBe(join(box.project.state, 'worktrees/run/fix'));
+  expect(await listWorktrees(box.project)).toMatchObject([{ holder: 'run', name: 'fix', changed: false }]);
+
+  write({ a: '2\n' });
+  expect(git('diff', '--name-only')).toBe('a');
+  git('commit', '-qam', 'Fix');
+  git('gc', '-q', '--prune=now');
+  expect(await createWorktree(box.project, request)).toEqual(worktree);
+  expect(await listWorktrees(box.project)).toMatchObject([{ changed: true }]);
+
+  const tree = await box.capture(worktree.folder);
+  await removeWorktrees(box.project, 'run');
+  expect(await listWorktrees(box.project)).toEqual([]);
+  expect(await contents(box.project, tree)).toEqual({ a: '2\n', draft: 'uncommitted\n' });
+  expect(fingerprint(box.root)).toEqual(before);
+});
+
+test('bisect works', async () => {
+  const box = workspace();
+  box.git('tag', 'good');
+  box.commit('Harmless');
+  box.write({ bug: '' });
+  const culprit = box.commit('Break it');
+  box.write({ draft: '' });
+  const { git } = await withWorktree(box);
+  git('bisect', 'start', 'HEAD', 'good');
+  expect(git('bisect', 'run', 'test', '!', '-e', 'bug')).toContain(`${culprit} is the first bad commit`);
+});
+
+test('a half-made worktree is made again', async () => {
+  const box = workspace({ files: { a: '1' } });
+  box.write({ [join(box.project.state, 'worktrees/run/fix/.git/index.lock')]: '' });
+  expect(onDisk((await withWorktree(box)).worktree.folder)).toEqual({ a: '1' });
+});
+
+test('a reset gives exactly the tree, and spares ignored files unless told what to keep', async () => {
+  const box = workspace({ files: { a: '1', '.gitignore': 'dist\nnode_modules\n' } });
+  const { worktree, write, git } = await withWorktree(box);
+  box.write({ b: '2' });
+  const [tree, files] = [await box.capture(), onDisk(box.root)];
+  const installed = { 'packages/[x]/node_modules/y/index.js': '' };
+  write({ a: '9', stray: '', 'dist/out.js': '', ...installed });
+  git('commit', '-qam', 'Attempt');
+
+  await resetWorktree(box.project, worktree, tree);
+  expect(onDisk(worktree.folder)).toEqual({ ...files, ...installed, 'dist/out.js': '' });
+  expect(git('status', '--porcelain')).toBe('');
+  await resetWorktree(box.project, worktree, tree, { keep: ['packages/[x]/node_modules'] });
+  expect(onDisk(worktree.folder)).toEqual({ ...files, ...installed });
+});
+
+test("the project's line ends apply", async () => {
+  const box = workspace({ files: {} });
+  box.git('config', 'core.autocrlf', 'true');
+  box.write({ a: 'x\r\n' });
+  const { worktree } = await withWorktree(box);
+  expect(onDisk(worktree.folder)).toEqual({ a: 'x\r\n' });
+  expect(await box.capture(worktree.folder)).toBe(worktree.tree);
+});
+
+test('a name cannot leave the folder', () =>
+  expect(removeWorktrees(workspace().project, '..')).rejects.toThrow('cannot name a worktree'));
