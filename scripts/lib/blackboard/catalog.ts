@@ -5,13 +5,12 @@ import { join, sep } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { listFolder, writeText } from '../base/files.ts';
 import { cacheFolder, folderKey, type Project } from '../base/places.mjs';
-import { digest } from './digest.ts';
-import { draftSchema, type Experience, tagOf } from './experience.ts';
+import { draftSchema, type Experience, firstDate, tagOf } from './experience.ts';
 import { noteProject } from './projects.ts';
 import { EMPTY_MATRIX, type Matrix, reviseMatrix } from './search/matrix.ts';
 import { termsOfExperience } from './search/terms.ts';
 import { experienceFolder, readStored, reportDamage } from './shelf.ts';
-import { signsOf } from './signs.ts';
+import { patternId, signsOf } from './signs.ts';
 
 /** Raise this when cards, terms or signs are made differently. */
 const CATALOG_VERSION = 1;
@@ -68,6 +67,8 @@ export function cardsById({ cards }: Catalog): Map<string, Card> {
   return byId;
 }
 
+export const oldestFirst = (one: Card, other: Card): number => Number(one.at > other.at) - Number(one.at < other.at);
+
 /** Names a damaged file, and gives nothing for it. A file that a person wrote may leave its id and date to its name. */
 export function readExperience(project: Project, file: string): Experience | undefined {
   const path = join(experienceFolder(project), file);
@@ -76,14 +77,14 @@ export function readExperience(project: Project, file: string): Experience | und
     if (lstatSync(path, { throwIfNoEntry: false })) reportDamage(reading.damage);
     return undefined;
   }
-  const day = /^\d{4}-\d\d-\d\d/.exec(file)?.[0] ?? '1970-01-01';
+  const day = firstDate(file.slice(0, 10)) ?? '1970-01-01';
   const { id = file.slice(0, -'.json'.length), recorded_at = `${day}T00:00:00.000Z` } = reading.value;
   return { ...reading.value, id, recorded_at };
 }
 
 function cardOf(experience: Experience, file: string, stamp: number): Card {
   const { id, recorded_at: at, task_type, tags } = experience;
-  const signs = signsOf(experience).map(([, description, subject]) => digest(subject ?? description));
+  const signs = signsOf(experience).map(patternId);
   return { file, stamp, id, at, type: tagOf(task_type), tags, signs: [...new Set(signs)] };
 }
 

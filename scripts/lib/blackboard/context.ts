@@ -9,10 +9,13 @@ export const RECENT_DECISIONS = 10;
 const MAX_NOTE_LENGTH = 500;
 const MAX_CONSTRAINT_LENGTH = 2000;
 
+/** An imported constraint may come with fields of its own. */
+const constraintSchema = z.union([z.string(), z.looseObject({ constraint: z.string() })]);
+
 export const contextSchema = z.looseObject({
   current_task: z.looseObject({}).nullable().default(null),
   recent_decisions: z.array(z.looseObject({ decision: z.string() })).default([]),
-  active_constraints: z.array(z.string()).default([]),
+  active_constraints: z.array(constraintSchema).default([]),
   session_metadata: z
     .looseObject({ skills_invoked: z.array(z.string()).default([]), last_updated: z.string().nullish() })
     .prefault({}),
@@ -23,6 +26,11 @@ export type Context = z.infer<typeof contextSchema>;
 const contextFile = sharedFile('context.json', contextSchema);
 
 export const readContext = (project: Project): Context => contextFile.read(project);
+
+export const activeConstraints = (project: Project): string[] => readContext(project).active_constraints.map(wording);
+
+export const wording = (constraint: z.infer<typeof constraintSchema>): string =>
+  typeof constraint === 'string' ? constraint : constraint.constraint;
 
 /** Lays what `edit` returns over the context. */
 export const changeContext = (project: Project, edit: (context: Context) => Partial<Context>): Promise<void> =>
@@ -61,14 +69,14 @@ export async function addConstraint(project: Project, text: string): Promise<voi
     throw badInput(`A constraint takes 1 to ${MAX_CONSTRAINT_LENGTH} characters.`, 'Say it in a sentence or two.');
   }
   await changeContext(project, ({ active_constraints: active }) => ({
-    active_constraints: active.some((each) => sameText(each, constraint)) ? active : [...active, constraint],
+    active_constraints: active.some((each) => sameText(wording(each), constraint)) ? active : [...active, constraint],
   }));
 }
 
 /** Takes a constraint's text, or its number in the list. */
 export const removeConstraint = (project: Project, which: string): Promise<void> =>
   changeContext(project, ({ active_constraints: active }) => {
-    const gone = active.find((each) => sameText(each, maskText(which))) ?? active[Number(which) - 1];
+    const gone = active.find((each) => sameText(wording(each), maskText(which))) ?? active[Number(which) - 1];
     if (gone === undefined) {
       throw badInput(`There is no constraint "${which}".`, '`conclave blackboard constraint list` numbers them.');
     }

@@ -1,6 +1,6 @@
 import { badInput } from '../base/errors.ts';
 import type { Project } from '../base/places.mjs';
-import { type Card, cardsById, openCatalog, readExperience } from './catalog.ts';
+import { type Card, cardsById, oldestFirst, openCatalog, readExperience } from './catalog.ts';
 import { type Experience, type Outcome, outcomeOf, summaryOf, tagOf } from './experience.ts';
 import { stalenessCheck } from './staleness.ts';
 
@@ -23,9 +23,7 @@ export interface Filter {
 
 /** Newest first. */
 export function listExperiences(project: Project, filter: Filter & { limit?: number } = {}): Entry[] {
-  const cards = [...cardsById(openCatalog(project)).values()]
-    .filter(passes(filter))
-    .sort((one, other) => Number(one.at < other.at) - Number(one.at > other.at));
+  const cards = [...cardsById(openCatalog(project)).values()].filter(passes(filter)).sort(oldestFirst).reverse();
   const entryOf = entryMaker(project);
   return cards.slice(0, filter.limit).flatMap(({ file }) => {
     const experience = readExperience(project, file);

@@ -1,16 +1,19 @@
 // The two calls that every protocol makes. Both are safe to repeat.
 import { validate } from '../base/parse.ts';
 import type { Project } from '../base/places.mjs';
+import { clip, fenced } from '../base/text.ts';
 import { cardsById, openCatalog } from './catalog.ts';
-import { closeTask, openTask, readContext } from './context.ts';
+import { activeConstraints, closeTask, openTask } from './context.ts';
 import { digest } from './digest.ts';
 import { draftSchema } from './experience.ts';
 import type { Filter } from './listing.ts';
-import { type Findings, search } from './search/search.ts';
+import { type Findings, type Match, search } from './search/search.ts';
 import type { NewExperience } from './shapes.ts';
 import { recordExperiences } from './store.ts';
 
 const MOST_MATCHES = 5;
+const MAX_QUOTED_FIELD = 1500;
+const MAX_QUOTED_MATCH = 8000;
 
 export interface Recollection extends Findings {
   constraints: string[];
@@ -36,7 +39,7 @@ export async function recall(project: Project, { run, skill, task, type, tags }:
   await openTask(project, { run, skill, task });
   const { verdict, matches } = search(project, task, { type, tags, limit: MOST_MATCHES });
   return {
-    constraints: readContext(project).active_constraints,
+    constraints: activeConstraints(project),
     verdict,
     matches: matches.filter((match) => match.verdict !== 'NO_MATCH'),
   };
@@ -50,4 +53,14 @@ export async function remember(project: Project, { experience, ...ending }: Endi
   }
   await closeTask(project, { ...ending, key: id });
   return { id: experience ? id : null };
+}
+
+/** Matches for a brief: JSON in a fence that their text cannot close. Empty when there are none. */
+export function quoteMatches(matches: Match[]): string {
+  const short = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? clip(value, MAX_QUOTED_FIELD) : value;
+  return matches
+    .map(({ verdict, outcome, stale, experience }) => JSON.stringify({ verdict, outcome, stale, experience }, short, 2))
+    .map((json) => fenced(clip(json, MAX_QUOTED_MATCH), 'json'))
+    .join('\n\n');
 }

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Project } from '../base/places.mjs';
-import { type Card, cardsById, openCatalog, readExperience } from './catalog.ts';
-import { digest } from './digest.ts';
+import { type Card, cardsById, oldestFirst, openCatalog, readExperience } from './catalog.ts';
 import { recordEvent } from './events.ts';
 import { sharedFile } from './shelf.ts';
-import { CATEGORIES, type Category, type Sign, signsOf } from './signs.ts';
+import { CATEGORIES, type Category, patternId, type Sign, signsOf } from './signs.ts';
 
 const LEAST_SUPPORT = 3;
 const MAX_LINKS = 50;
@@ -52,30 +51,32 @@ export async function promotePatterns(project: Project): Promise<void> {
   if (CATEGORIES.every((category) => isDeepStrictEqual(before[category], patterns[category]))) return;
 
   await patternsFile.change(project, (stored) => {
-    const revised = { ...stored };
+    // If another writer came first, it may have seen experiences that we did not.
+    const current = isDeepStrictEqual(stored, before) ? patterns : listPatterns(project, stored);
     for (const category of CATEGORIES) {
-      const promoted = patterns[category].filter(({ imported }) => !imported);
       const earlier = new Set(stored[category].map(({ id }) => id));
-      for (const { id, support } of promoted.filter((each) => !earlier.has(each.id))) {
+      for (const { id, support } of current[category].filter((each) => !earlier.has(each.id))) {
         recordEvent(project, 'pattern_promoted', { pattern: id, category, support }, id);
       }
-      revised[category] = [...promoted, ...stored[category].filter(({ imported }) => imported)];
     }
-    return revised;
+    return { ...stored, ...current };
   });
 }
 
 function supportedSigns(project: Project): [id: string, cards: Card[]][] {
   const bySign = new Map<string, Card[]>();
   for (const card of cardsById(openCatalog(project)).values()) {
-    for (const sign of card.signs) bySign.get(sign)?.push(card) ?? bySign.set(sign, [card]);
+    for (const sign of card.signs) {
+      if (!bySign.has(sign)) bySign.set(sign, []);
+      bySign.get(sign)?.push(card);
+    }
   }
   const supported = [...bySign].filter(([, cards]) => cards.length >= LEAST_SUPPORT);
-  for (const [, cards] of supported) cards.sort((one, other) => Number(one.at > other.at) - Number(one.at < other.at));
+  for (const [, cards] of supported) cards.sort(oldestFirst);
   return supported.sort(([, one], [, other]) => other.length - one.length);
 }
 
 function signIn(project: Project, card: Card, id: string): Sign | undefined {
   const experience = readExperience(project, card.file);
-  return experience && signsOf(experience).find(([, description, subject]) => digest(subject ?? description) === id);
+  return experience && signsOf(experience).find((sign) => patternId(sign) === id);
 }

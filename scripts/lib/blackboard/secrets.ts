@@ -1,4 +1,4 @@
-const MASK = '[masked]';
+export const MASK = '[masked]';
 
 // Every repeat is bounded or cannot restart inside itself, so that hostile text is masked in linear time.
 const KEY_SHAPES = new RegExp(
@@ -21,7 +21,8 @@ const URL_PASSWORD = /(:\/\/[^\s:@/]{0,100}:)[^\s@/]{1,200}(?=@)/g;
 const WEBHOOK = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g;
 const AUTHORIZATION = /\b((?:bearer|authorization["']?: {0,2}["']?(?:basic|token)) {1,4})([\w.~+/=-]{12,})/gi;
 
-const SECRET_NAME = '(?:(?:api|access|private|secret|account)[_ -]?key|secret|token|pass(?:word|wd|phrase))';
+const SECRET_NAME =
+  '(?:(?:api|access|private|secret|account)[_ -]?key|secret|(?<!unexpected )token|pass(?:word|wd|phrase))';
 const SECRET_FIELD = new RegExp(`${SECRET_NAME}$`, 'i');
 const ASSIGNMENT = new RegExp(
   `(${SECRET_NAME}["']?[ \\t]{0,8}[:=][ \\t]{0,8})(?:(["'])([^"'\\n]{4,})|([^\\s"'&,;]{6,}))`,

@@ -1,5 +1,6 @@
 // The patterns that one experience speaks for. Experiences that give the same sign support the same pattern.
 import { clip, oneLine } from '../base/text.ts';
+import { digest } from './digest.ts';
 import { type Draft, tagOf } from './experience.ts';
 import { failureWords } from './search/failure.ts';
 import { bugSchema, councilSchema, implementationSchema, planSchema } from './shapes.ts';
@@ -9,6 +10,8 @@ export type Category = (typeof CATEGORIES)[number];
 
 /** Without a `subject`, the description itself is what must be equal. */
 export type Sign = [category: Category, description: string, subject?: string];
+
+export const patternId = ([, description, subject]: Sign): string => digest(subject ?? description);
 
 const TROUBLE = /bug|debug|incident|defect|fix/;
 

@@ -25,9 +25,14 @@ export function failureWords(failure: string): Set<string> {
   return new Set((lasting.match(/[\p{L}\p{M}\p{N}_]{1,64}/gu) ?? []).map(stemmer));
 }
 
-/** One telling may add to the other, up to as much again, but where each has a word that the other lacks they differ. */
-export function sameFailure(one: string, other: string): boolean {
-  const [first, second] = [failureWords(one), failureWords(other)];
-  const [fewer, more] = first.size <= second.size ? [first, second] : [second, first];
-  return fewer.size >= Math.max(LEAST_WORDS, more.size / 2) && [...fewer].every((word) => more.has(word));
+/**
+ * A report may add to the recorded failure, up to as much again, or leave a little of it out. Where each has a word
+ * that the other lacks, they differ.
+ */
+export function sameFailure(recorded: string, reported: string): boolean {
+  const [known, seen] = [failureWords(recorded), failureWords(reported)];
+  return makesUp(known, seen, 0.5) || makesUp(seen, known, 0.8);
 }
+
+const makesUp = (part: Set<string>, whole: Set<string>, share: number): boolean =>
+  part.size >= Math.max(LEAST_WORDS, whole.size * share) && [...part].every((word) => whole.has(word));

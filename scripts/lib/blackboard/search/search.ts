@@ -5,7 +5,7 @@ import { otherProjects } from '../projects.ts';
 import { maskText } from '../secrets.ts';
 import { rank } from './rank.ts';
 import { termsOfQuery } from './terms.ts';
-import { isKnownFix, type Verdict, verdictOfLikeness } from './verdict.ts';
+import { isKnownFix, strongestFirst, type Verdict, verdictOfLikeness } from './verdict.ts';
 
 /** Repeats of a bug that were never fixed must not hide the one that was, so this many are opened at least. */
 const LEAST_OPENED = 25;
@@ -38,7 +38,7 @@ export function search(project: Project, text: string, options: SearchOptions): 
       return { ...match, verdict, project: other.root };
     }),
   );
-  const matches = [...matchesIn(project, query, options), ...elsewhere].sort(bestFirst).slice(0, options.limit);
+  const matches = [...matchesIn(project, query, options), ...elsewhere].sort(strongestFirst).slice(0, options.limit);
   return { verdict: matches[0]?.verdict ?? 'NO_MATCH', matches };
 }
 
@@ -57,8 +57,3 @@ function matchesIn(project: Project, query: string, options: SearchOptions): Mat
       return { id, verdict, score: Number(likeness.score.toFixed(4)), ...entry };
     });
 }
-
-const STRENGTH: Record<Verdict, number> = { KNOWN_FIX: 3, LIKELY_MATCH: 2, WEAK_SIGNAL: 1, NO_MATCH: 0 };
-
-const bestFirst = (one: Match, other: Match): number =>
-  STRENGTH[other.verdict] - STRENGTH[one.verdict] || other.score - one.score;

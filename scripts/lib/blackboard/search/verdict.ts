@@ -1,4 +1,5 @@
 import { type Experience, outcomeOf } from '../experience.ts';
+import { MASK } from '../secrets.ts';
 import { bugSchema } from '../shapes.ts';
 import { sameFailure } from './failure.ts';
 import type { Likeness } from './rank.ts';
@@ -27,10 +28,18 @@ export function verdictOfLikeness({ score, coverage, sharedTerms }: Omit<Likenes
 export function provenFix(experience: Experience): KnownFix | undefined {
   const { patch, reproducer, proof } = bugSchema.safeParse(experience).data?.fix ?? {};
   const stands = proof?.verdict === 'proven' && outcomeOf(experience) !== 'failed';
-  return stands && patch && reproducer ? { patch, reproducer } : undefined;
+  const whole = patch && reproducer && !(patch + reproducer.command).includes(MASK);
+  return stands && whole ? { patch, reproducer } : undefined;
 }
 
 export function isKnownFix(experience: Experience, query: string): boolean {
   const failures = [experience.symptom, experience.task_description].filter((text) => typeof text === 'string');
   return provenFix(experience) !== undefined && failures.some((failure) => sameFailure(failure, query));
 }
+
+const STRENGTH: Record<Verdict, number> = { KNOWN_FIX: 3, LIKELY_MATCH: 2, WEAK_SIGNAL: 1, NO_MATCH: 0 };
+
+export const strongestFirst = <Judged extends { verdict: Verdict; score: number }>(
+  one: Judged,
+  other: Judged,
+): number => STRENGTH[other.verdict] - STRENGTH[one.verdict] || other.score - one.score;
