@@ -70,11 +70,14 @@ function account(record: CliRecord, exit: Exit, listener: Listener, timeoutMs: n
   if (exit.ended === 'aborted' && !stopped) return failure(record, 'error', 'It was cancelled.');
 
   const text = printable(events ? events.answer : exit.stdout).trim();
-  const finished = exit.code === 0 && !events?.failures.length;
-  if (finished && text) {
+  if (text && exit.code === 0 && !events?.failures.length) {
     return { ok: true, text, model: events?.model ?? record.model ?? null, usage: events?.usage ?? null };
   }
+  return diagnose(record, exit, listener, timeoutMs);
+}
 
+function diagnose(record: CliRecord, exit: Exit, listener: Listener, timeoutMs: number): Failure {
+  const { events } = listener;
   const reported = [...(events?.retries ?? []), ...(events?.failures ?? [])];
   const errors = [...listener.complaints(exit.stderr).slice(-200), ...reported];
   const telling = errors.findLast((line) => kindOf(line, record.signs));
@@ -83,7 +86,7 @@ function account(record: CliRecord, exit: Exit, listener: Listener, timeoutMs: n
   if (kind) return failure(record, kind, late ? `${late} ${telling}` : telling);
   const lastWords = reported.at(-1) ?? lastComplaint(errors);
   if (late) return failure(record, 'timeout', `${late} ${lastWords}`);
-  return failure(record, finished ? 'empty' : 'error', `${howItEnded(exit)} ${lastWords}`);
+  return failure(record, exit.code === 0 ? 'empty' : 'error', `${howItEnded(exit)} ${lastWords}`);
 }
 
 /** A crash ends with a stack trace, and its cause stands above that. */

@@ -1,11 +1,13 @@
 import type { Config } from '../base/config.ts';
 import { badInput } from '../base/errors.ts';
 import { listed, plural } from '../base/text.ts';
-import { barred, detect, detectNamed, isVerified } from './detect.ts';
-import { probe } from './probe.ts';
-import { isEndpoint, type SeatRecord, seatOf } from './record.ts';
-import { loadCatalog, ownSeatsFolder, registryKeys } from './registry.ts';
+import { barred, detectNamed } from './detect.ts';
+import { type SeatRecord, seatOf } from './record.ts';
+import { loadCatalog, registryKeys } from './registry.ts';
 import type { Absence, Seat } from './seat.ts';
+import { survey, usableSeats } from './survey.ts';
+
+export { noSeatAdvice } from './advice.ts';
 
 const DEFAULT_SEATS = 5;
 
@@ -30,23 +32,6 @@ export async function chooseSeats(config: Config, wanted: string[] = [], limits:
   return chooseNamed(config, keys);
 }
 
-/** What was found, and how to get a seat. */
-export function noSeatAdvice(absent: Absence[]): string {
-  const untried = loadCatalog().records.filter((record) => !absent.some(({ cli }) => cli === record.key));
-  const offers = untried.flatMap((record) =>
-    isEndpoint(record) || !isVerified(record)
-      ? []
-      : [`  ${record.display_name}: ${record.install}\n    ${record.login}`],
-  );
-  return [
-    absent.length > 0 ? 'These cannot sit:' : 'No agent CLI was found on the PATH.',
-    ...absent.map(({ cli, reason, cure }) => `  ${cli}: ${reason}\n    ${cure}`),
-    ...(offers.length > 0 ? ['Install any of these, and log in:', ...offers] : []),
-    `An API key or a local model will do too: add a seat in ${ownSeatsFolder()} (see docs/seats.md).`,
-    'Then check with `conclave detect-clis --probe`.',
-  ].join('\n');
-}
-
 async function chooseNamed(config: Config, keys: string[]): Promise<Seating> {
   const { records, own, broken } = loadCatalog(keys);
   const named = keys.map((key): SeatRecord => {
@@ -65,22 +50,12 @@ async function chooseNamed(config: Config, keys: string[]): Promise<Seating> {
 }
 
 async function chooseUsable(config: Config, { most = DEFAULT_SEATS, withoutVendor }: Limits): Promise<Seating> {
-  const { found, absent } = await detect();
   const hostsOwn = (seat: Seat): Absence | undefined =>
     seat.vendor === withoutVendor ? leftOut(seat, `The host already sits for ${seat.vendor}.`) : undefined;
-  const outcomes = await Promise.all(
-    found.map(async (each): Promise<Seat | Absence> => {
-      const out = barred(each.record, config) ?? hostsOwn(seatOf(each.record));
-      if (out) return out;
-      const result = await probe(each);
-      if (!result.ok) return { cli: each.record.key, kind: result.kind, reason: result.reason, cure: result.cure };
-      return seatOf(each.record, result.model);
-    }),
-  );
-  const usable = distinctVendorsFirst(outcomes.filter((outcome) => 'record' in outcome));
+  const result = await survey(config, {}, hostsOwn);
+  const usable = distinctVendorsFirst(usableSeats(result));
   const surplus = usable.slice(most).map((seat) => leftOut(seat, `The limit is ${plural(most, 'seat')}.`));
-  const unusable = outcomes.filter((outcome) => 'cli' in outcome);
-  return { seats: usable.slice(0, most), absent: [...absent, ...unusable, ...surplus] };
+  return { seats: usable.slice(0, most), absent: [...result.absent, ...surplus] };
 }
 
 /** Each vendor's first seat, then each one's second, and so on. Seats that can read go before those that cannot. */

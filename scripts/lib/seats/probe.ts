@@ -11,14 +11,17 @@ import type { Failure } from './seat.ts';
 export const PROBE_SECONDS = 30;
 const PROBE_LIFE_MS = 10 * 60_000;
 
+export interface Probing {
+  timeoutMs?: number;
+  /** Ask even a seat that answered lately. */
+  fresh?: boolean;
+}
+
 /** `ms` is null for a success that was remembered. */
-export type Probe = { ok: true; model: string | null; ms: number | null } | Failure;
+type Probe = { ok: true; model: string | null; ms: number | null } | Failure;
 
 /** Asks a seat for one word, in an empty folder, to learn whether it is logged in and within its limits. */
-export async function probe(found: Found, { timeoutMs = PROBE_SECONDS * 1000, fresh = false } = {}): Promise<Probe> {
-  if (process.env[SEAT_VARIABLE]) {
-    throw badInput('A seat cannot ask other seats.', 'Answer the brief yourself, without Conclave.');
-  }
+export async function probe(found: Found, { timeoutMs = PROBE_SECONDS * 1000, fresh }: Probing): Promise<Probe> {
   const { record } = found;
   const entry = cacheEntry(probeEntryName(record.key), [found, secretsIn(process.env).sort()], PROBE_LIFE_MS);
   const knownModel = fresh ? undefined : entry.read();
@@ -33,4 +36,10 @@ export async function probe(found: Found, { timeoutMs = PROBE_SECONDS * 1000, fr
   }
   entry.write(reply.model ?? '');
   return { ok: true, model: reply.model, ms: reply.ms };
+}
+
+export function refuseInsideSeat(): void {
+  if (process.env[SEAT_VARIABLE]) {
+    throw badInput('A seat cannot ask other seats.', 'Answer the brief yourself, without Conclave.');
+  }
 }

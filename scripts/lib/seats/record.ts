@@ -60,6 +60,7 @@ export const cliSchema = z.object({
   signs: z
     .partialRecord(z.enum(['auth', 'no-provider', 'daemon-down', 'quota', 'bad-model', 'too-large']), pattern)
     .default({}),
+  notice: filled.optional(),
   install: filled.optional(),
   login: filled.optional(),
 });
@@ -96,6 +97,7 @@ export function seatOf(record: SeatRecord, answeredAs?: string | null): Seat {
     reach: isEndpoint(record) ? 'snapshot' : record.reach,
     other_models: record.other_models.filter((other) => other !== model),
     record: record.key,
+    ...(!isEndpoint(record) && record.notice && { notice: record.notice }),
   };
 }
 

@@ -13,6 +13,8 @@ export interface Seat {
   other_models: string[];
   /** The key of the record that runs it. */
   record: string;
+  /** What else its user should know before it sees the code. */
+  notice?: string;
 }
 
 export type FailureKind =

@@ -1,0 +1,26 @@
+import { isVerified } from './detect.ts';
+import { isEndpoint } from './record.ts';
+import { loadCatalog, ownSeatsFolder } from './registry.ts';
+import type { Absence } from './seat.ts';
+
+/** What was found, and how to get a seat. */
+export function noSeatAdvice(absent: Absence[]): string {
+  const untried = loadCatalog().records.filter((record) => !absent.some(({ cli }) => cli === record.key));
+  const offers = untried.flatMap((record) =>
+    isEndpoint(record) || !isVerified(record)
+      ? []
+      : [`  ${record.display_name}: ${record.install}\n    ${record.login}`],
+  );
+  return [
+    absent.length > 0 ? absenceNotes(absent) : 'No agent CLI was found on the PATH.',
+    ...(offers.length > 0 ? [['Install any of these, and log in:', ...offers].join('\n')] : []),
+    `For an API key or a local model, add a seat in ${ownSeatsFolder()} (docs/seats.md shows how).`,
+    'Then check with `conclave detect-clis --probe`.',
+  ].join('\n\n');
+}
+
+export const absenceNotes = (absent: Absence[]): string =>
+  [
+    'These cannot sit:',
+    ...absent.map(({ cli, kind, reason, cure }) => `  ${cli} (${kind}): ${reason}\n    ${cure}`),
+  ].join('\n');
