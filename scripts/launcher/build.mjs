@@ -40,6 +40,6 @@ export async function build(command) {
   return {
     id: randomUUID(),
     inputs: Object.fromEntries(paths.map((path) => [path, stamp(path)])),
-    code: `(function (require, module = {}) {${outputFiles[0]?.text}\n})`,
+    code: `(function (require, module) {${outputFiles[0]?.text}\n})`,
   };
 }
