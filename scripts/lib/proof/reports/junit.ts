@@ -47,7 +47,9 @@ function testsIn(elements: Element[], groups: (string | undefined)[]): TestResul
     const { name, classname } = element[':@'] ?? {};
     if (element.testsuites) return testsIn(element.testsuites, groups);
     if (element.testsuite) return testsIn(element.testsuite, [...groups, name]);
-    return element.testcase ? [{ name: unescaped(fullName(...groups, classname, name)), status: statusOf(element) }] : [];
+    return element.testcase
+      ? [{ name: unescaped(fullName(...groups, classname, name)), status: statusOf(element) }]
+      : [];
   });
 }
 

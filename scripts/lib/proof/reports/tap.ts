@@ -29,7 +29,8 @@ function* withoutDiagnostics(lines: string[]): Generator<string> {
   let end: string | undefined;
   for (const [index, line] of lines.entries()) {
     if (end !== undefined) end = line.trimEnd() === end ? undefined : end;
-    else if (/^ +--- *$/.test(line) && TEST_POINT.test(lines[index - 1] ?? '')) end = line.trimEnd().replace('---', '...');
+    else if (/^ +--- *$/.test(line) && TEST_POINT.test(lines[index - 1] ?? ''))
+      end = line.trimEnd().replace('---', '...');
     else yield line;
   }
 }

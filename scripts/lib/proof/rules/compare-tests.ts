@@ -10,9 +10,28 @@ export interface Pair {
 }
 
 const RANK: Record<Status, number> = { passed: 0, failed: 1, skipped: 2 };
+const WHOLE_SUITE = 'the suite as a whole';
 
-/** Matches the tests of two runs by name. Tests that share a name are numbered. */
-export function pairTests(before: TestResult[], after: TestResult[]): Pair[] {
+interface Outcome {
+  passed: boolean;
+  report?: { tests: TestResult[] };
+}
+
+/**
+ * Matches two runs of a suite, test by test if the first has a report. The exit code counts as one more test where
+ * there is none, or where it reveals a failure that the report does not, such as a crash after the last test.
+ */
+export function pairRuns(before: Outcome, after: Outcome): Pair[] {
+  const statusOf = ({ passed }: Outcome): Status => (passed ? 'passed' : 'failed');
+  const whole = { name: WHOLE_SUITE, before: statusOf(before), after: statusOf(after) };
+  if (!before.report?.tests.length) return [whole];
+  const pairs = pairTests(before.report.tests, after.report?.tests ?? []);
+  const isUnexplained = isLost(whole) && !pairs.some((pair) => pair.after === 'failed' || isLost(pair));
+  return isUnexplained ? [...pairs, whole] : pairs;
+}
+
+/** Tests that share a name are numbered. */
+function pairTests(before: TestResult[], after: TestResult[]): Pair[] {
   const [old, now] = [byName(before), byName(after)];
   return [...new Set([...old.keys(), ...now.keys()])].flatMap((name) => {
     const sides = [old.get(name) ?? [], now.get(name) ?? []] as const;

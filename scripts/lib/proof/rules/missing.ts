@@ -61,7 +61,9 @@ export function isAddedBy(edits: Edit[], { kind, name }: Missing): boolean {
   const declared = `\\b(?:${DECLARES}) +${word}|^[ \\t]*(?:async +)?${word}(?:,?$| *[:=]|\\(.*\\{$)|exports\\.${word}`;
   const exported = `^[ \\t]*(?:export|module\\.exports|pub|from|import)\\b.*${word}`;
   const isFirstUse = (edit: Edit): boolean => count(mentioned, edit.before) === 0 && gains(mentioned)(edit);
-  return [isFirstUse, gains(new RegExp(declared, 'gm')), gains(new RegExp(exported, 'gm'))].some((has) => edits.some(has));
+  return [isFirstUse, gains(new RegExp(declared, 'gm')), gains(new RegExp(exported, 'gm'))].some((has) =>
+    edits.some(has),
+  );
 }
 
 /** Compares by the last name alone, since errors give modules as paths, URLs, aliases or dotted names. */

@@ -36,7 +36,9 @@ export function commandWords(command: string): string[] {
 export function namedBy(command: string, folder: string): (path: string) => boolean {
   const visited = [...command.matchAll(/\bcd +([^\s;&|]+)/g)].map(([, to = '']) => posix.join(folder, to));
   const words = commandWords(command).map((word) => word.replaceAll('\\', '/'));
-  const names = new Set([folder, ...visited].flatMap((from) => words.map((word) => posix.join(from, word))));
+  const names = new Set(
+    [folder, ...visited].flatMap((from) => words.map((word) => posix.join(from, word).replace(/\/$/, ''))),
+  );
   const matches = picomatch([...names].filter((name) => name.includes('*') && name.length < 500));
   return (path) => names.has(path) || names.has(path.replace(/\.\w+$/, '')) || matches(path);
 }

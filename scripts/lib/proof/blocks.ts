@@ -1,0 +1,86 @@
+import { duration, plural } from '../base/text.ts';
+import { type Block, blocks, type Cell, facts, list, type Tone, table, text } from '../report/document.ts';
+import { quoted, someOf } from './explain.ts';
+import type { CommandResult, Proof, SuiteComparison, Verdict } from './types.ts';
+
+export const VERDICTS: Record<Verdict, { text: string; tone: Tone }> = {
+  proven: { text: 'Proven', tone: 'good' },
+  not_reproduced: { text: 'Not reproduced', tone: 'bad' },
+  not_fixed: { text: 'Not fixed', tone: 'bad' },
+  regressed: { text: 'Regressed', tone: 'bad' },
+  inconclusive: { text: 'Inconclusive', tone: 'warn' },
+};
+
+const METHODS: Record<SuiteComparison['compared_by'], string> = {
+  junit: 'test by test, from JUnit XML',
+  tap: 'test by test, from TAP',
+  'go-json': 'test by test, from go test -json',
+  'exit-code': 'by exit code alone, since it gave no JUnit XML, TAP or go test -json',
+};
+
+/** The before and after of a proof, for a report. */
+export function proofBlocks(proof: Proof): Block[] {
+  const { verdict, reason, commands, trees, turns, output, suite, laid_over } = proof;
+  const row = (side: string, tree: string, runs: number, failures: number): Cell[] => [
+    side,
+    `\`${tree.slice(0, 12)}\``,
+    runs > 0 ? `failed ${failures} of ${plural(runs, 'run')}` : 'not run',
+  ];
+  return blocks(
+    facts({
+      Verdict: VERDICTS[verdict],
+      Why: reason,
+      Reproducer: quoted(commands.repro),
+      Expected: commands.expect && quoted(commands.expect),
+      Setup: commands.setup && quoted(commands.setup),
+      'Laid over the base': someOf(laid_over),
+      Proof: proof.id,
+    }),
+    table(
+      ['Side', 'Tree', 'Reproducer'],
+      [
+        row('Base', trees.base, turns.base_runs, turns.base_failures),
+        row('Fix', trees.fix, turns.fix_runs, turns.fix_failures),
+      ],
+    ),
+    list(proof.notes),
+    outputBlock('On the base', output.base),
+    outputBlock('On the fix', output.fix),
+    ...(suite ? suiteBlocks(suite) : []),
+  );
+}
+
+export function suiteBlocks(suite: SuiteComparison): Block[] {
+  return blocks(
+    text(suiteSummary(suite)),
+    facts(suiteFindings(suite)),
+    suite.verdict === 'inconclusive' && outputBlock('The suite on the base', suite.base),
+    suite.verdict !== 'held' && outputBlock('The suite on the fix', suite.fix),
+  );
+}
+
+export const suiteSummary = ({ verdict, reason, compared_by }: SuiteComparison): string =>
+  verdict === 'inconclusive' ? reason : `${reason} Compared ${METHODS[compared_by]}.`;
+
+/** Empty where there is nothing to say. */
+export const suiteFindings = (suite: SuiteComparison): Record<string, string> => ({
+  'Now failing': someOf(suite.regressed),
+  'Now skipped': someOf(suite.skipped),
+  Gone: someOf(suite.gone),
+  'Rewritten, and failing in their old form': someOf(suite.old_form_failures),
+  'New and failing': someOf(suite.new_failures),
+  'Already failing': someOf(suite.already_failing),
+  Flaky: someOf(suite.flaky),
+});
+
+export function outputTitle(where: string, { ended, code, ms }: CommandResult): string {
+  const endings = {
+    exited: code === null ? 'killed' : `exit ${code}`,
+    'timed-out': 'timed out',
+    'not-started': 'not started',
+  };
+  return `${where} (${endings[ended]}, ${duration(ms)})`;
+}
+
+const outputBlock = (where: string, run: CommandResult | null): Block | undefined =>
+  run ? { type: 'verbatim', title: outputTitle(where, run), text: run.output || '(no output)' } : undefined;

@@ -1,0 +1,81 @@
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { errorCode } from '../../base/errors.ts';
+import { isInside } from '../../base/files.ts';
+import type { Project } from '../../base/places.mjs';
+import { records } from '../../workspace/entries.ts';
+import { ancestors } from '../../workspace/paths.ts';
+import { LEFT_OUT } from '../../workspace/plain-folder.ts';
+import { openCheckout, openStore } from '../../workspace/repository.ts';
+import { carryLocal } from './local-files.ts';
+import { mirrorFolder, type Route } from './mirror.ts';
+import { carryNodeModules } from './node-modules.ts';
+import { carryVirtualEnvironment, isVirtualEnvironment, OUTER_ENVIRONMENT, outerEnvironment } from './python.ts';
+
+export interface Carried {
+  /** The virtual environments in the worktree, as absolute paths. Put one's `bin` first in PATH to use it. */
+  environments: string[];
+  /** The ignored files and folders that stayed behind, such as build output. */
+  leftOut: string[];
+}
+
+const VENDORED = new Set(['vendor', 'bundle', '.bundle', 'bower_components', 'deps', 'Pods', '.yarn']);
+/** Carried even where nobody has told git to ignore them, or else only the fix would have them. */
+const USUAL = ['node_modules', '.venv', 'venv'];
+
+/** Makes the project's installed dependencies work in a worktree, while the worktree's own code is what runs. */
+export async function carryDependencies(project: Project, folder: string, { copy = false } = {}): Promise<Carried> {
+  const route = { from: project.root, to: folder, link: !copy };
+  const paths = (await ignoredPaths(project)).filter((path) => !isInside(join(project.root, path), folder));
+  const leftOut = paths.filter((path) => !carryReadable(path, route));
+  const environments = paths.map((path) => join(folder, path)).filter(isVirtualEnvironment);
+
+  const outer = outerEnvironment(project.root);
+  if (outer) {
+    environments.unshift(join(folder, OUTER_ENVIRONMENT));
+    carryVirtualEnvironment(outer, join(folder, OUTER_ENVIRONMENT), route);
+  }
+  for (const environment of environments) writeFileSync(join(environment, '.gitignore'), '*\n');
+  return { environments, leftOut };
+}
+
+async function ignoredPaths(project: Project): Promise<string[]> {
+  const checkout = await openCheckout(openStore(project), project.root);
+  const excludes = project.git ? [] : LEFT_OUT.map((name) => `--exclude=${name}`);
+  const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
+  const listed = records(await checkout.text(['ls-files', ...flags])).map((path) => path.replace(/\/$/, ''));
+  const paths = new Set([...listed, ...USUAL.filter((name) => existsSync(join(project.root, name)))]);
+
+  // Git also lists a folder that merely holds nothing but ignored things. Those things decide, not the folder's name.
+  const isWhole = (path: string): boolean =>
+    USUAL.includes(basename(path)) || VENDORED.has(basename(path)) || isVirtualEnvironment(join(project.root, path));
+  const parents = new Set([...paths].flatMap(ancestors));
+  return [...paths]
+    .filter((path) => !path.split('/').includes('.conclave') && (isWhole(path) || !parents.has(path)))
+    .filter((path) => !ancestors(path).some((parent) => paths.has(parent) && isWhole(parent)));
+}
+
+/** A container's data folder, for one, often belongs to another user. */
+function carryReadable(path: string, route: Route): boolean {
+  try {
+    return carry(path, route);
+  } catch (error) {
+    if (['EACCES', 'ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error) ?? '')) return false;
+    throw error;
+  }
+}
+
+function carry(path: string, route: Route): boolean {
+  const [source, target] = [join(route.from, path), join(route.to, path)];
+  const real = realpathSync(source);
+  if (basename(path) === 'node_modules') {
+    carryNodeModules(
+      real,
+      target,
+      isInside(route.from, real) ? route : { ...route, from: dirname(real), to: dirname(target) },
+    );
+  } else if (isVirtualEnvironment(source)) carryVirtualEnvironment(source, target, route);
+  else if (VENDORED.has(basename(path))) mirrorFolder(real, target, { ...route, link: false });
+  else return carryLocal(path, route);
+  return true;
+}

@@ -1,0 +1,102 @@
+import type { Project } from '../base/places.mjs';
+import { changedPaths } from '../workspace/trees.ts';
+import { readEdits } from './edits.ts';
+import { explainLockFiles, explainScripts, someOf } from './explain.ts';
+import { changedLockFiles, layFrozen, layReproducer, type Overlay } from './overlay.ts';
+import { expectation } from './rules/judge.ts';
+import { withSides } from './sides/lease.ts';
+import { storeProof } from './store.ts';
+import { compareOn } from './suite.ts';
+import { type Finding, nothingSeen, takeTurns } from './turns.ts';
+import type { Frozen, Job, Proof, Reproducer, SuiteComparison } from './types.ts';
+
+export interface ProofRequest extends Job, Reproducer {
+  base: string;
+  fix: string;
+  suite?: string;
+  /** Laid over both sides, so that a fixer's edits to the reproducer do not count. */
+  frozen?: Frozen;
+}
+
+type Outcome = Finding & { suite: SuiteComparison | null };
+
+/** Decides whether the change from `base` to `fix` mends what the reproducer shows, and stores the proof. */
+export async function prove(project: Project, request: ProofRequest): Promise<Proof> {
+  const { base, fix, repro, expect, suite, setup, frozen, folder = '.', testFiles } = request;
+  const after = await layFrozen(project, fix, frozen);
+  const overlay = await layReproducer(project, { onto: base, from: after, command: repro, folder, testFiles });
+  const before = await layFrozen(project, overlay.tree, frozen);
+  const outcome = await decide(project, request, overlay, { base: before, fix: after });
+  const undone = after === fix ? [] : await changedPaths(project, after, fix);
+  const edited = undone.filter(({ change }) => change !== 'deleted').map(({ path }) => path);
+  return storeProof(project, {
+    ...outcome,
+    commands: { repro, expect: expect ?? null, suite: suite ?? null, setup: setup ?? null, folder },
+    trees: { base, fix, before, after },
+    laid_over: [...new Set([...overlay.paths, ...(frozen?.paths ?? [])])],
+    notes: notesOn(outcome, overlay, edited),
+  });
+}
+
+async function decide(
+  project: Project,
+  request: ProofRequest,
+  overlay: Overlay,
+  trees: { base: string; fix: string },
+): Promise<Outcome> {
+  const expect = expectation(request.expect);
+  const locks = request.setup ? [] : changedLockFiles(overlay.rest);
+  if (locks.length > 0) return { verdict: 'inconclusive', ...explainLockFiles(locks), ...nothingSeen(), suite: null };
+  const edits = await readEdits(project, trees.base, trees.fix, overlay.rest);
+
+  return withSides(project, request, async (side) => {
+    const sides = { base: side('base'), fix: side('fix') };
+    await allOf([sides.base.checkOut(trees.base), sides.fix.checkOut(trees.fix)]);
+    const finding = inContext(await takeTurns({ sides, trees, expect, edits }, request), request, overlay);
+    if (finding.verdict !== 'proven' || !request.suite) return { ...finding, suite: null };
+    return withSuite(finding, await compareOn(project, sides.base, sides.fix, { ...request, suite: request.suite }));
+  });
+}
+
+/** What the turns cannot know: whether the two sides differed at all, and in what. */
+function inContext(finding: Finding, { base, fix }: ProofRequest, { rest, scripts }: Overlay): Finding {
+  if (scripts.length > 0 && finding.verdict === 'not_reproduced' && finding.output.base?.passed) {
+    return { ...finding, verdict: 'inconclusive', ...explainScripts(scripts) };
+  }
+  if (rest.length > 0) return finding;
+  const what = base === fix ? 'Nothing has changed since the base' : 'Only the reproducer has changed since the base';
+  const hint = `${what}. If the fix is committed already, name a revision from before it, as in --base HEAD~1.`;
+  if (finding.verdict === 'inconclusive') return { ...finding, next: `${finding.next} ${hint}` };
+  if (finding.verdict !== 'proven') return { ...finding, next: hint };
+  const reason = 'Both sides ran the same code, so chance or something outside the tree made the difference.';
+  return { ...finding, verdict: 'inconclusive', reason, next: hint };
+}
+
+function withSuite(finding: Finding, suite: SuiteComparison): Outcome {
+  if (suite.verdict !== 'held') {
+    const next =
+      suite.verdict === 'regressed'
+        ? 'The reproducer passes. Mend what the fix broke, and prove it again.'
+        : 'Read the output of the suite, and check --suite, --setup and --timeout.';
+    return { ...finding, verdict: suite.verdict, reason: suite.reason, next, suite };
+  }
+  const doubts = [...suite.old_form_failures, ...suite.new_failures];
+  return { ...finding, ...(doubts.length > 0 && { next: `Before you commit, look into ${someOf(doubts)}.` }), suite };
+}
+
+function notesOn({ verdict }: Outcome, { namedSource, scripts }: Overlay, edited: string[]): string[] {
+  const notes = [
+    edited.length > 0 && `The fix edits the frozen reproducer, and those edits were left out: ${someOf(edited)}.`,
+    scripts.length > 0 && `Both sides ran the package script ${someOf(scripts)} as the fix has it.`,
+    verdict === 'proven' &&
+      namedSource.length > 0 &&
+      `The command names ${someOf(namedSource)}, whose changes counted as part of the fix. For a test, use --test-file.`,
+  ];
+  return notes.filter((note) => note !== false);
+}
+
+/** Waits for all even if one fails, so that nothing still writes into a worktree that is being removed. */
+async function allOf(work: Promise<void>[]): Promise<void> {
+  await Promise.allSettled(work);
+  await Promise.all(work);
+}

@@ -1,0 +1,72 @@
+// Git cannot reset a worktree between turns: it would either keep what a run left among the ignored files, or throw
+// away what the setup built there.
+import { cpSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { removeFolder } from '../../workspace/disk.ts';
+
+const FOLDER = 'folder';
+
+/** A worktree as it stood before its first run. */
+export class Baseline {
+  private readonly stamps: Map<string, string>;
+  private readonly spares: string;
+
+  /** `volatile` are the files that runs are known to change, of which it keeps spares. */
+  constructor(
+    private readonly worktree: string,
+    private readonly volatile: readonly string[],
+  ) {
+    this.stamps = stampsIn(worktree);
+    this.spares = join(worktree, '.git', 'spares');
+    for (const path of volatile.filter((each) => this.isFile(each)))
+      copy(join(worktree, path), join(this.spares, path));
+  }
+
+  /** The files that have been made or changed since. */
+  written(): string[] {
+    const now = [...stampsIn(this.worktree)];
+    return now.filter(([path, stamp]) => stamp !== FOLDER && stamp !== this.stamps.get(path)).map(([path]) => path);
+  }
+
+  /** Undoes what has happened since. Returns the paths for which it has no spare: if any, start afresh. */
+  restore(): string[] {
+    const now = stampsIn(this.worktree);
+    const damaged = [...this.stamps.keys()].filter((path) => now.get(path) !== this.stamps.get(path));
+    if (damaged.some((path) => !this.isFile(path) || !this.volatile.includes(path))) return damaged;
+    for (const path of now.keys()) if (!this.stamps.has(path)) removeFolder(join(this.worktree, path));
+    for (const path of damaged) {
+      copy(join(this.spares, path), join(this.worktree, path));
+      this.stamps.set(path, stampOf(join(this.worktree, path)));
+    }
+    return [];
+  }
+
+  private isFile(path: string): boolean {
+    return (this.stamps.get(path) ?? FOLDER) !== FOLDER;
+  }
+}
+
+/** Installed packages are too many to watch, and Cargo's build is too slow to repeat at every turn. */
+function stampsIn(top: string, folder = '', stamps = new Map<string, string>()): Map<string, string> {
+  const entries = readdirSync(`${top}/${folder}`, { withFileTypes: true });
+  const holds = (name: string): boolean => entries.some((entry) => entry.name === name);
+  if (holds('pyvenv.cfg')) return stamps;
+  for (const entry of entries) {
+    const path = folder + entry.name;
+    if (path === '.git' || (entry.name === 'target' && holds('Cargo.toml'))) continue;
+    stamps.set(path, entry.isDirectory() ? FOLDER : stampOf(`${top}/${path}`));
+    if (entry.isDirectory() && !folder.endsWith('node_modules/')) stampsIn(top, `${path}/`, stamps);
+  }
+  return stamps;
+}
+
+function stampOf(file: string): string {
+  const { size, ctimeMs, ino } = lstatSync(file);
+  return `${size} ${ctimeMs} ${ino}`;
+}
+
+function copy(source: string, target: string): void {
+  removeFolder(target);
+  mkdirSync(dirname(target), { recursive: true });
+  cpSync(source, target, { verbatimSymlinks: true });
+}

@@ -1,0 +1,77 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join, posix, relative, resolve } from 'node:path';
+import { isInside } from '../../base/files.ts';
+import { shellWord } from '../../base/text.ts';
+import { withoutGitVariables } from '../../workspace/git.ts';
+import { ancestors } from '../../workspace/paths.ts';
+import { folderPattern, mover } from '../dependencies/paths.ts';
+import { OUTER_ENVIRONMENT, PROGRAMS } from '../dependencies/python.ts';
+
+export interface Place {
+  /** The user's checkout. */
+  root: string;
+  worktree: string;
+  /** Where commands run, relative to either. */
+  folder: string;
+  environments: string[];
+}
+
+/** Places that are the user's, even when they lie inside the project. */
+const PERSONAL = /^(?:HOME|USERPROFILE|TMPDIR|XDG_\w+|(?:CARGO|RUSTUP)_HOME)$/;
+
+/** The user's environment, with whatever led into their checkout leading into the worktree. */
+export function environmentFor(place: Place): NodeJS.ProcessEnv {
+  const move = mover(...rootNames(place.root).map((name): [string, string] => [name, place.worktree]));
+  // Under NODE_TEST_CONTEXT, `node --test` takes itself for a nested call and runs nothing.
+  const { NODE_TEST_CONTEXT: _, ...inherited } = withoutGitVariables(process.env);
+  const env: NodeJS.ProcessEnv = Object.fromEntries(
+    Object.entries(inherited).map(([name, value = '']) => [name, PERSONAL.test(name) ? value : move(value)]),
+  );
+  const python = chooseEnvironment(place, env.VIRTUAL_ENV);
+  const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  // Tools kept in an ignored folder of the project are found where they are.
+  const programs = (inherited[pathName] ?? '')
+    .split(delimiter)
+    .map((each) => (existsSync(move(each)) ? move(each) : each));
+  return {
+    ...env,
+    [pathName]: [...(python ? [join(python, PROGRAMS)] : []), ...programs].join(delimiter),
+    ...(python && { VIRTUAL_ENV: python }),
+    CARGO_TARGET_DIR: cargoTarget(place),
+  };
+}
+
+/** The command with its absolute paths into the user's checkout leading to `target` instead. */
+export const redirect = (command: string, root: string, target: string): string =>
+  command.replace(folderPattern(rootNames(root)), (_, at: number) => {
+    const isQuoted = /["']/.test(command.slice(0, at).replace(/"[^"]*"|'[^']*'/g, ''));
+    if (isQuoted) return target;
+    return process.platform === 'win32' ? `"${target}"` : shellWord(target);
+  });
+
+/** The command as it names files from its own folder. */
+export const withRelativePaths = (command: string, root: string, folder: string): string =>
+  redirect(command, root, posix.relative(`/${folder}`, '/') || '.');
+
+/** The root's real path, the one by which the user's shell came there, and each with its spaces escaped. */
+function rootNames(root: string): string[] {
+  const shellFolder = process.env.PWD;
+  const alias =
+    shellFolder && existsSync(shellFolder) && resolve(shellFolder, relative(realpathSync(shellFolder), root));
+  const names = alias && existsSync(alias) && realpathSync(alias) === root ? [root, alias] : [root];
+  return [...new Set(names.flatMap((name) => [name, name.replaceAll(' ', '\\ ')]))];
+}
+
+/** The active one, or else the nearest to where commands run. */
+function chooseEnvironment({ worktree, folder, environments }: Place, active: string | undefined): string | undefined {
+  const around = environments.filter((each) => isInside(dirname(each), join(worktree, folder)));
+  const nearest = around.sort((a, b) => dirname(b).length - dirname(a).length)[0] ?? environments[0];
+  if (!active) return nearest;
+  return environments.find((each) => each === active || each.endsWith(OUTER_ENVIRONMENT));
+}
+
+/** Cargo's own default, set so that no shared folder from the user's settings lets one side run the other's build. */
+function cargoTarget({ worktree, folder }: Place): string | undefined {
+  const crate = ['.', ...ancestors(folder), folder].find((each) => existsSync(join(worktree, each, 'Cargo.toml')));
+  return crate === undefined ? undefined : join(worktree, crate, 'target');
+}

@@ -1,0 +1,71 @@
+// Each check notes who owns its worktrees, so that the next one can clear up after a process that was killed.
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { listFolder, writeJson } from '../../base/files.ts';
+import type { Project } from '../../base/places.mjs';
+import { slug } from '../../base/text.ts';
+import { endOrphans, exitOnSignals, type Family } from '../../process/family.ts';
+import { isAlive, ownIdentity } from '../../process/identity.ts';
+import { readOptional } from '../../workspace/disk.ts';
+import { removeWorktrees } from '../../workspace/worktrees.ts';
+import type { Job } from '../types.ts';
+import { Side } from './side.ts';
+
+const processSchema = z.object({ pid: z.number(), started: z.string(), mark: z.string().optional() });
+const leaseSchema = z.object({ format: z.literal(1), owner: processSchema, running: processSchema.optional() });
+
+const held = new Set<string>();
+
+/** Lends worktrees for the length of `work`. */
+export async function withSides<T>(
+  project: Project,
+  job: Job,
+  work: (side: (name: string) => Side) => Promise<T>,
+): Promise<T> {
+  await clearAbandoned(project);
+  const holder = `${slug(job.holder, 40)}-${randomUUID().slice(0, 8)}`;
+  const lease = join(leaseFolder(project), `${holder}.json`);
+  const onExit = (): void => void release(project, holder);
+  writeJson(lease, { format: 1, owner: ownIdentity() });
+  held.add(lease);
+  exitOnSignals();
+  process.once('exit', onExit);
+  try {
+    return await work((name) => new Side(project, { ...job, holder }, name));
+  } finally {
+    process.off('exit', onExit);
+    held.delete(lease);
+    await release(project, holder);
+  }
+}
+
+/** For `observeFamilies`, where no run's worker keeps track of the commands that we start. */
+export function noteRunning(running: Family): void {
+  for (const lease of held) writeJson(lease, { format: 1, owner: ownIdentity(), running });
+}
+
+async function clearAbandoned(project: Project): Promise<void> {
+  for (const name of listFolder(leaseFolder(project)).filter((each) => each.endsWith('.json'))) {
+    const lease = readLease(join(leaseFolder(project), name));
+    if (lease && isAlive(lease.owner)) continue;
+    if (lease?.running) endOrphans(lease.running);
+    await release(project, name.replace(/\.json$/, ''));
+  }
+}
+
+async function release(project: Project, holder: string): Promise<void> {
+  await removeWorktrees(project, holder);
+  rmSync(join(leaseFolder(project), `${holder}.json`), { force: true });
+}
+
+function readLease(path: string): z.infer<typeof leaseSchema> | undefined {
+  try {
+    return leaseSchema.parse(JSON.parse(readOptional(path)));
+  } catch {
+    return undefined;
+  }
+}
+
+const leaseFolder = (project: Project): string => join(project.state, 'checks');

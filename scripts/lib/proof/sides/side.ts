@@ -1,0 +1,121 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../../base/places.mjs';
+import { runShell } from '../../process/run.ts';
+import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
+import { type Carried, carryDependencies } from '../dependencies/carry.ts';
+import type { CommandResult, Job } from '../types.ts';
+import { Baseline } from './baseline.ts';
+import { environmentFor, redirect } from './environment.ts';
+
+export const DEFAULT_TIMEOUT_MS = 600_000;
+const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+
+/** A command's result with its output still whole. */
+export type Run = CommandResult & { stdout: string };
+
+/** Ends a check, which has nothing to judge without its setup. */
+export class SetupFailure extends Error {
+  constructor(
+    readonly side: string,
+    readonly run: Run,
+  ) {
+    super(`The setup command ${run.ended === 'timed-out' ? 'timed out' : 'failed'} on the ${side}.`);
+  }
+}
+
+/** A throwaway worktree with working dependencies, in which every run meets the same files. */
+export class Side {
+  private worktree: Worktree | undefined;
+  private tree: string | undefined;
+  private carried: Carried = { environments: [], leftOut: [] };
+  private baseline: Baseline | undefined;
+  private volatile: string[] = [];
+  private used = false;
+
+  constructor(
+    private readonly project: Project,
+    private readonly job: Job,
+    readonly name: string,
+  ) {}
+
+  get top(): string {
+    return this.worktree?.folder ?? '';
+  }
+
+  get leftOut(): string[] {
+    return this.carried.leftOut;
+  }
+
+  /** Runs a command on this tree, with no trace of any earlier run. */
+  async run(tree: string, command: string): Promise<Run> {
+    await this.prepare(tree);
+    return this.runNext(command);
+  }
+
+  /** Runs a command on whatever the last one left. */
+  async runNext(command: string): Promise<Run> {
+    const { root } = this.project;
+    const { folder = '.', timeoutMs = DEFAULT_TIMEOUT_MS, signal } = this.job;
+    const env = environmentFor({ root, worktree: this.top, folder, environments: this.carried.environments });
+    const options = { cwd: join(this.top, folder), env, timeoutMs, signal, keepBytes: MAX_OUTPUT_BYTES };
+    this.used = true;
+    const { ended, code, stdout, stderr, ms } = await runShell(redirect(command, root, this.top), options);
+    if (ended === 'aborted') throw signal?.reason;
+    const [out = '', errors] = [stdout, stderr].map((text) => this.asUserSees(text));
+    return {
+      command,
+      ended,
+      code,
+      passed: code === 0,
+      output: [out, errors].filter(Boolean).join('\n'),
+      stdout: out,
+      ms,
+    };
+  }
+
+  /** Brings the worktree to this tree, set up and unused. */
+  async prepare(tree: string): Promise<void> {
+    await this.checkOut(tree);
+    if (this.baseline) return;
+    if (this.job.setup) {
+      this.job.onProgress?.(`Setting up the ${this.name}`);
+      const setup = await this.runNext(this.job.setup);
+      if (!setup.passed) throw new SetupFailure(this.name, setup);
+    }
+    this.baseline = new Baseline(this.top, this.volatile);
+    this.used = false;
+  }
+
+  /** The part of `prepare` that runs no command, which several sides can therefore do at once. */
+  async checkOut(tree: string): Promise<void> {
+    this.job.signal?.throwIfAborted();
+    if (tree === this.tree && (!this.used || this.restore())) return;
+    const { holder, copy, setup, folder = '.' } = this.job;
+    if (this.worktree) await resetWorktree(this.project, this.worktree, tree, { keep: [] });
+    else this.worktree = await createWorktree(this.project, { holder, name: this.name, tree });
+    // A setup may patch or rebuild packages in place, which a hard link would pass on to the user's own.
+    this.carried = await carryDependencies(this.project, this.top, { copy: copy || Boolean(setup) });
+    mkdirSync(join(this.top, folder), { recursive: true });
+    this.tree = tree;
+    this.baseline = undefined;
+    this.used = false;
+  }
+
+  /** The files that the last run wrote, as absolute paths. */
+  written(): string[] {
+    return (this.baseline?.written() ?? []).map((path) => join(this.top, path));
+  }
+
+  /** With the user's own paths for the worktree's, so that both sides name a test alike. */
+  asUserSees(text: string): string {
+    return text.replaceAll(this.top, () => this.project.root);
+  }
+
+  private restore(): boolean {
+    const lost = this.baseline?.restore();
+    this.volatile = [...new Set([...this.volatile, ...(lost ?? [])])];
+    this.used = lost?.length !== 0;
+    return !this.used;
+  }
+}

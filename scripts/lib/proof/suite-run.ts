@@ -1,0 +1,41 @@
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { listFolder, MAX_INPUT_BYTES, readText } from '../base/files.ts';
+import type { TestReport } from './reports/read.ts';
+import { commandWords } from './rules/paths.ts';
+import type { Run, Side } from './sides/side.ts';
+
+export type SuiteRun = Run & { report: TestReport | undefined };
+
+const REPORT_FILE = /\.(?:xml|tap|json|jsonl|ndjson|txt|out|log)$|[/\\][^./\\]+$/i;
+
+/** Runs a suite and reads its report: from the files that it wrote, or else from what it printed. */
+export async function runSuite(side: Side, tree: string, command: string): Promise<SuiteRun> {
+  const { readReport } = await import('./reports/read.ts');
+  await side.prepare(tree);
+  const earlier = new Map(unwatchedFiles(side, command).map((file) => [file, statSync(file).mtimeMs]));
+  const run = await side.runNext(command);
+  const unwatched = unwatchedFiles(side, command).filter((file) => statSync(file).mtimeMs !== earlier.get(file));
+  const files = [...new Set([...side.written(), ...unwatched])].filter(mayBeReport).sort();
+
+  const reports = files.flatMap((file) => readReport(side.asUserSees(readText(file))) ?? []);
+  const format = reports.find(({ tests }) => tests.length > 0)?.format;
+  const tests = reports.filter((report) => report.format === format).flatMap((report) => report.tests);
+  // A log or an example that a test wrote must not stand in for the report that the runner printed.
+  const printed = readReport(run.stdout);
+  const written = format && { format, tests };
+  return { ...run, report: written && tests.length >= (printed?.tests.length ?? 0) ? written : printed };
+}
+
+/** Where a report may lie that the worktree's baseline does not see: outside it, or in Cargo's build folder. */
+function unwatchedFiles(side: Side, command: string): string[] {
+  const named = commandWords(command).filter((word) => isAbsolute(word) || /(?:^|\/)target\//.test(word));
+  const nextest = join(side.top, 'target', 'nextest');
+  const profiles = listFolder(nextest).map((profile) => join(nextest, profile, 'junit.xml'));
+  return [...named.map((word) => resolve(side.top, word)), ...profiles].filter(mayBeReport);
+}
+
+function mayBeReport(file: string): boolean {
+  const entry = REPORT_FILE.test(file) && existsSync(file) ? statSync(file) : undefined;
+  return entry?.isFile() === true && entry.size <= MAX_INPUT_BYTES;
+}

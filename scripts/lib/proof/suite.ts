@@ -1,0 +1,139 @@
+import type { Project } from '../base/places.mjs';
+import { plural } from '../base/text.ts';
+import { changedPaths } from '../workspace/trees.ts';
+import { explainLockFiles, someOf } from './explain.ts';
+import { changedLockFiles, layReproducer } from './overlay.ts';
+import { isLost, type Pair, pairRuns } from './rules/compare-tests.ts';
+import { cannotStart } from './rules/judge.ts';
+import { withSides } from './sides/lease.ts';
+import { clipped } from './sides/result.ts';
+import { SetupFailure, type Side } from './sides/side.ts';
+import { runSuite, type SuiteRun } from './suite-run.ts';
+import type { Job, SuiteComparison } from './types.ts';
+
+export type SuiteRequest = Job & { base: string; fix: string; suite: string; testFiles?: string[] };
+type Runner = () => Promise<SuiteRun>;
+
+const RERUNS = 2;
+
+/** Whether the fix breaks, skips or drops a test that passes on the base. */
+export async function compareSuite(project: Project, request: SuiteRequest): Promise<SuiteComparison> {
+  const locks = request.setup ? [] : changedLockFiles(await changedPaths(project, request.base, request.fix));
+  if (locks.length > 0) return undecided(Object.values(explainLockFiles(locks)).join(' '));
+  return withSides(project, request, (side) => compareOn(project, side('base'), side('fix'), request));
+}
+
+export async function compareOn(
+  project: Project,
+  base: Side,
+  fix: Side,
+  request: SuiteRequest,
+): Promise<SuiteComparison> {
+  const runner = (side: Side, tree: string, where: string) => (): Promise<SuiteRun> => {
+    request.onProgress?.(`Running the suite ${where}`);
+    return runSuite(side, tree, request.suite);
+  };
+  const [onBase, onFix] = [runner(base, request.base, 'on the base'), runner(fix, request.fix, 'on the fix')];
+  try {
+    const [before, after] = [await onBase(), await onFix()];
+    const outputs = { base: clipped(before), fix: clipped(after) };
+    const obstacle = obstacleIn(before, after);
+    if (obstacle) return { ...undecided(obstacle), ...outputs };
+
+    const comparison = { ...(await compareRuns(before, after, onBase, onFix)), ...outputs };
+    const oldForm = comparison.verdict === 'held' ? await oldFormOf(project, request) : undefined;
+    if (!oldForm) return comparison;
+    const failures = await oldFormFailures(before, runner(fix, oldForm, "on the fix with the base's tests"));
+    return { ...comparison, old_form_failures: failures.filter((name) => !comparison.flaky.includes(name)) };
+  } catch (error) {
+    if (!(error instanceof SetupFailure)) throw error;
+    return { ...undecided(error.message), [error.side]: clipped(error.run) };
+  }
+}
+
+function obstacleIn(before: SuiteRun, after: SuiteRun): string | undefined {
+  if (before.passed || after.passed) return undefined;
+  if (cannotStart(before) && !before.report) return 'The suite could not start on the base.';
+  if (before.ended === 'timed-out' && after.ended === 'timed-out') return 'The suite timed out on both sides.';
+  return undefined;
+}
+
+async function compareRuns(before: SuiteRun, after: SuiteRun, onBase: Runner, onFix: Runner): Promise<SuiteComparison> {
+  const pairs = pairRuns(before, after);
+  let lost = await stillLost(pairs.filter(isLost), before, onFix);
+  if (lost.length > 0) {
+    const unsteady = namesOf(pairRuns(before, await onBase()), isLost);
+    lost = lost.filter(({ name }) => !unsteady.includes(name));
+  }
+  const found = {
+    compared_by: before.report?.tests.length ? before.report.format : ('exit-code' as const),
+    regressed: namesOf(lost, (pair) => pair.after === 'failed'),
+    skipped: namesOf(lost, (pair) => pair.after === 'skipped'),
+    gone: namesOf(lost, (pair) => pair.after === undefined),
+    already_failing: namesOf(pairs, (pair) => pair.before === 'failed' && pair.after === 'failed'),
+    flaky: namesOf(pairs, (pair) => isLost(pair) && !lost.includes(pair)),
+    new_failures: namesOf(pairs, (pair) => pair.after === 'failed' && (pair.before ?? 'skipped') === 'skipped'),
+    passed: namesOf(pairs, (pair) => pair.after === 'passed').length,
+  };
+  return { ...undecided(''), ...found, verdict: lost.length > 0 ? 'regressed' : 'held', reason: summary(found) };
+}
+
+/** Those of the lost tests that no rerun brings back. */
+async function stillLost(suspects: Pair[], before: SuiteRun, rerun: Runner): Promise<Pair[]> {
+  let lost = suspects;
+  for (let count = 0; count < RERUNS && lost.length > 0; count++) {
+    const again = new Set(namesOf(pairRuns(before, await rerun()), isLost));
+    lost = lost.filter(({ name }) => again.has(name));
+  }
+  return lost;
+}
+
+/** The fix with the base's tests, if it rewrote any. */
+async function oldFormOf(project: Project, { base, fix, suite, folder, testFiles }: SuiteRequest) {
+  const { tree } = await layReproducer(project, { onto: fix, from: base, command: suite, folder, testFiles });
+  const isRewrite = (await changedPaths(project, fix, tree)).some(({ change }) => change !== 'deleted');
+  return isRewrite && tree !== base ? tree : undefined;
+}
+
+async function oldFormFailures(before: SuiteRun, run: Runner): Promise<string[]> {
+  try {
+    return namesOf(await stillLost(pairRuns(before, await run()).filter(isLost), before, run), () => true);
+  } catch (error) {
+    if (!(error instanceof SetupFailure)) throw error;
+    return ['the setup'];
+  }
+}
+
+function summary(
+  found: Pick<SuiteComparison, 'compared_by' | 'regressed' | 'skipped' | 'gone' | 'already_failing' | 'passed'>,
+) {
+  const losses = Object.entries({ 'now failing': found.regressed, 'now skipped': found.skipped, gone: found.gone })
+    .filter(([, names]) => names.length > 0)
+    .map(([fate, names]) => `${fate}: ${someOf(names)}`);
+  if (found.compared_by !== 'exit-code') {
+    if (losses.length > 0) return `The fix loses tests that passed on the base (${losses.join('; ')}).`;
+    return `The fix loses no test that passed on the base, and passes ${plural(found.passed, 'test')}.`;
+  }
+  if (losses.length > 0) return 'The suite passes on the base and fails on the fix.';
+  if (found.already_failing.length > 0)
+    return 'The suite fails on both sides, so its exit code can show no regression.';
+  return found.passed > 0 ? 'The suite passes on the fix.' : 'The suite passes and fails by turns.';
+}
+
+const namesOf = (pairs: Pair[], fits: (pair: Pair) => boolean): string[] => pairs.filter(fits).map(({ name }) => name);
+
+const undecided = (reason: string): SuiteComparison => ({
+  verdict: 'inconclusive',
+  reason,
+  compared_by: 'exit-code',
+  regressed: [],
+  skipped: [],
+  gone: [],
+  already_failing: [],
+  flaky: [],
+  new_failures: [],
+  old_form_failures: [],
+  passed: 0,
+  base: null,
+  fix: null,
+});
