@@ -7,7 +7,7 @@ import { stamp } from './bundle.mjs';
 import { ensureDependencies } from './dependencies.mjs';
 
 /**
- * Bundles one command with only what it imports, as a function that takes `require`.
+ * Bundles one command with only what it imports, as a function that takes what CommonJS modules expect.
  * @param {string} command
  * @returns {Promise<import('./bundle.mjs').Bundle>}
  */
@@ -40,6 +40,6 @@ export async function build(command) {
   return {
     id: randomUUID(),
     inputs: Object.fromEntries(paths.map((path) => [path, stamp(path)])),
-    code: `(function (require, module) {${outputFiles[0]?.text}\n})`,
+    code: `(function (require, module, __filename) {${outputFiles[0]?.text}\n})`,
   };
 }

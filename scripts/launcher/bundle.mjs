@@ -32,7 +32,7 @@ export async function runBundle(command) {
   if (!cachedData || script.cachedDataRejected) {
     process.once('exit', () => keep(compiledFile, Buffer.concat([id, script.createCachedData()])));
   }
-  script.runInThisContext()(requireBuiltin, {});
+  script.runInThisContext()(requireBuiltin, {}, file);
 }
 
 /** @param {string} path */

@@ -77,13 +77,19 @@ export async function runProcess(file: string, args: readonly string[], options:
 export const runShell = (commandLine: string, options: ProcessOptions = {}): Promise<Exit> =>
   runProcess(commandLine, [], { ...options, shell: true });
 
-/** Starts a Node script that outlives this process. Resolves with its exit code, should it end first. */
-export function startDetached(args: readonly string[], cwd: string, logFile: string): Promise<number | null> {
+/** Starts a Node script that outlives this process. `exited` has its exit code, should it end first. */
+export function startDetached(
+  args: readonly string[],
+  logFile: string,
+): { exited: Promise<number | null>; stop(): void } {
   const log = openSync(logFile, 'w');
-  const child = spawn(process.execPath, args, { cwd, detached: true, stdio: ['ignore', log, log], windowsHide: true });
+  const child = spawn(process.execPath, args, { detached: true, stdio: ['ignore', log, log], windowsHide: true });
   closeSync(log);
   child.unref();
-  return new Promise((resolve) => child.once('exit', resolve).once('error', () => resolve(null)));
+  return {
+    exited: new Promise((resolve) => child.once('exit', resolve).once('error', () => resolve(null))),
+    stop: () => void child.kill(),
+  };
 }
 
 async function start(file: string, args: readonly string[], options: ProcessOptions, mark: string | undefined) {

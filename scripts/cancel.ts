@@ -1,0 +1,20 @@
+import { findProject } from './lib/base/places.mjs';
+import { command, main } from './lib/cli/command.ts';
+import { print } from './lib/cli/print.ts';
+import { readEnding } from './lib/run/store/ending.ts';
+import { findRun } from './lib/run/store/runs.ts';
+import { cancelRun } from './lib/run/worker/cancel.ts';
+
+main(
+  command('cancel', 'End a run and its processes. Its answers and edits are kept.')
+    .argument('<run>', "a run's id, or `last`")
+    .action(async (id: string) => {
+      const project = findProject();
+      const run = findRun(project, id);
+      await cancelRun(run, project);
+      const status = readEnding(run)?.status;
+      print({ run: run.id, status, steps: [] }, () =>
+        status === 'cancelled' ? `Run ${run.id} is cancelled.` : `Run ${run.id} had already ended (${status}).`,
+      );
+    }),
+);

@@ -1,0 +1,111 @@
+// What the commands print about a run.
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { EXIT } from '../base/errors.ts';
+import { findProject, launcherPath } from '../base/places.mjs';
+import { shellWord } from '../base/text.ts';
+import { toMarkdown } from '../report/markdown.ts';
+import type { Ending } from '../run/store/ending.ts';
+import { handOut, untoldNotes } from '../run/store/handout.ts';
+import type { History } from '../run/store/history.ts';
+import { type Offer, readIntactPart } from '../run/store/journal.ts';
+import { type Run, readHistory, runFolder } from '../run/store/runs.ts';
+import type { Standing } from '../run/store/standing.ts';
+import { print, tell } from './print.ts';
+import { questionText } from './questions.ts';
+
+/** This program, as whoever reads our output can call it. */
+const self = (): string =>
+  basename(process.argv[1] ?? '') === 'conclave' ? 'conclave' : `node ${shellWord(launcherPath)}`;
+
+/** Prints a run's result, or hands out the steps that wait. */
+export function present(run: Run, standing: Standing): void {
+  if (standing.ending) presentEnding(run, standing.ending);
+  else presentSteps(run, standing.history, standing.held);
+}
+
+export const stepJson = ({
+  step,
+  kind,
+  agent,
+  model,
+  brief,
+  answer,
+  attempt,
+  continues,
+  question,
+  choices,
+  commands,
+}: Offer) => ({
+  ...{ id: step, kind, agent: agent ?? null, model: model ?? null, brief, answer },
+  ...{ attempt, continues, question, choices, commands },
+});
+
+function presentSteps(run: Run, history: History, held: boolean): void {
+  const open = history.openOffers();
+  const steps = open.filter((offer) => handOut(run, offer) || offer.kind === 'question');
+  const started = open.filter((offer) => !steps.includes(offer));
+  const running = held ? history.openCalls().map(({ step }) => step) : [];
+  const notes = untoldNotes(run, history.notes);
+  const status = steps.length > 0 || !held ? 'waiting' : 'running';
+  const next = `${self()} next ${run.id}`;
+  const agents = steps.filter(({ kind }) => kind === 'agent');
+
+  print({ run: run.id, status, steps: steps.map(stepJson), started: started.map(stepJson), running, notes }, () =>
+    [
+      notes.join('\n'),
+      `Run ${run.id} is ${status}.${running.length > 0 ? ` Seats at work: ${running.join(', ')}.` : ''}`,
+      agents.length > 0 &&
+        `Start these subagents together, each with its prompt alone:\n${agents.map(agentLine).join('\n')}`,
+      started.length > 0 &&
+        `Started earlier, with no answer yet: ${started.map(({ step }) => step).join(', ')}. If those subagents are gone, add --restart.`,
+      ...steps.filter(({ kind }) => kind === 'question').map((offer) => askingText(run, offer)),
+      (agents.length > 0 || steps.length === 0) && `Then: ${next}`,
+    ]
+      .filter(Boolean)
+      .join('\n\n'),
+  );
+}
+
+function agentLine({ step, agent, model, brief, continues }: Offer): string {
+  const who = `${agent}${model ? `, model ${model}` : ''}${continues ? `, continuing the subagent of ${continues} if you can` : ''}`;
+  return `- ${step} (${who}): Follow the brief in ${brief}`;
+}
+
+function askingText(run: Run, offer: Offer): string {
+  const reply = `${self()} next ${run.id} --reply ${offer.step}`;
+  const how = offer.commands
+    ? `To run them: ${self()} approve ${run.id} ${offer.commands.map(shellWord).join(' ')}\nOtherwise: ${reply} decline`
+    : `Answer with: ${reply} ANSWER`;
+  return `For the user: ${questionText(offer)}\n${how}`;
+}
+
+function presentEnding(run: Run, ending: Ending): void {
+  const hosted = readIntactPart(run.journal).start.host !== null;
+  const notes = hosted && ending.status === 'done' ? untoldNotes(run, readHistory(run).notes) : [];
+  if (ending.status === 'done') {
+    print({ ...endingJson(ending), ...(hosted && { notes }) }, () =>
+      [...notes, reportText(ending, hosted)].join('\n\n'),
+    );
+  } else {
+    if (ending.status === 'failed') tell(`conclave: ${ending.error.problem}\n${ending.error.cure}`);
+    print(endingJson(ending), () => `Run ${run.id} ${ending.status === 'failed' ? 'failed' : 'was cancelled'}.`);
+  }
+  process.exitCode = ending.status === 'cancelled' ? EXIT.noResult : ending.exitCode;
+}
+
+export function endingJson(ending: Ending): object {
+  const { run, status } = ending;
+  if (status === 'done') return { run, status, steps: [], ...ending.result, report: reportFile(ending) };
+  return { run, status, steps: [], ...(status === 'failed' && { error: ending.error }) };
+}
+
+/** A host gets the verdict, a terminal all but the appendices, and a pipe everything. */
+function reportText(ending: Ending & { status: 'done' }, hosted: boolean): string {
+  const report = ending.shown ?? ending.report;
+  const sections = hosted ? [] : report.sections.filter(({ appendix }) => !(appendix && process.stdout.isTTY));
+  return `${toMarkdown({ ...report, sections })}\nRun ${ending.run}. The whole report: ${reportFile(ending)}`;
+}
+
+export const reportFile = ({ root, run }: Ending): string =>
+  join(runFolder(findProject(existsSync(root) ? root : undefined), run), 'report.md');

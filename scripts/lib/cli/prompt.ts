@@ -1,0 +1,36 @@
+import { ConclaveError } from '../base/errors.ts';
+import { post } from '../run/store/inbox.mjs';
+import type { Offer } from '../run/store/journal.ts';
+import type { Run } from '../run/store/runs.ts';
+import { tell, wantsJson } from './print.ts';
+import { answerTo, questionText } from './questions.ts';
+
+export const canPrompt = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wantsJson();
+
+/** Puts the first open question to the person at the terminal, and posts their answer. */
+export async function askAtTerminal(run: Run, [offer]: Offer[]): Promise<void> {
+  if (!offer) throw new Error('The run waits, and for nothing.');
+  tell(`\n${questionText(offer)}`);
+  if (offer.commands) {
+    const yes = /^y(es)?$/i.test(await readLine('Run these? [y/N] '));
+    return post(run, yes ? { type: 'approval', commands: offer.commands } : answerTo(offer, 'decline'));
+  }
+  for (;;) {
+    try {
+      return post(run, answerTo(offer, await readLine('> ')));
+    } catch (error) {
+      if (!(error instanceof ConclaveError)) throw error;
+      tell(error.cure);
+    }
+  }
+}
+
+async function readLine(prompt: string): Promise<string> {
+  const { createInterface } = await import('node:readline/promises');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const leave = (): never => process.exit(130);
+  terminal.once('close', leave);
+  const line = await terminal.question(prompt);
+  terminal.off('close', leave).close();
+  return line.trim();
+}

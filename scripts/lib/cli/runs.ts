@@ -1,0 +1,69 @@
+// What every protocol's command shares: its flags, its start, and its worker.
+import type { Command } from 'commander';
+import { badInput } from '../base/errors.ts';
+import { findProject } from '../base/places.mjs';
+import { clip, oneLine } from '../base/text.ts';
+import type { Protocol } from '../run/protocol.ts';
+import type { Host } from '../run/store/journal.ts';
+import { createRun, findRun } from '../run/store/runs.ts';
+import { drive } from '../run/worker/drive.ts';
+import { command, main, wholeNumber } from './command.ts';
+import { follow, WORKER_FLAG, waitFlag } from './follow.ts';
+import { canPrompt } from './prompt.ts';
+
+export interface RunFlags {
+  host?: boolean;
+  subagents: boolean;
+  yes?: boolean;
+  maxCalls?: number;
+  wait?: number;
+}
+
+const HOSTS = [
+  { name: 'claude', vendor: 'anthropic', sign: 'CLAUDECODE', session: 'CLAUDE_CODE_SESSION_ID' },
+  { name: 'codex', vendor: 'openai', sign: 'CODEX_THREAD_ID', session: 'CODEX_THREAD_ID' },
+  { name: 'gemini', vendor: 'google', sign: 'GEMINI_CLI', session: 'GEMINI_SESSION_ID' },
+];
+
+/** Like `main`, for a command that starts runs of these protocols. `next` starts its workers through it too. */
+export function protocolMain(program: Command, protocols: readonly Protocol[]): void {
+  const worker = command('worker', 'Work on a run.')
+    .requiredOption(`${WORKER_FLAG} <run>`)
+    .action(({ worker: id }) => drive(findRun(findProject(), id), protocols));
+  program
+    .option('--max-calls <n>', 'make at most this many model calls', wholeNumber(1, 10_000))
+    .option('--yes', "take each question's usual answer; commands still need approval")
+    .option('--host', 'for skills: hand subagent steps and questions to the calling agent')
+    .option('--no-subagents', 'with --host: the calling agent cannot start isolated subagents')
+    .addOption(waitFlag());
+  main(process.argv[2] === WORKER_FLAG ? worker : program);
+}
+
+/** Starts a run, and prints its result or what it waits for. `command` names the script that holds the protocol. */
+export async function startRun<Input>(
+  protocol: Protocol<Input>,
+  { command: name, subject, input, flags }: { command: string; subject: string; input: Input; flags: RunFlags },
+): Promise<void> {
+  if (process.env.CONCLAVE_SEAT) {
+    throw badInput('A seat cannot start a Conclave run.', 'Answer your brief yourself.');
+  }
+  const host = flags.host ? currentHost(flags.subagents) : null;
+  const run = createRun(findProject(), {
+    protocol: protocol.name,
+    version: protocol.version,
+    command: name,
+    subject: clip(oneLine(subject.slice(0, 2000)), 200),
+    host,
+    attended: host !== null || canPrompt(),
+    yes: flags.yes ?? false,
+    maxCalls: flags.maxCalls ?? null,
+    input,
+  });
+  await follow(run, { wait: flags.wait, inProcess: host ? undefined : () => drive(run, [protocol]) });
+}
+
+function currentHost(subagents: boolean): Host {
+  const known = HOSTS.find(({ sign }) => process.env[sign]);
+  const session = (known && process.env[known.session]) ?? null;
+  return { name: known?.name ?? 'host', vendor: known?.vendor ?? null, session, subagents };
+}

@@ -1,0 +1,72 @@
+import type { Project } from '../base/places.mjs';
+import type { FailureKind, Seat, Usage } from '../seats/seat.ts';
+import type { Snapshot } from '../workspace/snapshot.ts';
+import type { Tier } from './brief/roles.ts';
+
+/** A bad answer goes back twice at most. */
+export const MAX_ATTEMPTS = 3;
+
+export interface AgentStep<T> {
+  /** `agents/<role>.md`, whose instructions open the brief. */
+  role: string;
+  /** `briefs/<task>.md`, a Mustache template. */
+  task: string;
+  /** For the template. Only our own words, numbers and paths belong here. */
+  values?: Record<string, unknown>;
+  /** What users, models and repositories wrote, by heading. It is quoted as data; what is empty is left out. */
+  material?: Record<string, unknown>;
+  answer: AnswerFormat<T>;
+  /** Without one, a subagent of the host answers. */
+  seat?: Seat | null;
+  /** What a reading role reads. Seats need one. */
+  snapshot?: Snapshot;
+  /** Where an editing role works: a worktree. With neither this nor a snapshot, the user's own tree. */
+  folder?: string;
+  /** Overrides the role's tier. */
+  tier?: Tier;
+  /** A seat's deadline in seconds. */
+  timeout?: number;
+  /** The full name of an earlier step whose subagent should take this one too, if the host can continue it. */
+  continues?: string;
+  /** Gives the step up once the user has sent such a signal. */
+  until?: (signal: string) => boolean;
+}
+
+export interface AnswerFormat<T> {
+  /** The JSON that the brief asks for. Without one, the task's own text says how to answer. */
+  shape?: () => string;
+  read(text: string, context: ReadingContext): Reading<T> | Promise<Reading<T>>;
+}
+
+export interface ReadingContext {
+  project: Project;
+  brief: string;
+  snapshot?: Snapshot;
+  folder: string;
+}
+
+/** Faults send an answer back. If it has a value too, that value stands when no better answer comes. */
+export interface Reading<T> {
+  value?: T;
+  faults?: string[];
+  /** How many of its citations were not found. */
+  invented?: number;
+}
+
+interface Effort {
+  /** The last answer, verbatim; empty if none came. */
+  text: string;
+  /** Earlier answers that were sent back. */
+  sentBack: { text: string; faults: string[] }[];
+  model: string | null;
+  usage: Usage | null;
+  ms: number;
+}
+
+export interface AgentFailure {
+  kind: FailureKind | 'bad-answer' | 'no-calls-left' | 'withdrawn';
+  reason: string;
+  cure?: string;
+}
+
+export type AgentOutcome<T> = Effort & ({ ok: true; value: T } | ({ ok: false } & AgentFailure));

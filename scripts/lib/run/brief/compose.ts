@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import mustache from 'mustache';
+import { readText } from '../../base/files.ts';
+import { once } from '../../base/once.ts';
+import { installRoot, type Project } from '../../base/places.mjs';
+import { clip, fenced } from '../../base/text.ts';
+import { toYaml } from '../../base/yaml.ts';
+import type { AgentStep } from '../agent.ts';
+import { loadRole } from './roles.ts';
+
+export const SEAT_TIMEOUT_S = 300;
+const MAX_RETURNED_ANSWER = 40_000;
+
+/** All that an agent is told: its role, its task, where to work, the material as quoted data, and how to answer. */
+export function composeBrief(
+  project: Project,
+  spec: AgentStep<unknown>,
+  sentBack?: { text: string; faults: string[] },
+): string {
+  const { seat, snapshot } = spec;
+  return render('brief', {
+    role: spec.role,
+    instructions: loadRole(spec.role).instructions,
+    task: render(spec.task, spec.values ?? {}).trim(),
+    toolless: seat?.tools === false,
+    snapshot: seat?.tools === false ? undefined : snapshot,
+    dependencies: snapshot?.dependencies.join(', '),
+    worktree: spec.folder,
+    project: !snapshot && !spec.folder && project.root,
+    deadline: seat && (spec.timeout ?? SEAT_TIMEOUT_S),
+    material: quoted(spec.material ?? {}),
+    shape: spec.answer.shape?.(),
+    sentBack: sentBack && {
+      faults: fenced(sentBack.faults.map((fault) => `- ${fault}`).join('\n')),
+      text: fenced(clip(sentBack.text, MAX_RETURNED_ANSWER)),
+    },
+  });
+}
+
+const template = once((name: string) => readText(join(installRoot, 'briefs', `${name}.md`)));
+
+const render = (name: string, values: object): string =>
+  mustache.render(template(name), values, (partial) => template(partial), { escape: String });
+
+function quoted(material: Record<string, unknown>): string {
+  const given = Object.entries(material).filter(([, value]) => value && !(Array.isArray(value) && value.length === 0));
+  const block = (value: unknown): string =>
+    typeof value === 'string' ? fenced(value) : fenced(toYaml(lean(value)), 'yaml');
+  return given.map(([heading, value]) => `### ${heading}\n\n${block(value)}`).join('\n\n');
+}
+
+/** Checked citations keep their status and lose the lines around them, which the reader can open. */
+const lean = (value: unknown): unknown =>
+  JSON.parse(JSON.stringify(value, (key, field) => (key === 'excerpt' || key === 'cited_line' ? undefined : field)));

@@ -1,0 +1,27 @@
+// Actions that most protocols take.
+import type { EventFields, EventType } from '../blackboard/event-types.ts';
+import { recordEvent } from '../blackboard/events.ts';
+import * as blackboard from '../blackboard/memory.ts';
+import type { NewExperience } from '../blackboard/shapes.ts';
+import { type Snapshot, takeSnapshot } from '../workspace/snapshot.ts';
+import { action, type Flow } from './flow.ts';
+
+export const snapshot = (name: string): Flow<Snapshot> =>
+  action(name, ({ project, run }) => takeSnapshot(project, run));
+
+/** Reads the project's memory as a run begins. */
+export const recall = (
+  name: string,
+  wanted: { skill: string; task: string; type?: string },
+): Flow<blackboard.Recollection> => action(name, ({ project, run }) => blackboard.recall(project, { run, ...wanted }));
+
+/** Writes to it as a run ends. Returns the experience's id. */
+export const remember = (
+  name: string,
+  learned: { status: string; experience?: NewExperience; decision?: string },
+): Flow<string | null> =>
+  action(name, async ({ project, run, key }) => (await blackboard.remember(project, { key, run, ...learned })).id);
+
+/** Logs an event of this run. */
+export const emit = <Type extends EventType>(name: string, type: Type, fields: EventFields<Type>): Flow<void> =>
+  action(name, ({ project, run, key }) => recordEvent(project, type, { run, session_id: run, ...fields }, key));

@@ -1,0 +1,89 @@
+import { MAX_ATTEMPTS } from '../agent.ts';
+import type { Entry, Journal, Offer, Reply, Start } from './journal.ts';
+
+export interface Spending {
+  calls: number;
+  callsLeft: number;
+  tokens: number;
+  /** Since the run began. */
+  ms: number;
+}
+
+type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
+
+export const attemptKey = ({ step, attempt }: { step: string; attempt: number }): string => `${step}#${attempt}`;
+
+/** What a journal says, by step name. */
+export class History {
+  readonly start: Start;
+  readonly results = new Map<string, EntryOf<'result'>>();
+  readonly calls = new Map<string, EntryOf<'call'>>();
+  readonly offers = new Map<string, Offer>();
+  readonly replies = new Map<string, Reply>();
+  readonly readings = new Map<string, EntryOf<'reading'>>();
+  readonly signals = new Map<string, string>();
+  readonly approved = new Set<string>();
+  readonly notes: string[] = [];
+  /** Whether the last worker left because only the host had work to do. */
+  idle = false;
+  private plannedCalls = 0;
+
+  constructor(journal: Journal) {
+    this.start = journal.start;
+    for (const entry of journal.entries) this.add(entry);
+  }
+
+  add(entry: Entry): void {
+    this.idle = entry.type === 'idle';
+    switch (entry.type) {
+      case 'result':
+        this.results.set(entry.step, entry);
+        this.plannedCalls += entry.calls ?? 0;
+        if (entry.note) this.notes.push(entry.note);
+        break;
+      case 'call':
+        this.calls.set(attemptKey(entry), entry);
+        break;
+      case 'offer':
+        this.offers.set(attemptKey(entry), entry);
+        break;
+      case 'answer':
+      case 'failure':
+        this.replies.set(attemptKey(entry), entry);
+        break;
+      case 'reading':
+        this.readings.set(attemptKey(entry), entry);
+        break;
+      case 'signal':
+        this.signals.set(entry.id, entry.text);
+        break;
+      case 'approval':
+        for (const command of entry.commands) this.approved.add(command);
+    }
+  }
+
+  /** The steps that wait for the host or the user. */
+  openOffers(): Offer[] {
+    return [...this.offers.values()].filter((offer) => this.isOpen(offer));
+  }
+
+  /** The seats that have been asked and have not answered. */
+  openCalls(): EntryOf<'call'>[] {
+    return [...this.calls.values()].filter((call) => call.seat && this.isOpen(call));
+  }
+
+  spending(): Spending {
+    const limit = Math.min(this.start.maxCalls ?? Number.POSITIVE_INFINITY, this.plannedCalls * MAX_ATTEMPTS);
+    const usages = [...this.replies.values()].map((reply) => (reply.type === 'answer' ? reply.usage : null));
+    return {
+      calls: this.calls.size,
+      callsLeft: limit - this.calls.size,
+      tokens: usages.reduce((sum, usage) => sum + (usage ? usage.input + usage.output : 0), 0),
+      ms: Date.now() - Date.parse(this.start.at),
+    };
+  }
+
+  private isOpen(asked: { step: string; attempt: number }): boolean {
+    return !this.replies.has(attemptKey(asked)) && !this.results.has(asked.step);
+  }
+}

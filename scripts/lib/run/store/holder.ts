@@ -1,0 +1,49 @@
+// Which worker holds a run. Each takes the next number by creating that file, so two successors cannot both win, and
+// none is displaced by a time-out: laptops sleep.
+import { appendFileSync, linkSync, readFileSync, rmSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { errorCode } from '../../base/errors.ts';
+import { listFolder, writeText } from '../../base/files.ts';
+import { endOrphans, type Family, observeFamilies } from '../../process/family.ts';
+import { isAlive, ownIdentity } from '../../process/identity.ts';
+import type { Run } from './runs.ts';
+
+export function isHeld(run: Run): boolean {
+  const [worker] = lastHolder(run).processes;
+  return worker !== undefined && isAlive(worker);
+}
+
+/** Takes the run and ends what a dead worker left running. Returns the release, or nothing if the run is held. */
+export function hold(run: Run): (() => void) | undefined {
+  const { number, processes } = lastHolder(run);
+  const [worker, ...orphans] = processes;
+  if (worker && isAlive(worker)) return undefined;
+  for (const family of orphans) endOrphans(family);
+
+  const file = holderFile(run, number + 1);
+  const draft = join(run.state, 'workers', `draft-${process.pid}`);
+  try {
+    writeText(draft, `${JSON.stringify(ownIdentity())}\n`);
+    linkSync(draft, file);
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return undefined;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+
+  observeFamilies((family) => appendFileSync(file, `${JSON.stringify(family)}\n`));
+  return () => {
+    observeFamilies(undefined);
+    truncateSync(file);
+  };
+}
+
+/** The worker, then the programs that it started. A released file is empty. */
+function lastHolder(run: Run): { number: number; processes: Family[] } {
+  const number = Math.max(0, ...listFolder(join(run.state, 'workers')).map(Number).filter(Number.isInteger));
+  const lines = number > 0 ? readFileSync(holderFile(run, number), 'utf8').split('\n').slice(0, -1) : [];
+  return { number, processes: lines.map((line) => JSON.parse(line)) };
+}
+
+const holderFile = (run: Run, number: number): string => join(run.state, 'workers', String(number));

@@ -1,0 +1,77 @@
+import { writeText } from '../../base/files.ts';
+import { recordEvent } from '../../blackboard/events.ts';
+import { type AgentFailure, type AgentOutcome, type AgentStep, MAX_ATTEMPTS, type Reading } from '../agent.ts';
+import { composeBrief } from '../brief/compose.ts';
+import { attemptKey, type History } from '../store/history.ts';
+import type { Reply } from '../store/journal.ts';
+import type { Desk } from './desk.ts';
+import { type Attempt, getReply } from './get-reply.ts';
+
+/** An agent step's stored result: which attempt's reading stands, or why none does. */
+type Settled = { accepted: number } | AgentFailure;
+
+/** Asks until an answer has no faults. Replies and readings are recorded, so a successor repeats neither. */
+export async function askAgent(desk: Desk, step: string, spec: AgentStep<unknown>): Promise<Settled> {
+  let usable: Settled | undefined;
+  let sentBack: { text: string; faults: string[] } | undefined;
+  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    const asked = { step, attempt, spec, brief: composeBrief(desk.project, spec, sentBack) };
+    const reply = desk.history.replies.get(attemptKey(asked)) ?? (await getReply(desk, asked));
+    if (reply.type === 'failure') {
+      if (desk.history.calls.has(attemptKey(asked))) count(desk, asked, reply);
+      return usable ?? { kind: reply.kind, reason: reply.reason, cure: reply.cure };
+    }
+    const { value, faults = [] } = desk.history.readings.get(attemptKey(asked)) ?? (await read(desk, asked, reply));
+    if (value !== undefined) usable = { accepted: attempt };
+    if (usable && faults.length === 0) return usable;
+    sentBack = { text: reply.text, faults };
+  }
+  return usable ?? { kind: 'bad-answer', reason: `no usable answer in ${MAX_ATTEMPTS} tries: ${sentBack?.faults[0]}` };
+}
+
+/** Puts an outcome together from the journal, which holds each answer once. */
+export function outcomeOf(history: History, step: string, stored: unknown): AgentOutcome<unknown> {
+  const settled = stored as Settled;
+  const keys = Array.from({ length: MAX_ATTEMPTS }, (_, at) => attemptKey({ step, attempt: at + 1 }));
+  const replies = keys.flatMap((key) => history.replies.get(key) ?? []);
+  const answers = replies.filter((reply) => reply.type === 'answer');
+  const last = 'accepted' in settled ? answers[settled.accepted - 1] : answers.at(-1);
+  const usages = answers.flatMap((answer) => answer.usage ?? []);
+  const effort = {
+    text: last?.text ?? '',
+    sentBack: answers
+      .filter((answer) => answer !== last)
+      .map((answer) => ({ text: answer.text, faults: history.readings.get(attemptKey(answer))?.faults ?? [] })),
+    model: last?.model ?? null,
+    usage:
+      usages.length > 0 ? usages.reduce((a, b) => ({ input: a.input + b.input, output: a.output + b.output })) : null,
+    ms: replies.reduce((sum, reply) => sum + reply.ms, 0),
+  };
+  if (!('accepted' in settled)) return { ...effort, ok: false, ...settled };
+  return { ...effort, ok: true, value: history.readings.get(attemptKey({ step, attempt: settled.accepted }))?.value };
+}
+
+async function read(desk: Desk, asked: Attempt, reply: Reply & { type: 'answer' }): Promise<Reading<unknown>> {
+  const { step, attempt, spec, brief } = asked;
+  const { project } = desk;
+  writeText(desk.stepFiles(step, attempt).answer, reply.text);
+  const context = { project, brief, snapshot: spec.snapshot, folder: spec.folder ?? project.root };
+  const { value, faults, invented } = await desk.busy(() => spec.answer.read(reply.text, context));
+  count(desk, asked, reply, invented);
+  return desk.record({ type: 'reading', step, attempt, value, faults });
+}
+
+function count({ project, run }: Desk, asked: Attempt, reply: Reply, invented = 0): void {
+  if (reply.type === 'failure' && reply.kind === 'withdrawn') return;
+  const usage = reply.type === 'answer' ? reply.usage : undefined;
+  const fields = {
+    run: run.id,
+    seat: asked.spec.seat?.record ?? 'subagent',
+    ok: reply.type === 'answer',
+    kind: reply.type === 'failure' ? reply.kind : null,
+    ms: reply.ms,
+    tokens: usage ? usage.input + usage.output : 0,
+    invented_citations: invented,
+  };
+  recordEvent(project, 'seat_answered', fields, `${run.id}/${attemptKey(asked)}`);
+}

@@ -1,0 +1,139 @@
+import { setMaxListeners } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Project } from '../../base/places.mjs';
+import { attemptKey, History } from '../store/history.ts';
+import { type Message, unread } from '../store/inbox.mjs';
+import { type Entry, type Journal, JournalWriter, type Offer } from '../store/journal.ts';
+import { type Run, runFolder } from '../store/runs.ts';
+
+const INBOX_POLL_MS = 50;
+
+/** A worker's hold on its run: it records what happens, takes in the inbox, and knows whether any work is under way. */
+export class Desk {
+  readonly history: History;
+  readonly folder: string;
+  private readonly writer: JournalWriter;
+  private readonly stopper = new AbortController();
+  private readonly work = new Set<Promise<unknown>>();
+  private readonly watchers = new Set<() => void>();
+  private drafts: Offer[] = [];
+  private wake = (): void => {};
+
+  constructor(
+    readonly run: Run,
+    readonly project: Project,
+    journal: Journal,
+  ) {
+    this.history = new History(journal);
+    this.folder = runFolder(project, run.id);
+    this.writer = new JournalWriter(run.journal, journal.size);
+    setMaxListeners(0, this.stopper.signal);
+  }
+
+  get abort(): AbortSignal {
+    return this.stopper.signal;
+  }
+
+  /** Returns the entry as a later replay will read it, so that both go the same way. */
+  record<Made extends Entry>(entry: Made): Made {
+    this.abort.throwIfAborted();
+    const stored: Made = JSON.parse(JSON.stringify(entry));
+    this.writer.append([stored]);
+    if (entry.type === 'answer' && entry.usage !== undefined) this.writer.sync();
+    this.history.add(stored);
+    return stored;
+  }
+
+  /** Offers are published together, so that the host gets parallel steps in one go. */
+  offer(offer: Omit<Offer, 'type' | 'at'>): void {
+    if (!this.history.offers.has(attemptKey(offer))) this.drafts.push({ type: 'offer', at: Date.now(), ...offer });
+  }
+
+  stepFiles(step: string, attempt = 1): { brief: string; answer: string } {
+    const file = (name: string): string =>
+      join(this.folder, 'steps', step, `${name}${attempt > 1 ? `-${attempt}` : ''}.md`);
+    return { brief: file('brief'), answer: file('answer') };
+  }
+
+  /** Marks work of our own, which keeps the worker from leaving. Every wait for I/O goes through here. */
+  async busy<T>(task: () => T | Promise<T>): Promise<T> {
+    const running = Promise.resolve().then(task);
+    this.work.add(running);
+    try {
+      return await running;
+    } finally {
+      this.work.delete(running);
+      this.wake();
+    }
+  }
+
+  /** Resolves with what `look` finds, now or once a message has made it so. */
+  when<T>(look: () => T | undefined): Promise<T> {
+    return new Promise((resolve) => {
+      const watcher = (): void => {
+        const found = look();
+        if (found === undefined) return;
+        this.watchers.delete(watcher);
+        resolve(found);
+      };
+      this.watchers.add(watcher);
+      watcher();
+    });
+  }
+
+  signalled = (test?: (signal: string) => boolean): boolean =>
+    test !== undefined && [...this.history.signals.values()].some(test);
+
+  /** Serves the inbox until nothing is left to do here, `over` holds, or the run is cancelled. */
+  async serve(over: () => boolean): Promise<'idle' | 'cancelled'> {
+    for (;;) {
+      if (this.takeMessages() === 'cancel') return 'cancelled';
+      await nextTurn();
+      this.publish();
+      if (over() || (this.work.size === 0 && unread(this.run).length === 0)) return 'idle';
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, INBOX_POLL_MS);
+        this.wake = () => resolve(clearTimeout(timer));
+      });
+    }
+  }
+
+  /** Stops all work, and waits for its processes to end. */
+  async close(): Promise<void> {
+    this.stopper.abort();
+    await Promise.allSettled(this.work);
+    this.writer.close();
+  }
+
+  private publish(): void {
+    const offers = this.drafts.splice(0);
+    if (offers.length > 0) this.writer.append(offers);
+    for (const offer of offers) this.history.add(offer);
+  }
+
+  private takeMessages(): 'cancel' | undefined {
+    const files = unread(this.run);
+    for (const file of files) {
+      const message: Message = JSON.parse(readFileSync(file, 'utf8'));
+      if (message.type === 'cancel') return 'cancel';
+      const entry = this.entryFor(message, basename(file));
+      if (entry) this.record(entry);
+    }
+    if (files.length > 0) this.writer.sync();
+    for (const file of files) rmSync(file);
+    for (const watcher of [...this.watchers]) watcher();
+    return undefined;
+  }
+
+  /** Only an open offer takes a reply, so a seat's step takes none, and the first reply stands. */
+  private entryFor(message: Exclude<Message, { type: 'cancel' }>, id: string): Entry | undefined {
+    if (message.type === 'approval') return message;
+    if (message.type === 'signal') return { ...message, id };
+    const offer = this.history.openOffers().find((open) => attemptKey(open) === attemptKey(message));
+    if (!offer) return undefined;
+    const ms = Date.now() - offer.at;
+    return message.type === 'answer' ? { ...message, ms } : { ...message, kind: 'error', ms };
+  }
+}

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { ConclaveError, EXIT, errorCode, explainError, noResult } from '../../base/errors.ts';
+import { findProject } from '../../base/places.mjs';
+import { recordEvent } from '../../blackboard/events.ts';
+import { exitOnSignals } from '../../process/family.ts';
+import { Dismissed, Halt } from '../flow.ts';
+import type { Protocol } from '../protocol.ts';
+import { type Finish, hasEnded } from '../store/ending.ts';
+import { hold } from '../store/holder.ts';
+import { readJournal, type Start } from '../store/journal.ts';
+import type { Run } from '../store/runs.ts';
+import { Desk } from './desk.ts';
+import { finish } from './finish.ts';
+import { perform } from './perform.ts';
+import { replay } from './replay.ts';
+
+/** Takes a run as far as it goes without the host. Does nothing if another worker holds it. */
+export async function drive(run: Run, protocols: readonly Protocol[]): Promise<void> {
+  exitOnSignals();
+  const release = hold(run);
+  if (!release) return;
+  try {
+    if (hasEnded(run)) return;
+    const journal = readJournal(run.journal);
+    const protocol = protocolFor(run, journal.start, protocols);
+    const desk = new Desk(run, findProject(journal.start.root), journal);
+    const finished = await work(desk, protocol).finally(() => desk.close());
+    if (finished) await finish(run, desk.project, desk.history, finished);
+  } finally {
+    release();
+  }
+}
+
+async function work(desk: Desk, protocol: Protocol): Promise<Finish | undefined> {
+  const { project, run, history } = desk;
+  const { input, command: skill, host } = history.start;
+  if (history.results.size === 0) {
+    recordEvent(project, 'task_started', { run: run.id, skill, session: host?.session ?? null }, `${run.id}/start`);
+  }
+
+  let over = false;
+  const conclusion = replay(protocol.flow(input as never), protocol.phases, (name, step) => perform(desk, name, step));
+  const settle = (): void => {
+    over = true;
+  };
+  conclusion.then(settle, settle);
+
+  try {
+    if ((await desk.serve(() => over)) === 'cancelled') return { status: 'cancelled' };
+    if (over) return { status: 'done', ...(await conclusion) };
+    desk.record({ type: 'idle' });
+    return undefined;
+  } catch (error) {
+    if (error instanceof Dismissed) return { status: 'cancelled' };
+    const { problem, cure, exitCode } = explainError(error);
+    const final = error instanceof Halt || (error instanceof ConclaveError && exitCode === EXIT.badInput);
+    if (final) return { status: 'failed', error: { problem, cure }, exitCode };
+    if (errorCode(error) !== 'ENOSPC')
+      recordEvent(project, 'error_encountered', { run: run.id, skill, kind: 'interrupted' });
+    if (process.env.CONCLAVE_DEBUG) console.error(error);
+    throw noResult(problem, `${cure}\nThe run is kept: \`conclave next ${run.id}\` goes on from here.`);
+  }
+}
+
+function protocolFor(run: Run, start: Start, protocols: readonly Protocol[]): Protocol {
+  const cure = `Its work is kept in .conclave/runs/${run.id}. \`conclave cancel ${run.id}\` ends it.`;
+  if (!existsSync(start.root)) throw noResult(`The run's project, ${start.root}, is gone.`, cure);
+  const protocol = protocols.find(({ name, version }) => name === start.protocol && version === start.version);
+  if (protocol) return protocol;
+  throw noResult(
+    `This run follows version ${start.version} of ${start.protocol}, which this Conclave cannot resume.`,
+    cure,
+  );
+}

@@ -1,0 +1,81 @@
+import { writeText } from '../../base/files.ts';
+import { askSeat } from '../../seats/ask.ts';
+import type { Seat } from '../../seats/seat.ts';
+import { ensureSnapshot, type Snapshot } from '../../workspace/snapshot.ts';
+import type { AgentFailure, AgentStep } from '../agent.ts';
+import { SEAT_TIMEOUT_S } from '../brief/compose.ts';
+import { modelFor } from '../brief/roles.ts';
+import { attemptKey } from '../store/history.ts';
+import type { Reply } from '../store/journal.ts';
+import type { Desk } from './desk.ts';
+
+export interface Attempt {
+  step: string;
+  attempt: number;
+  spec: AgentStep<unknown>;
+  brief: string;
+}
+
+const WITHDRAWN: AgentFailure = { kind: 'withdrawn', reason: "given up at the user's word" };
+const NO_CALLS: AgentFailure = { kind: 'no-calls-left', reason: 'the limit on model calls was reached' };
+
+/** Makes one model call, within the run's budget, and records what came back. */
+export async function getReply(desk: Desk, asked: Attempt): Promise<Reply> {
+  const { step, attempt, spec } = asked;
+  if (desk.signalled(spec.until)) return fail(desk, asked, WITHDRAWN);
+  if (!desk.history.calls.has(attemptKey(asked))) {
+    if (desk.history.spending().callsLeft <= 0) return fail(desk, asked, NO_CALLS);
+    desk.record({ type: 'call', step, attempt, seat: spec.seat?.key });
+  }
+  if (spec.snapshot) await desk.busy(() => restoreOnce(desk, spec.snapshot as Snapshot));
+  if (!desk.history.offers.has(attemptKey(asked))) writeText(desk.stepFiles(step, attempt).brief, asked.brief);
+  return spec.seat ? fromSeat(desk, asked, spec.seat) : fromHost(desk, asked);
+}
+
+async function fromSeat(desk: Desk, asked: Attempt, seat: Seat): Promise<Reply> {
+  const { step, attempt, spec, brief } = asked;
+  if (!spec.snapshot) throw new Error(`The step ${step} has a seat and no snapshot.`);
+  const { folder, dependencies } = spec.snapshot;
+  const withdrawal = new AbortController();
+  if (spec.until) desk.when(() => desk.signalled(spec.until) || undefined).then(() => withdrawal.abort());
+  const signal = AbortSignal.any([desk.abort, withdrawal.signal]);
+  const timeoutMs = (spec.timeout ?? SEAT_TIMEOUT_S) * 1000;
+
+  const reply = await desk.busy(() => askSeat(seat, { brief, folder, alsoRead: dependencies, timeoutMs, signal }));
+  if (!reply.ok) return fail(desk, asked, withdrawal.signal.aborted ? WITHDRAWN : reply, reply.ms);
+  const { text, model, usage, ms } = reply;
+  return desk.record({ type: 'answer', step, attempt, text, model, usage, ms });
+}
+
+async function fromHost(desk: Desk, asked: Attempt): Promise<Reply> {
+  const { step, attempt, spec } = asked;
+  const { host } = desk.history.start;
+  if (!host?.subagents) throw new Error(`The step ${step} has neither a seat nor a host.`);
+  desk.offer({
+    step,
+    attempt,
+    kind: 'agent',
+    agent: `conclave:${spec.role}`,
+    model: modelFor(desk.project, host, spec),
+    ...desk.stepFiles(step, attempt),
+    folders: spec.snapshot ? [spec.snapshot.folder, ...spec.snapshot.dependencies] : [spec.folder ?? desk.project.root],
+    continues: attempt === 1 ? spec.continues : undefined,
+  });
+  const reply = await desk.when(
+    () => desk.history.replies.get(attemptKey(asked)) ?? (desk.signalled(spec.until) ? null : undefined),
+  );
+  return reply ?? fail(desk, asked, WITHDRAWN);
+}
+
+function fail(desk: Desk, { step, attempt }: Attempt, { kind, reason, cure }: AgentFailure, ms = 0): Reply {
+  return desk.record({ type: 'failure', step, attempt, kind, reason, cure, ms });
+}
+
+const restored = new Map<string, Promise<void>>();
+
+/** The user's cache may have been wiped since the snapshot was taken. */
+function restoreOnce({ project, run }: Desk, snapshot: Snapshot): Promise<void> {
+  const restoring = restored.get(snapshot.folder) ?? ensureSnapshot(project, snapshot, run.id);
+  restored.set(snapshot.folder, restoring);
+  return restoring;
+}
