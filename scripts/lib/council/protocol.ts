@@ -1,0 +1,63 @@
+import { clip } from '../base/text.ts';
+import { Dismissed, type Flow, note, question } from '../run/flow.ts';
+import type { Conclusion, Protocol } from '../run/protocol.ts';
+import { recall } from '../run/steps.ts';
+import type { Output } from './ballot/envelope.ts';
+import { conclude, concludeUnheld } from './conclude.ts';
+import { convene } from './convene.ts';
+import { debate, declareCalls } from './debate.ts';
+import type { Frame, Settings } from './record.ts';
+import { earlierLine } from './report/report.ts';
+
+export interface CouncilInput {
+  frame: Frame;
+  settings: Settings;
+  output: Output;
+  /** Whether the user sees the frame before it is sent: a host wrote it, so they have not yet. */
+  confirm: boolean;
+}
+
+export const PHASES = ['frame', 'round', 'experiment', 'clerk', 'verdict'];
+
+export const council: Protocol<CouncilInput> = {
+  name: 'council',
+  version: 1,
+  phases: PHASES,
+
+  *flow({ frame: given, settings, output, confirm }): Flow<Conclusion> {
+    // Constraints go to the seats. Earlier verdicts go to the user alone, so that the blind round stays blind.
+    const memory = yield* recall('frame/memory', { skill: 'council', task: given.question, type: 'council' });
+    const frame = { ...given, constraints: [...given.constraints, ...memory.constraints] };
+    const { sitting, notice, obstacle } = yield* convene(frame, settings);
+    if (obstacle) return yield* concludeUnheld(sitting, obstacle, output);
+
+    const earlier = memory.matches.filter(({ verdict }) => verdict !== 'WEAK_SIGNAL');
+    yield* note('frame/notice', [notice, ...earlier.map(earlierLine), ...adviceOn(frame)].join('\n'));
+    yield* declareCalls(sitting);
+    if (confirm) yield* confirmFrame(frame);
+
+    return yield* conclude(yield* debate(sitting), { output, earlier });
+  },
+};
+
+const adviceOn = ({ options }: Frame): string[] =>
+  options.length > 0 ? [] : ['No options were given. Two to four (--option) make a sharper vote; going on without.'];
+
+function* confirmFrame({ question: asked, options, entryPoints, symptoms, criteria, constraints }: Frame): Flow<void> {
+  const parts = {
+    Options: options.map(({ text }) => text),
+    'Entry points': entryPoints,
+    Symptoms: symptoms,
+    Criteria: criteria,
+    Constraints: constraints,
+  };
+  const lines = Object.entries(parts).flatMap(([name, items]) =>
+    items.length > 0 ? `${name}: ${items.join('; ')}` : [],
+  );
+  const answer = yield* question('frame/confirm', {
+    text: ['Put this to the council?', clip(asked, 2000), ...lines].join('\n'),
+    choices: { go: 'Send it to these seats', cancel: 'Send nothing' },
+    fallback: 'go',
+  });
+  if (answer === 'cancel') throw new Dismissed();
+}
