@@ -1,4 +1,4 @@
-import { EXIT } from './lib/base/errors.ts';
+import { badInput, EXIT } from './lib/base/errors.ts';
 import { parseRecords, validate } from './lib/base/parse.ts';
 import { clip, oneLine } from './lib/base/text.ts';
 import { command, main } from './lib/cli/command.ts';
@@ -16,6 +16,7 @@ main(
     .action(async (file: string, { output }: { output: Output }) => {
       const text = await readInput(file);
       const records = parseRecords(text, inputName(file));
+      if (records.length === 0) throw badInput(`${inputName(file)} holds no question.`, SHAPE);
       const envelopes = records.map(({ value, source }) => consensus(validate(pollSchema, value, source, SHAPE)));
       const shown = envelopes.map((envelope) => selectOutput(envelope, output));
       const [only] = shown;

@@ -56,7 +56,9 @@ function parseObject(source: string): Parsed {
 
 function repaired(source: string): Parsed | undefined {
   try {
-    const parsed = parseObject(jsonrepair(source));
+    // The library drops a backslash that escapes nothing, which would spoil a quoted pattern or a Windows path.
+    const escaped = source.replace(/\\(?:u[\da-fA-F]{4}|["'\\/bfnrt])?/g, (found) => (found === '\\' ? '\\\\' : found));
+    const parsed = parseObject(jsonrepair(escaped));
     return 'value' in parsed ? parsed : undefined;
   } catch {
     return undefined;

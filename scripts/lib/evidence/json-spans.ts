@@ -22,7 +22,8 @@ interface Scan {
 const OPENING_FENCE = /(?<![`~])(`{3,40}|~{3,40})(?![`~])[ \t]{0,8}([\w+#.-]{0,30})/g;
 const JSON_TAG = /^(?:json[c5]?|ballot)$/i;
 const OBJECT_START = /\{\s*(?:["'“}]|\/[/*]|\w+\s*:)/y;
-const BARE_START = /\{\s*(?:["'“][\w -]{1,60}["'”]|\w{1,60})\s*:/g;
+/** With an unquoted key it must start a line, or it is likelier to be code. */
+const BARE_START = /\{\s*["'“][\w -]{1,60}["'”]\s*:|^\{\s*\w{1,60}\s*:/gm;
 
 /** The blocks that are tagged as JSON, or have no tag and hold an object. */
 export function fencedSpans(text: string): Span[] {

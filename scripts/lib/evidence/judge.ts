@@ -1,6 +1,6 @@
 import { clip } from '../base/text.ts';
 import type { CheckedCitation, Citation, CitationStatus } from './citation.ts';
-import { isTrivial, type Lines, quoteFinder } from './quote.ts';
+import { isTrivial, type Place, quoteFinder } from './quote.ts';
 
 /** Models cite the line above a quote, or count from zero; that is the same place. */
 const SLACK_LINES = 2;
@@ -17,11 +17,11 @@ export function citationJudge(path: string, text: string): (citation: Citation) 
     const { quote = '', line } = citation;
     const place = find(quote, line);
     if (place) {
-      const status = isWhereCited(place, citation) ? 'verified' : 'moved';
+      const found = isWhereCited(place, citation) ? 'verified' : 'moved';
+      const status = place.loose ? 'unchecked' : found;
       return { ...unplaced(citation, status), path, line: place.first, excerpt: excerpt(lines, place) };
     }
-    const lineExists = (line ?? 1) <= lines.length + SLACK_LINES;
-    const status = (isTrivial(quote) && lineExists) || claimsAbsence(citation) ? 'unchecked' : 'not_found';
+    const status = isUncheckable(citation, lines.length) ? 'unchecked' : 'not_found';
     const shown = line && line <= lines.length ? { excerpt: excerpt(lines, { first: line, last: line }) } : {};
     return { ...unplaced(citation, status), path, ...shown };
   };
@@ -36,12 +36,17 @@ export function unplaced({ path, line, quote }: Citation, status: CitationStatus
 export const claimsAbsence = ({ quote = '', line = 1 }: Citation): boolean =>
   ABSENCE.test(quote) && (line === 1 || /^\s*[([<]/.test(quote));
 
-function isWhereCited(place: Lines, { line, end_line = line }: Citation): boolean {
+function isUncheckable(citation: Citation, lineCount: number): boolean {
+  const { quote = '', line = 1 } = citation;
+  return (isTrivial(quote) && line <= lineCount + SLACK_LINES) || claimsAbsence(citation);
+}
+
+function isWhereCited(place: Place, { line, end_line = line }: Citation): boolean {
   if (line === undefined || end_line === undefined) return true;
   return place.first <= end_line + SLACK_LINES && place.last >= line - SLACK_LINES;
 }
 
-function excerpt(lines: string[], { first, last }: Lines): CheckedCitation['excerpt'] {
+function excerpt(lines: string[], { first, last }: Place): CheckedCitation['excerpt'] {
   const firstLine = Math.max(1, first - EXCERPT.around);
   const shown = lines.slice(firstLine - 1, Math.min(last + EXCERPT.around, firstLine - 1 + EXCERPT.lines));
   return { firstLine, text: shown.map((line) => clip(line, EXCERPT.width)).join('\n') };

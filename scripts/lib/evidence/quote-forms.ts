@@ -14,10 +14,12 @@ export function quoteForms(quote: string): string[] {
   return [...forms].filter(Boolean);
 }
 
-/** Ways to read a line. A quote and its file are always compared in the same one. */
-export const VIEWS: ((line: string) => string)[] = [(line) => line, withoutMarkup, withoutComment];
+/** A way to read a line. A quote and its file are always compared in the same one. */
+export type View = (line: string) => string;
 
-function withoutMarkup(line: string): string {
+export const VIEWS: View[] = [(line) => line, withoutMarkup];
+
+export function withoutMarkup(line: string): string {
   return line
     .trimEnd()
     .replace(COMMENT_CLOSER, '')
@@ -28,7 +30,7 @@ function withoutMarkup(line: string): string {
     .replace(/(?<=[A-Za-z]{2})\*\*(?!\w)|(?<![\w)])\*\*(?=[A-Za-z]{2})|`|\\$/g, '');
 }
 
-function withoutComment(line: string): string {
+export function withoutComment(line: string): string {
   return /^\s*(?:\/\*|\*(?:\s|\/|$))/.test(line) ? '' : line.replace(/(?:^|\s)(?:\/\/|#\s|--\s).*/, '');
 }
 

@@ -1,76 +1,94 @@
-import { quoteForms, VIEWS } from './quote-forms.ts';
+import { quoteForms, VIEWS, type View, withoutComment, withoutMarkup } from './quote-forms.ts';
+import { lineAt, type Page, paginate } from './tokens.ts';
 
-/** Lines, counted from 1. */
-export interface Lines {
+/** Where a quote stands, in lines counted from 1. */
+export interface Place {
   first: number;
   last: number;
+  /** Its words are there, but it skips lines unmarked, cuts a word, changes case or adds a comment. */
+  loose?: boolean;
 }
 
-/** A file's tokens with a space around each, and where each line starts among them. */
-interface Page {
-  tokens: string;
-  starts: number[];
-}
+/** `...` and `[…]`, also as a comment, and then with a remark: `// ... rest of the loop`. */
+const ELLIPSIS = /(?:\/\/|#) ?(?:\.{3}|…) [\w ]{1,80}$|(?:\/\* ?|\/\/ ?|# ?|\[)?(?:\.{3}|…)(?: ?\*\/|\])?/gm;
+const SKIPPED_LINES = { marked: 200, unmarked: 10 };
+const LIMIT = { quoteLength: 20_000, tries: 100 };
 
-const TOKEN =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\d+(?:\.\d+)+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_]){1,200}|[^\s\p{Cf}]/gu;
-const ELLIPSIS = /^[ \t]*(?:\/\/|#|\/\*) ?(?:\.{3}|…).*$|(?:\/\* ?|\/\/ ?|\[)?(?:\.{3}|…)(?: ?\*\/|\])?/gm;
-const MAX_SKIPPED_LINES = 200;
-const MAX_PLACES = 200;
-
-/** Prepares a file, and gives the function that finds where a quote stands in it, nearest to a line. */
-export function quoteFinder(lines: string[]): (quote: string, near?: number) => Lines | undefined {
-  const pages: Page[] = [];
+/** Prepares a file, and gives the function that finds the place of a quote in it that is nearest to a line. */
+export function quoteFinder(lines: readonly string[]): (quote: string, near?: number) => Place | undefined {
+  const pages = new Map<View, Page>();
+  const search = (view: View, splits: string[][], near: number, rule: Rule, quoteView = view): Place | undefined => {
+    const page = pages.get(view) ?? paginate(lines.map(view));
+    pages.set(view, page);
+    const places = splits.flatMap((parts) => placesOf(page, piecesOf(parts, quoteView, rule), near, rule));
+    return places.sort((a, b) => distance(a, near) - distance(b, near))[0];
+  };
   return (quote, near = 1) => {
-    const forms = quoteForms(quote);
-    for (const [index, view] of VIEWS.entries()) {
-      const page = pages[index] ?? paginate(lines.map(view));
-      pages[index] = page;
-      const places = forms.flatMap((form) => placesOf(page, form, view));
-      const [nearest] = places.sort((a, b) => distance(a, near) - distance(b, near));
-      if (nearest) return nearest;
-    }
-    return undefined;
+    if (isTrivial(quote)) return undefined;
+    const forms = quoteForms(quote.length > LIMIT.quoteLength ? opening(quote) : quote);
+    const splits = forms.flatMap((form) => [[form], form.split(ELLIPSIS)]);
+    let place: Place | undefined;
+    for (const view of VIEWS) place ??= search(view, splits, near, 'marked');
+    // A quote may leave out the file's comments, but one of its own making is never overlooked.
+    place ??= search(withoutComment, splits, near, 'marked', (line) => line);
+    if (place) return { ...place, loose: quote.length > LIMIT.quoteLength };
+    const byLine = splits.map((parts) => parts.flatMap((part) => part.split('\n')));
+    const loose =
+      search(gist, splits, near, 'marked') ??
+      search(gist, byLine, near, 'unmarked') ??
+      search(withoutComment, splits, near, 'marked');
+    return loose && { ...loose, loose: true };
   };
 }
 
 /** Too little to tell a file that was read from one that was guessed, such as `}` or `return;`. */
-export const isTrivial = (quote: string): boolean => (quote.match(/[\p{L}\p{N}]/gu)?.length ?? 0) < 7;
+export const isTrivial = (quote: string): boolean =>
+  quote.replace(/\s/g, '').length < 8 || (quote.match(/[\p{L}\p{N}]/gu)?.length ?? 0) < 4;
 
-const distance = ({ first, last }: Lines, line: number): number => Math.max(first - line, line - last, 0);
+/** Whether the gaps between a quote's parts were marked with ellipses. */
+type Rule = keyof typeof SKIPPED_LINES;
 
-function placesOf(page: Page, quote: string, view: (line: string) => string): Lines[] {
-  return [[quote], quote.split(ELLIPSIS)].flatMap((parts) => {
-    const pieces = parts.map((part) => paginate(part.split('\n').map(view)).tokens).filter((piece) => piece.trim());
-    return pieces.every(isTrivial) ? [] : runsOf(page, pieces);
+const gist: View = (line) => withoutMarkup(line).toLowerCase();
+
+const opening = (quote: string): string => `${quote.slice(0, LIMIT.quoteLength)}…`;
+
+const distance = ({ first, last }: Place, line: number): number => Math.max(first - line, line - last, 0);
+
+function piecesOf(parts: string[], view: View, rule: Rule): string[] {
+  const pieces = parts.map((part, index) => {
+    const { tokens } = paginate(part.split('\n').map(view));
+    // A word may be cut short before an ellipsis; a number may not.
+    const cut = (rule === 'unmarked' || index < parts.length - 1) && /\p{L}$/u.test(part);
+    return cut ? tokens.trimEnd() : tokens;
   });
+  // Scraps such as "const … = … ;" stand in every file.
+  const telling = pieces.some((piece) => !isTrivial(piece));
+  return telling ? pieces.filter((piece) => piece.trim()) : [];
 }
 
-function runsOf(page: Page, [head = '', ...rest]: string[]): Lines[] {
-  const places: Lines[] = [];
-  for (
-    let at = page.tokens.indexOf(head), n = 0;
-    at >= 0 && n < MAX_PLACES;
-    at = page.tokens.indexOf(head, at + 1), n++
-  ) {
-    let end = at + head.length - 1;
-    for (const piece of rest) {
-      const next = end < 0 ? -1 : page.tokens.indexOf(piece, end);
-      end = next < 0 || lineAt(page, next) - lineAt(page, end) > MAX_SKIPPED_LINES ? -1 : next + piece.length - 1;
+/** Tries the first piece's places from the cited line on, then back from it. */
+function placesOf(page: Page, [head, ...rest]: string[], near: number, rule: Rule): Place[] {
+  if (head === undefined) return [];
+  const from = page.starts[near - 1] ?? page.tokens.length;
+  const after = (at: number): number => page.tokens.indexOf(head, at + 1);
+  const before = (at: number): number => (at > 0 ? page.tokens.lastIndexOf(head, at - 1) : -1);
+  const firstRun = (start: number, step: (at: number) => number): Place[] => {
+    for (let at = step(start), tries = 0; at >= 0 && tries < LIMIT.tries; at = step(at), tries++) {
+      const end = runEnd(page, at + head.length - 1, rest, SKIPPED_LINES[rule]);
+      if (end !== undefined) return [{ first: lineAt(page, at), last: lineAt(page, end - 1) }];
     }
-    if (end >= 0) places.push({ first: lineAt(page, at), last: lineAt(page, end - 1) });
+    return [];
+  };
+  return [...firstRun(from - 1, after), ...firstRun(from, before)];
+}
+
+function runEnd(page: Page, from: number, pieces: string[], skippedLines: number): number | undefined {
+  let end = from;
+  for (const piece of pieces) {
+    const reach = page.starts[lineAt(page, end) + skippedLines] ?? page.tokens.length;
+    const at = page.tokens.slice(end, reach + piece.length).indexOf(piece);
+    if (at < 0) return undefined;
+    end += at + piece.length - 1;
   }
-  return places;
+  return end;
 }
-
-function paginate(lines: string[]): Page {
-  let tokens = '';
-  const starts = lines.map((line) => {
-    const start = tokens.length;
-    for (const token of line.match(TOKEN) ?? []) tokens += ` ${token}`;
-    return start;
-  });
-  return { tokens: `${tokens} `, starts };
-}
-
-const lineAt = (page: Page, offset: number): number => page.starts.findLastIndex((start) => start <= offset) + 1;

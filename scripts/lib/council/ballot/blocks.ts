@@ -30,12 +30,11 @@ function asBallot(text: string, block: JsonBlock): BallotBlock | undefined {
   const isBallot = 'choice' in fields || ('fault' in block && /"choice"\s*:/i.test(source));
   const choice = nameOf(fields.choice);
   if (!isBallot || PLACEHOLDER.test(choice ?? '')) return undefined;
-  const quoted = /^ {0,3}>[^\n]*$/.test(
-    text
-      .slice(Math.max(0, block.start - 200), block.start)
-      .split('\n')
-      .at(-1) ?? '',
-  );
+  const [line = ''] = text
+    .slice(Math.max(0, block.start - 200), block.start + 1)
+    .split('\n')
+    .slice(-1);
+  const quoted = /^ {0,3}>/.test(line);
   return { choice, fields, source, quoted };
 }
 

@@ -11,6 +11,15 @@ export function withoutEcho(answer: string, brief: string): string {
   return withoutRun(fromStart.reverse(), prompt.reverse(), true).reverse().join('\n');
 }
 
+/** A question may take sides itself. Its one-word lines stay, since they may be options, and so answers. */
+export function withoutQuestion(answer: string, question: string): string {
+  const asked = new Set(question.split('\n').flatMap((line) => (/\S \S/.test(line) ? line.trim() : [])));
+  return answer
+    .split('\n')
+    .filter((line) => !asked.has(line.trim()))
+    .join('\n');
+}
+
 /** Whether a part of an answer also stands in the brief, however it is spaced. */
 export function repeatsFrom(brief: string): (part: string) => boolean {
   const whole = squeezed(brief);
@@ -33,14 +42,15 @@ function withoutRun(lines: string[], prompt: string[], wordsOnly = false): strin
   return kept;
 }
 
-/** An echoed line may have a prefix, such as `> ` or a time. */
+/** An echoed line may have a prefix, such as `> ` or a time, which is then all that a blank line holds. */
 function runAt(lines: string[], start: number, prompt: string[]): { end: number; matched: number } {
+  const prefix = (lines[start]?.trim() ?? '').slice(0, -(prompt[0] ?? '').length);
   let matched = 0;
   let end = start;
   for (; end < lines.length && matched < prompt.length; end++) {
     const line = lines[end]?.trim() ?? '';
     if (line.endsWith(prompt[matched] ?? '')) matched++;
-    else if (matched === 0 || !/^>?$/.test(line)) break;
+    else if (matched === 0 || line.length > prefix.length) break;
   }
   return { end, matched };
 }

@@ -1,4 +1,5 @@
 import type { Option } from './options.ts';
+import { AFTER_NAME, FILLER } from './phrases.ts';
 
 /** An option that some text begins with, and the text after its name. */
 export interface Naming {
@@ -6,15 +7,9 @@ export interface Naming {
   rest: string;
 }
 
-const FILLER =
-  /^(?:[\s:"“'–—-]+|(?:the|an?|to|option|choice|answer|letter|clearly|definitely|still|therefore|thus|likely|most likely|probably|approximately|indeed|just|simply|plain|(?:that )?(?:we|you)(?: should)?|us(?:e|ing)|adopt(?:ing)?|choos(?:e|ing)|pick(?:ing)?|keep(?:ing)?|(?:go|stay|stick|start|proceed)(?:ing)? (?:with|for|on)|(?:switch|mov|migrat)(?:e|ing)? to)\b)/i;
 const MAX_FILLERS = 8;
 
-/** What may follow a name. Any other word makes it part of something else, as in "no clear winner" or "Redis clients". */
-const AFTER_NAME =
-  /^(?:\s*(?:$|[\n;:!?()"”–—|\p{Extended_Pictographic}]|[.,](?!\w))|\s+(?:-\s|\/|(?:for|because|as|since|over|with|without|here|given|in|on|at|to|now|today|instead|rather|and|or|vs|versus|but|if|unless|until|when|only|due|which|despite|though|after|based|behind|via|by|it is|option|approach|is|would|seems|remains|wins)\b))/iu;
-
-const REJECTS =
+const SET_ASIDE =
   /(?:\b(?:over|than|instead of|not|no|never|without|unlike|from|drop|avoid|skip|replac\w+)|n't)\s+(?:\S+\s+){0,3}$/i;
 
 /** The option that the text starts by naming: "(B)", "option B", "use SQLite, since…". */
@@ -40,12 +35,12 @@ export function hasRival({ option, rest }: Naming, options: readonly Option[]): 
   const second = joined === undefined ? undefined : leadingOption(joined, others);
   if (second && !/^ (?:is|would|only|if|when|[a-z]+ly)\b/.test(second.rest)) return true;
   if (isLetter(option)) return false;
-  const [clause = ''] = rest.split(/[.;:(–—\n]|\b(?:because|since|as|given)\b/, 1);
+  const [clause = ''] = rest.split(/[.;:(–—\n]|\b(?:because|since|as|given|for now|until|unless)\b/, 1);
   const lower = clause.toLowerCase();
   return others.flatMap(namesOf).some((name) => {
     const at = lower.indexOf(` ${name}`);
     const stands = at >= 0 && !/^[\p{L}\p{N}]/u.test(lower.slice(at + name.length + 1));
-    return stands && name.length > 2 && !REJECTS.test(lower.slice(0, at + 1));
+    return stands && name.length > 2 && !SET_ASIDE.test(lower.slice(0, at + 1));
   });
 }
 
@@ -67,8 +62,10 @@ function byLetter(text: string, options: readonly Option[]): Naming | undefined 
     lettered.find(({ id }) => id === letter) ?? lettered.find(({ id }) => id.toLowerCase() === letter?.toLowerCase());
   if (!found || !option) return undefined;
   const rest = text.slice(found[0].length);
+  // The parts of an answer: "(a) 5 m, (b) 3 s".
+  if (letter === 'a' && /^[^\n]*\(b\)/.test(rest)) return undefined;
   const afterText = afterName(rest.replace(/^[.:,]? ?[-–—(]? ?"?/, ''), comparable(option.text));
-  if (afterText !== undefined) return { option, rest: afterText.replace(/^[)"]/, '') };
+  if (afterText !== undefined && !afterText.startsWith(' is ')) return { option, rest: afterText.replace(/^[)"]/, '') };
   // Bare, "a" and "I" are words before they are options.
   const stands = /^[a-z]$/.test(found[0]) ? /^\.?\s*$/.test(rest) : AFTER_NAME.test(rest) && !/^I would/.test(text);
   return found[0].length > (letter ?? '').length || stands ? { option, rest } : undefined;

@@ -24,12 +24,9 @@ export function makeOptions(texts: readonly string[]): Option[] {
 export function matchOption(named: string, options: readonly Option[]): Option | undefined {
   for (const even of EVENINGS) {
     const name = even(named);
-    if (!name) continue;
-    for (const field of ['id', 'text'] as const) {
-      const matches = options.filter((option) => even(option[field]) === name);
-      if (matches.length > 0)
-        return matches.length === 1 || (field === 'text' && even === EVENINGS[0]) ? matches[0] : undefined;
-    }
+    const byId = options.filter(({ id }) => even(id) === name);
+    const matches = byId.length > 0 ? byId : options.filter(({ text }) => even(text) === name);
+    if (name && matches.length > 0) return matches.length === 1 ? matches[0] : undefined;
   }
   return undefined;
 }
@@ -38,7 +35,8 @@ export function matchOption(named: string, options: readonly Option[]): Option |
 const EVENINGS: ((name: string) => string)[] = [
   (name) => name.trim(),
   (name) => name.trim().toLowerCase(),
-  (name) => spelled(name, 1000).replace(/^option-/, ''),
+  // Signs matter in a number: -5 is not 5.
+  (name) => (/\p{L}/u.test(name) ? spelled(name, 1000).replace(/^option-/, '') : ''),
 ];
 
 /** A slug that keeps apart what only signs tell apart: C, C++ and C#. */

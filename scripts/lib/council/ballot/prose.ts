@@ -1,6 +1,7 @@
 import { clip, oneLine } from '../../base/text.ts';
 import { leadingOption, unmarked } from './names.ts';
 import { matchOption, type Option } from './options.ts';
+import { REFUSES, REJECTS } from './phrases.ts';
 import { type Statement, statementsOf } from './statements.ts';
 
 export type ProseReading =
@@ -11,10 +12,6 @@ const END_LENGTH = 50_000;
 
 const ERROR_MESSAGE =
   /^\W{0,3}(?:(?:api |http |fatal )?\w{0,30}(?:error|exception)\b ?[:\]\d]|fatal:|usage:|traceback \()/i;
-const DECLINES =
-  /\b(?:I(?:'m| am)? (?:cannot|can't|can not|won't|will not|unable to|not able to|(?:must |have to )?decline to) (?:\w+ly )?(?:help|assist|comply|answer|choose|pick|decide|vote|determine|recommend (?:either|any|one|an option)|(?:give|make|provide|offer|select) (?:an?|any|the) (?:\w+ )?(?:answer|recommendation|choice|option))|I (?:must |have to |will )?abstain|I (?:withdraw|retract) my|(?:none|neither) of (?:the|these) (?:\w+ ){0,2}(?:options|choices|answers)|neither option|answer cannot be)\b/gi;
-const RETRACTS =
-  /\b(?:(?:not|n't|cannot|never|no longer) (?:recommend|choose|pick|use|go with)|recommend against|avoid)\b/gi;
 const OPEN_LABEL =
   /^[ #-]{0,8}(?:my |final )?(?:recommendation|verdict|choice|answer)(?::\s{0,4}|\n{1,3})(\S[^\n]*)/gim;
 
@@ -22,7 +19,7 @@ const OPEN_LABEL =
 export function readProse(answer: string, options: readonly Option[]): ProseReading {
   const text = ownWords(answer);
   if (ERROR_MESSAGE.test(text)) return { kind: 'unclear' };
-  const refusal = [...text.matchAll(DECLINES)].at(-1);
+  const refusal = [...text.matchAll(REFUSES)].at(-1);
   const abstained = (at: number): ProseReading => ({ kind: 'abstained', reason: sentenceAt(text, at) });
   const otherwise: ProseReading = refusal ? abstained(refusal.index) : { kind: 'unclear' };
   if (options.length === 0) return refusal ? otherwise : openLabel(text);
@@ -63,7 +60,7 @@ function standingAlone(text: string, options: readonly Option[]): Statement[] {
 
 function isRetracted(text: string, { at, choice, force }: Statement, options: readonly Option[]): boolean {
   const rest = text.slice(force === 'implied' ? 0 : at);
-  return [...rest.matchAll(RETRACTS)].some((found) => {
+  return [...rest.matchAll(REJECTS)].some((found) => {
     const from = found.index + found[0].length;
     const naming = leadingOption(rest.slice(from, from + 300), options);
     return naming?.option === choice && !/^ (?:for|if|when|with|without|in|on)\b/.test(naming.rest);

@@ -1,7 +1,7 @@
 import { clip, oneLine, printable } from '../../base/text.ts';
 import { type Ballot, makeBallot } from './ballot.ts';
 import { type BallotBlock, ballotBlocks } from './blocks.ts';
-import { repeatsFrom, withoutEcho } from './echo.ts';
+import { repeatsFrom, withoutEcho, withoutQuestion } from './echo.ts';
 import { hasRival, leadingOption, unmarked } from './names.ts';
 import { matchOption, type Option } from './options.ts';
 import { readProse } from './prose.ts';
@@ -12,6 +12,12 @@ export type Reading =
   /** The fault is written for the seat, which may try again. */
   | { kind: 'unreadable'; fault: string };
 
+/** What the seat was sent, so that words which it only repeats are not taken for its own. */
+interface Asked {
+  brief?: string;
+  question?: string;
+}
+
 const MAX_CHOICE_LENGTH = 600;
 const NO_CHOICE = /^(?:none(?: of .*)?|neither(?: .*)?|null|n\/a|abstain\w*|undecided|unknown|no (?:choice|vote))\.?$/i;
 
@@ -19,7 +25,7 @@ const NO_CHOICE = /^(?:none(?: of .*)?|neither(?: .*)?|null|n\/a|abstain\w*|unde
 export function readBallot(
   answer: string,
   options: readonly Option[],
-  { brief = '' }: { brief?: string } = {},
+  { brief = '', question = '' }: Asked = {},
 ): Reading {
   const text = withoutThinking(withoutEcho(printable(answer), printable(brief)));
   if (!text.trim())
@@ -31,7 +37,7 @@ export function readBallot(
   if (own) return fromBlock(own, options);
 
   // What is left stood in the brief: a peer's ballot that is quoted, or the seat's own, cast again.
-  const prose = readProse(text, options);
+  const prose = readProse(withoutQuestion(text, question), options);
   const last = blocks.findLast((block) => !block.quoted);
   const again = last && fromBlock(last, options);
   if (prose.kind === 'abstained') return prose;
