@@ -27,7 +27,7 @@ export async function reproduceOn(
     while (reproductionStanding(seen.runs, seen.failures, flaky) === 'open') {
       onProgress?.(`Run ${seen.runs + 1} of the reproducer`);
       const run = await side.run(tree, repro);
-      last = judge(run, { expect, edits, leftOut: side.leftOut });
+      last = judge(run, { expect, edits, ...side.gaps });
       seen.runs++;
       if (last.kind === 'failed') seen.failures++;
       const obstacle = explainObstacle(last);

@@ -4,7 +4,7 @@ import { changedPaths } from '../workspace/trees.ts';
 import { explainLockFiles, someOf } from './explain.ts';
 import { changedLockFiles, layReproducer } from './overlay.ts';
 import { isLost, type Pair, pairRuns } from './rules/compare-tests.ts';
-import { cannotStart } from './rules/judge.ts';
+import { judge } from './rules/judge.ts';
 import { withSides } from './sides/lease.ts';
 import { clipped } from './sides/result.ts';
 import { SetupFailure, type Side } from './sides/side.ts';
@@ -37,7 +37,7 @@ export async function compareOn(
   try {
     const [before, after] = [await onBase(), await onFix()];
     const outputs = { base: clipped(before), fix: clipped(after) };
-    const obstacle = obstacleIn(before, after);
+    const obstacle = obstacleIn(before, after, base);
     if (obstacle) return { ...undecided(obstacle), ...outputs };
 
     const comparison = { ...(await compareRuns(before, after, onBase, onFix)), ...outputs };
@@ -51,9 +51,11 @@ export async function compareOn(
   }
 }
 
-function obstacleIn(before: SuiteRun, after: SuiteRun): string | undefined {
+function obstacleIn(before: SuiteRun, after: SuiteRun, base: Side): string | undefined {
   if (before.passed || after.passed) return undefined;
-  if (cannotStart(before) && !before.report) return 'The suite could not start on the base.';
+  const { kind } = judge(before, { edits: [], ...base.gaps });
+  if (kind === 'cannot-start' && !before.report) return 'The suite could not start on the base.';
+  if (kind === 'unbuilt' && !before.report) return 'The suite needs ignored build output, which only a setup can make.';
   if (before.ended === 'timed-out' && after.ended === 'timed-out') return 'The suite timed out on both sides.';
   return undefined;
 }

@@ -38,7 +38,7 @@ export async function takeTurns(
         seen.output.fix = clipped(run);
         continue;
       }
-      last = judge(run, { expect, edits, leftOut: sides.base.leftOut });
+      last = judge(run, { expect, edits, ...sides.base.gaps });
       const obstacle = explainObstacle(last);
       if (obstacle || seen.turns.base_failures === 0) seen.output.base = clipped(run);
       seen.turns = afterRun(seen.turns, 'base', last.kind === 'failed');

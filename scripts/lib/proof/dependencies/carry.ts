@@ -19,7 +19,7 @@ export interface Carried {
   leftOut: string[];
 }
 
-const VENDORED = new Set(['vendor', 'bundle', '.bundle', 'bower_components', 'deps', 'Pods', '.yarn']);
+const VENDORED = /(?:^|\/)(?:vendor(?:\/bundle)?|\.bundle|bower_components|deps|Pods|\.yarn(?:\/\w+)?)$/;
 /** Carried even where nobody has told git to ignore them, or else only the fix would have them. */
 const USUAL = ['node_modules', '.venv', 'venv'];
 
@@ -44,11 +44,14 @@ async function ignoredPaths(project: Project): Promise<string[]> {
   const excludes = project.git ? [] : LEFT_OUT.map((name) => `--exclude=${name}`);
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
   const listed = records(await checkout.text(['ls-files', ...flags])).map((path) => path.replace(/\/$/, ''));
-  const paths = new Set([...listed, ...USUAL.filter((name) => existsSync(join(project.root, name)))]);
+  const isInstalled = (path: string): boolean =>
+    basename(path) === 'node_modules'
+      ? existsSync(join(project.root, path))
+      : isVirtualEnvironment(join(project.root, path));
+  const paths = new Set([...listed, ...USUAL.filter(isInstalled)]);
 
   // Git also lists a folder that merely holds nothing but ignored things. Those things decide, not the folder's name.
-  const isWhole = (path: string): boolean =>
-    USUAL.includes(basename(path)) || VENDORED.has(basename(path)) || isVirtualEnvironment(join(project.root, path));
+  const isWhole = (path: string): boolean => isInstalled(path) || VENDORED.test(path);
   const parents = new Set([...paths].flatMap(ancestors));
   return [...paths]
     .filter((path) => !path.split('/').includes('.conclave') && (isWhole(path) || !parents.has(path)))
@@ -75,7 +78,7 @@ function carry(path: string, route: Route): boolean {
       isInside(route.from, real) ? route : { ...route, from: dirname(real), to: dirname(target) },
     );
   } else if (isVirtualEnvironment(source)) carryVirtualEnvironment(source, target, route);
-  else if (VENDORED.has(basename(path))) mirrorFolder(real, target, { ...route, link: false });
+  else if (VENDORED.test(path)) mirrorFolder(real, target, { ...route, link: false });
   else return carryLocal(path, route);
   return true;
 }

@@ -34,10 +34,9 @@ export function mirrorEntry(entry: Dirent, folder: string, targetFolder: string,
   else if (entry.isFile() && !(route.link && hardLink(source, target))) copyFile(source, target);
 }
 
+/** What is there already stays: it is the worktree's own, or a hard link that a copy would write through. */
 export function copyFile(source: string, target: string): void {
-  // What is there may be a hard link to the user's file, and a copy would write through it.
-  if (existsSync(target)) rmSync(target);
-  copyFileSync(source, target, constants.COPYFILE_FICLONE);
+  if (!existsSync(target)) copyFileSync(source, target, constants.COPYFILE_FICLONE);
 }
 
 /** A link within the project leads into the worktree, so that a workspace's packages are the worktree's own. */

@@ -9,11 +9,12 @@ export type Judgement =
   | { kind: 'cannot-start'; line: string }
   | { kind: 'lacks' | 'unbuilt'; missing: Missing };
 
-export interface Circumstances {
+interface Circumstances {
   expect?: RegExp;
   /** What the fix changes beyond the reproducer. */
   edits: Edit[];
-  /** Ignored folders that the worktree was not given. */
+  /** The project's folder, and the ignored ones in it that the worktree was not given. */
+  root: string;
   leftOut: string[];
 }
 
@@ -21,8 +22,6 @@ export interface Circumstances {
 const SHELL_CODES = [126, 127, 9009];
 const ASSERTION = /AssertionError|assertion.{0,40}failed|^E +assert |expect\(received\)/;
 const ERROR = /error|exception|panic/i;
-/** A runner that lacks what it was told to run, as opposed to a program that lacks its input. */
-const LAUNCH_ERROR = /module|script|not found|Could not find|can't open file|cannot open|No rule|no test target/i;
 const ANY_FAILURE = 'Error: error FAILED Failed failed FAIL not ok';
 /** How far an error's own report reaches, in lines. */
 const REACH = 6;
@@ -36,14 +35,15 @@ export function expectation(source: string | undefined): RegExp | undefined {
 }
 
 /** What a run of the reproducer on code that should have the bug shows. `run.output` must be whole. */
-export function judge(run: CommandResult, { expect, edits, leftOut }: Circumstances): Judgement {
+export function judge(run: CommandResult, circumstances: Circumstances): Judgement {
+  const { expect } = circumstances;
   if (run.passed) return { kind: 'passed' };
   if (run.ended === 'timed-out') return { kind: 'failed' };
   const lines = ownLines(run.output);
   const found = lines.map(missingOn);
   // A pattern that fits every failure names no error in particular.
   const specific = expect?.test(ANY_FAILURE) ? undefined : expect;
-  const obstacles = found.flatMap((missing) => (missing && obstacle(missing, run.command, edits, leftOut)) ?? []);
+  const obstacles = found.flatMap((missing) => (missing && obstacle(missing, run.command, circumstances)) ?? []);
   const matches = expect?.test(lines.join('\n')) ?? true;
 
   if (cannotStart(run) && !(specific && matches)) {
@@ -54,16 +54,16 @@ export function judge(run: CommandResult, { expect, edits, leftOut }: Circumstan
   return { kind: matches ? 'failed' : 'other-failure' };
 }
 
-export const cannotStart = ({ ended, code }: CommandResult): boolean =>
+const cannotStart = ({ ended, code }: CommandResult): boolean =>
   ended === 'not-started' || SHELL_CODES.includes(code ?? 0);
 
-function obstacle(missing: Missing, command: string, edits: Edit[], leftOut: string[]): Judgement | undefined {
+function obstacle(missing: Missing, command: string, { edits, root, leftOut }: Circumstances): Judgement | undefined {
   if (isAddedBy(edits, missing)) return { kind: 'lacks', missing };
   if (missing.kind === 'symbol') return undefined;
-  const path = `/${missing.name.replaceAll('\\', '/')}/`;
+  const path = `/${missing.name.replace(root, '').replaceAll('\\', '/')}/`;
   if (leftOut.some((folder) => path.includes(`/${folder.split('/').at(-1)}/`))) return { kind: 'unbuilt', missing };
   const isOwnWord = commandWords(command).some((word) => path.endsWith(`/${word.replace(/^\.\//, '')}/`));
-  return isOwnWord && LAUNCH_ERROR.test(missing.line) ? { kind: 'cannot-start', line: missing.line } : undefined;
+  return isOwnWord && missing.kind !== 'file' ? { kind: 'cannot-start', line: missing.line } : undefined;
 }
 
 /** Whether some test failed in earnest, away from every report of something missing. */

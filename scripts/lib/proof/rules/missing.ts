@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 
 /** Something that a run could not find, and the line that says so. */
 export interface Missing {
-  kind: 'module' | 'symbol' | 'script';
+  kind: 'module' | 'symbol' | 'script' | 'file';
   name: string;
   line: string;
 }
@@ -19,9 +19,8 @@ const SIGNS: Record<Missing['kind'], RegExp[]> = {
     /(?:Cannot find (?:module|package)|No module named|Failed to resolve import|Could not (?:find|resolve)) ['"]([^'"]+)/,
     /(?:No module named|Failed to load url|cannot load such file --|no required module provides package) ([^\s;'"]+)/,
     /(?:file not found for module|unlinked crate|undeclared crate or module|no test target named) `([^`]+)/,
-    /(?:can't open file|no such file or directory(?:, \w+|:)) '([^']+)/i,
-    /(?:file or directory not found:|cannot open) ([^\s:]+)/,
-    /(?:^|\s)([^\s:]+): (?:No such file|not found|command not found)/,
+    /(?:can't open file|file or directory not found:|: \d+: cannot open) '?([^\s:']+)/,
+    /(?:^|\s)([^\s:]+): (?:command )?not found/,
   ],
   symbol: [
     /(?:provide an export named|Named export|cannot import name|has no (?:attribute|exported member(?: named)?)) '([\w$]+)/,
@@ -33,6 +32,7 @@ const SIGNS: Record<Missing['kind'], RegExp[]> = {
     /(?:undefined: (?:\w+\.)?|has no field or method |symbol: +\w+ |undefined method [`']|uninitialized constant )(\w+)/,
   ],
   script: [/(?:Missing script:|Command|Script not found|No rule to make target) ['"`]([^'"]+)/i],
+  file: [/no such file or directory(?:, \w+|:) '([^']+)/i, /(?:^|\s)([^\s:]+): No such file/],
 };
 
 const MAX_LINE = 1000;
@@ -50,6 +50,8 @@ export function missingOn(line: string): Missing | undefined {
 
 /** Whether the fix supplies what was missing. A fix that only stops asking for it, as by mending a typo, does not. */
 export function isAddedBy(edits: Edit[], { kind, name }: Missing): boolean {
+  // No test is written against a data file as it is against a function, so its absence is an ordinary bug.
+  if (kind === 'file') return false;
   const gains = (pattern: RegExp) => (edit: Edit) => count(pattern, edit.after) > count(pattern, edit.before);
   const word = `(?<![\\w$])${name.replace(/[^\w]/g, '\\$&')}(?![\\w$])`;
   const mentioned = new RegExp(word, 'g');

@@ -15,12 +15,14 @@ const TEST_FILES = [
 
 const LOCK_FILE =
   /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|requirements[\w-]*\.txt|go\.sum|(?:yarn|poetry|uv|pdm|Pipfile|Gemfile|composer|Cargo|mix|pubspec)\.lock)$/;
+const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
 
 /** Whether a path is a test, a fixture or a snapshot, by the habits of the common test runners. */
 export const isTestPath = (path: string): boolean =>
   TEST_FOLDER.test(path) || TEST_TARGET.test(path) || TEST_FILES.some((name) => name.test(posix.basename(path)));
 
-export const isLockFile = (path: string): boolean => LOCK_FILE.test(posix.basename(path)) && !isTestPath(path);
+export const isLockFile = (path: string): boolean =>
+  LOCK_FILE.test(posix.basename(path)) && !isTestPath(path) && !INSTALLED.test(path);
 
 export const isUnder = (folder: string, path: string): boolean =>
   folder === '.' || path === folder || path.startsWith(`${folder}/`);

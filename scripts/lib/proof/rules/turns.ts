@@ -1,6 +1,6 @@
 import type { Turns } from '../types.ts';
 
-export const MAX_TURNS = 200;
+const MAX_TURNS = 200;
 const FIRST_FAILURES = 4;
 const FAILURES_IN_ALL = 7;
 
@@ -27,8 +27,7 @@ export function nextTurn(turns: Turns, flaky: boolean): 'base' | 'fix' | Exclude
   return standing === 'open' ? 'base' : standing;
 }
 
-export const afterRun = (turns: Turns, side: 'base' | 'fix', failed: boolean): Turns => ({
-  ...turns,
-  [`${side}_runs`]: turns[`${side}_runs`] + 1,
-  [`${side}_failures`]: turns[`${side}_failures`] + Number(failed),
-});
+export const afterRun = (turns: Turns, side: 'base' | 'fix', failed: boolean): Turns =>
+  side === 'base'
+    ? { ...turns, base_runs: turns.base_runs + 1, base_failures: turns.base_failures + Number(failed) }
+    : { ...turns, fix_runs: turns.fix_runs + 1, fix_failures: turns.fix_failures + Number(failed) };

@@ -61,12 +61,12 @@ function stampsIn(top: string, folder = '', stamps = new Map<string, string>()):
 }
 
 function stampOf(file: string): string {
-  const { size, ctimeMs, ino } = lstatSync(file);
-  return `${size} ${ctimeMs} ${ino}`;
+  const { size, mtimeMs, ctimeMs, ino } = lstatSync(file);
+  return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
 }
 
 function copy(source: string, target: string): void {
   removeFolder(target);
   mkdirSync(dirname(target), { recursive: true });
-  cpSync(source, target, { verbatimSymlinks: true });
+  cpSync(source, target, { verbatimSymlinks: true, preserveTimestamps: true });
 }

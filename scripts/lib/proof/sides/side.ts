@@ -43,8 +43,9 @@ export class Side {
     return this.worktree?.folder ?? '';
   }
 
-  get leftOut(): string[] {
-    return this.carried.leftOut;
+  /** What it takes to tell a missing build from a bug. */
+  get gaps(): { root: string; leftOut: string[] } {
+    return { root: this.project.root, leftOut: this.carried.leftOut };
   }
 
   /** Runs a command on this tree, with no trace of any earlier run. */

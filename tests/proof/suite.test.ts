@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { FIXED, fixedProject, onRuns, REPRO } from './project.ts';
+
+const BREAKS_DOUBLE = { 'src/math.js': FIXED.replace('a * 2', 'a * 3') };
+const TAP = 'node --test --test-reporter=tap tests/math.test.js';
+const DOUBLES = "test('doubles', () => equal(double(2), 4));";
+
+const tests = (...lines) => ({
+  'tests/math.test.js': [
+    "const test = require('node:test'), { equal } = require('node:assert'), { double } = require('../src/math.js');",
+    "test('loads', () => {});",
+    "test('was broken', () => equal(1, 2));",
+    ...lines,
+  ].join('\n'),
+});
+
+async function compare(change, suite = TAP) {
+  const box = fixedProject(tests(DOUBLES));
+  box.write(change);
+  return box.prove("grep -q 'a + b' src/math.js", ['--suite', typeof suite === 'string' ? suite : suite(box)]);
+}
+
+test('a test that already failed is no regression, and a new one that fails is pointed out', async () => {
+  expect(await compare(tests(DOUBLES, "test('new', () => equal(1, 2));"))).toMatchObject({
+    verdict: 'proven',
+    next: expect.stringContaining('`new`'),
+    suite: { compared_by: 'tap', passed: 2, already_failing: ['was broken'], new_failures: ['new'] },
+  });
+});
+
+test.each([
+  ['regressed', BREAKS_DOUBLE],
+  ['skipped', tests(DOUBLES.replace('test(', 'test.skip('))],
+  ['gone', tests()],
+])('a test that passed and is now %s means regressed', async (fate, change) => {
+  expect(await compare(change)).toMatchObject({ verdict: 'regressed', code: 1, suite: { [fate]: ['doubles'] } });
+});
+
+test.each([
+  ['in the project', () => 'report.xml'],
+  ['elsewhere', (box) => `${box.top}/report.xml`],
+])('a report file %s is read', async (_, place) => {
+  const suite = (box) => `node --test --test-reporter=junit --test-reporter-destination=${place(box)} tests/*.test.js`;
+  expect((await compare(BREAKS_DOUBLE, suite)).suite).toMatchObject({
+    compared_by: 'junit',
+    regressed: [expect.stringContaining('doubles')],
+  });
+});
+
+test('a weakened test is run in its old form too', async () => {
+  expect(await compare({ ...BREAKS_DOUBLE, ...tests("test('doubles', () => {});") })).toMatchObject({
+    verdict: 'proven',
+    next: expect.stringContaining('`doubles`'),
+    suite: { regressed: [], old_form_failures: ['doubles'] },
+  });
+});
+
+test.each([
+  ['passes again on the fix', [2]],
+  ['fails on the base too', [2, 3, 4, 5]],
+])('a test that %s is flaky', async (_, failing) => {
+  const suite = (box) => `echo 1..1; ${onRuns(box, 'runs', failing)} && echo not ok 1 - racy || echo ok 1 - racy`;
+  expect(await compare({}, suite)).toMatchObject({ verdict: 'proven', suite: { flaky: ['racy'] } });
+});
+
+test.each([
+  ["grep -q 'a \\* 2' src/math.js", 'regressed', 'fails on the fix'],
+  ['false', 'proven', 'fails on both sides'],
+  ['no-such-runner', 'inconclusive', 'could not start'],
+  ['node no-such-suite.js', 'inconclusive', 'could not start'],
+])('with no report, %s is judged by its exit code: %s', async (suite, verdict, reason) => {
+  expect(await compare(BREAKS_DOUBLE, suite)).toMatchObject({
+    verdict,
+    suite: { compared_by: 'exit-code', reason: expect.stringContaining(reason) },
+  });
+});
+
+test('the suite runs on the base without the reproducer', async () => {
+  const box = fixedProject();
+  box.write({ 'tests/new.js': '' });
+  const { suite } = await box.prove(REPRO, ['--suite', 'ls tests']);
+  expect([suite.base.output, suite.fix.output]).toEqual(['add.js', 'add.js\nnew.js']);
+});
