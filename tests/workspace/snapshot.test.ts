@@ -46,6 +46,26 @@ test('a free folder gets only the changed files, and loses what a seat left', as
   expect(statSync(join(folder, 'same')).mtimeMs).toBe(written);
 });
 
+test('a free folder follows additions, deletions, and files that become folders or symlinks', async () => {
+  const box = workspace({ files: { same: '1', 'old/a': '1', '[b]': '1', c: '1' } });
+  const steps = [
+    () => box.write({ '[b]': '2', 'new/a': '2' }),
+    () => rmSync(box.path('old'), { recursive: true }),
+    () => rmSync(box.path('c')) ?? box.write({ 'c/d': '3' }),
+    () => rmSync(box.path('c'), { recursive: true }) ?? symlinkSync('../home', box.path('c')),
+  ];
+  const { folder } = await takeSnapshot(box.project, 'run');
+  const written = statSync(join(folder, 'same')).mtimeMs;
+  for (const step of steps) {
+    await releaseSnapshots(box.project, 'run');
+    step();
+    await takeSnapshot(box.project, 'run');
+    expect(onDisk(folder)).toEqual(onDisk(box.root));
+  }
+  expect([existsSync(join(folder, 'old')), lstatSync(join(folder, 'c')).isFile()]).toEqual([false, true]);
+  expect(statSync(join(folder, 'same')).mtimeMs).toBe(written);
+});
+
 test('a wiped cache is rebuilt at the same path, which no other run takes meanwhile', async () => {
   const box = workspace({ files: { a: '1' } });
   const snapshot = await takeSnapshot(box.project, 'one');

@@ -37,8 +37,11 @@ export async function listEntries(repository: Repository, tree: string): Promise
   return entries;
 }
 
-export async function compareTrees(repository: Repository, from: string, to: string): Promise<Difference[]> {
-  const output = await repository.text(['diff-tree', '-r', '-z', '--no-renames', from, to]);
+export const compareTrees = async (repository: Repository, from: string, to: string): Promise<Difference[]> =>
+  parseDifferences(await repository.text(['diff-tree', '-r', '-z', from, to]));
+
+/** Reads git's raw diff format. */
+export function parseDifferences(output: string): Difference[] {
   const entry = (mode = '', id = ''): Entry | undefined => (mode === '000000' ? undefined : { mode, id });
   return [...output.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(
     ([, oldMode, newMode, oldId, newId, path = '']) => ({

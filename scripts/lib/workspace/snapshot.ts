@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
-import { basename, join, posix } from 'node:path';
+import { basename, join } from 'node:path';
 import { noResult } from '../base/errors.ts';
 import { cacheFolder, type Project } from '../base/places.mjs';
-import { type Entry, listEntries } from './entries.ts';
 import { readHistory } from './history.ts';
 import { type Lease, readLeases, saveLeases, withLeases } from './leases.ts';
 import { openStore } from './repository.ts';
 import { discardFolder, fillFolder, isComplete, markOutdated } from './snapshot-folder.ts';
+import { dependencyFolders, surveyTree } from './survey.ts';
 import { withoutEscapes } from './symlinks.ts';
 import { captureTree } from './trees.ts';
 
@@ -19,16 +18,16 @@ export interface Snapshot {
   dependencies: string[];
 }
 
-const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|requirements\.txt|setup\.py|composer\.json|Gemfile|go\.mod)$/;
-const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
-
 /** Pins the project's files as they are now, and leases the holder a folder that shows them. */
 export async function takeSnapshot(project: Project, holder: string): Promise<Snapshot> {
   const store = openStore(project);
   const [tree, history] = await Promise.all([captureTree(project), readHistory(project)]);
   const wanted = { tree, commit: history.head };
-  const entries = await listEntries(store, tree);
-  const shown = await withoutEscapes(store, tree, entries);
+  const survey = await surveyTree(store, tree);
+  const [shown, dependencies] = await Promise.all([
+    withoutEscapes(store, tree, survey),
+    dependencyFolders(store, project.root, tree, survey),
+  ]);
   const folder = await withLeases(project, async (leases) => {
     const same = leases.filter((lease) => shows(lease, wanted));
     const chosen = same.find((lease) => !isFree(lease)) ?? same[0] ?? leases.find(isFree);
@@ -37,7 +36,7 @@ export async function takeSnapshot(project: Project, holder: string): Promise<Sn
     if (!isComplete(folder)) await fillFolder(store, folder, shown, history);
     return folder;
   });
-  return { ...wanted, folder, dependencies: dependencyFolders(project, entries) };
+  return { ...wanted, folder, dependencies };
 }
 
 /** Makes sure that the holder's folder is there, and builds it again at the same path if not. */
@@ -50,7 +49,7 @@ export async function ensureSnapshot(project: Project, snapshot: Snapshot, holde
     grant(project, leases, snapshot, holder);
     if (isComplete(folder)) return;
     const store = openStore(project);
-    const shown = await withoutEscapes(store, tree, await listEntries(store, tree));
+    const shown = await withoutEscapes(store, tree, await surveyTree(store, tree));
     await fillFolder(store, folder, shown, { ...(await readHistory(project)), head: commit });
   });
 }
@@ -97,14 +96,4 @@ function unusedFolder(project: Project, leases: readonly Lease[]): string {
     const folder = join(cacheFolder(), 'snapshots', basename(project.state), String(number));
     if (!leases.some((lease) => lease.folder === folder)) return folder;
   }
-}
-
-/** Those beside a manifest or at the root, unless they are committed and so in the snapshot already. */
-function dependencyFolders(project: Project, entries: Map<string, Entry>): string[] {
-  const paths = [...entries.keys()];
-  const packages = new Set(['.', ...paths.filter((path) => MANIFEST.test(path)).map((path) => posix.dirname(path))]);
-  return [...packages]
-    .flatMap((folder) => DEPENDENCY_FOLDERS.map((name) => posix.join(folder, name)))
-    .filter((folder) => existsSync(join(project.root, folder)) && !paths.some((path) => path.startsWith(`${folder}/`)))
-    .map((folder) => join(project.root, folder));
 }

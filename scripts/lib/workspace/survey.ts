@@ -1,0 +1,54 @@
+// Listing a large tree costs as much as the rest of a snapshot, so the last survey is kept and brought up to date.
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import * as z from 'zod';
+import { writeJson } from '../base/files.ts';
+import { readOptional } from './disk.ts';
+import { compareTrees, type Entry, listEntries, MODE, records } from './entries.ts';
+import type { Repository } from './repository.ts';
+
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|requirements\.txt|setup\.py|composer\.json|Gemfile|go\.mod)$/;
+const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
+
+const savedSchema = z.object({
+  format: z.literal(1),
+  tree: z.string(),
+  entries: z.array(z.tuple([z.string(), z.object({ mode: z.string(), id: z.string() })])),
+});
+
+/** A tree's symlinks and package manifests. */
+export type Survey = Map<string, Entry>;
+
+export async function surveyTree(store: Repository, tree: string): Promise<Survey> {
+  const file = join(store.gitFolder, 'survey.json');
+  const entries = await updateSaved(store, file, tree).catch(() => listEntries(store, tree));
+  const notable = [...entries].filter(([path, { mode }]) => mode === MODE.symlink || MANIFEST.test(path));
+  writeJson(file, { format: 1, tree, entries: notable });
+  return new Map(notable);
+}
+
+/** Those beside a manifest or at the root, unless they are committed and so in the tree already. */
+export async function dependencyFolders(
+  store: Repository,
+  root: string,
+  tree: string,
+  survey: Survey,
+): Promise<string[]> {
+  const manifests = [...survey.keys()].filter((path) => MANIFEST.test(path));
+  const installed = [...new Set(['.', ...manifests.map((path) => posix.dirname(path))])]
+    .flatMap((folder) => DEPENDENCY_FOLDERS.map((name) => posix.join(folder, name)))
+    .filter((folder) => existsSync(join(root, folder)));
+  if (installed.length === 0) return [];
+  const committed = new Set(records(await store.text(['ls-tree', '-r', '-d', '-z', '--name-only', tree])));
+  return installed.filter((folder) => !committed.has(folder)).map((folder) => join(root, folder));
+}
+
+async function updateSaved(store: Repository, file: string, tree: string): Promise<Survey> {
+  const saved = savedSchema.parse(JSON.parse(readOptional(file)));
+  const entries = new Map(saved.entries);
+  for (const { path, after } of await compareTrees(store, saved.tree, tree)) {
+    if (after) entries.set(path, after);
+    else entries.delete(path);
+  }
+  return entries;
+}
