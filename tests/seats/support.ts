@@ -37,3 +37,15 @@ export async function ask(box, key, request = {}) {
   if (seats.length === 0) throw new Error(absent[0].reason);
   return askSeat(seats[0], { brief: 'Which store suits the queue?', folder: box.root, timeoutMs: 120_000, ...request });
 }
+
+/** A program with a registry CLI's name. It answers "pong", and `prompts` lists each call but `--version`. */
+export function fakeCli(box, name, version) {
+  box.program(
+    name,
+    `const args = process.argv.slice(2).join(' ');
+    if (args !== '--version') require('node:fs').appendFileSync('${box.top}/prompts', '${name} ' + args.split('\\n')[0] + '\\n');
+    console.log(args === '--version' ? '${version}' : 'pong');`,
+  );
+}
+
+export const prompts = (box) => (box.exists('../prompts') ? box.read('../prompts').trim().split('\n') : []);

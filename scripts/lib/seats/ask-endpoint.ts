@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import OpenAI, { APIConnectionError, APIError } from 'openai';
+import type OpenAI from 'openai';
+import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
 import { errorMessage } from '../base/errors.ts';
 import { duration, printable } from '../base/text.ts';
+import { connect, Flood } from './endpoint-client.ts';
 import { failure, isHopeless, kindOf } from './failures.ts';
 import { MAX_ANSWER_BYTES } from './listener.ts';
 import { prompt, withPreamble } from './prompts.ts';
@@ -29,7 +31,9 @@ export async function askEndpoint(record: EndpointRecord, request: Request): Pro
   const complete: Complete = async (turn) => {
     for (let waitMs = 500; ; waitMs = Math.min(waitMs * 2, 15_000)) {
       try {
-        const completion = await client.chat.completions.create({ ...settings, ...turn }, { signal });
+        // The library never removes its listener, so each request gets a signal of its own.
+        const options = { signal: AbortSignal.any([signal]) };
+        const completion = await client.chat.completions.create({ ...settings, ...turn }, options);
         retried = '';
         return completion;
       } catch (error) {
@@ -46,14 +50,20 @@ export async function askEndpoint(record: EndpointRecord, request: Request): Pro
     if (request.signal?.aborted) return failure(record, 'error', 'It was cancelled.');
     const late = `No answer within ${duration(request.timeoutMs)}. ${retried}`;
     if (deadline.aborted) return failure(record, kindOf(retried) ?? 'timeout', late);
-    if (error instanceof APIConnectionError) return failure(record, 'daemon-down', `Cannot reach ${record.base_url}.`);
-    return failure(record, kindOf(describe(error)) ?? 'error', describe(error));
+    return failureFrom(record, error);
   }
+}
+
+function failureFrom(record: EndpointRecord, error: unknown): Failure {
+  if (error instanceof Flood) return failure(record, 'too-large', error.message);
+  if (error instanceof APIConnectionTimeoutError) return failure(record, 'timeout', 'The server stayed silent.');
+  if (error instanceof APIConnectionError) return failure(record, 'daemon-down', `Cannot reach ${record.base_url}.`);
+  return failure(record, kindOf(describe(error)) ?? 'error', describe(error));
 }
 
 async function converse(record: EndpointRecord, request: Request, complete: Complete): Promise<Answer | Failure> {
   const readUntil = performance.now() + request.timeoutMs * READING_SHARE;
-  const messages: Turn['messages'] = [{ role: 'user', content: withPreamble(request, record.tools) }];
+  const messages: Turn['messages'] = [{ role: 'user', content: withPreamble(request, record) }];
   let usage: Usage | null = null;
   for (let turn = 1; ; turn++) {
     const last = turn === MAX_TURNS || performance.now() > readUntil;
@@ -82,18 +92,6 @@ function answerOf(record: EndpointRecord, completion: OpenAI.ChatCompletion, usa
   if (!text) return failure(record, 'empty', 'It ended without an answer.');
   return { ok: true, text, model: completion.model ?? record.model, usage };
 }
-
-/** Every default that the library would take from OPENAI_* variables is set, since this may be anyone's server. */
-const connect = (baseURL: string, key: string | undefined, timeoutMs: number): OpenAI =>
-  new OpenAI({
-    baseURL,
-    apiKey: key ?? 'none',
-    organization: null,
-    project: null,
-    logLevel: 'off',
-    maxRetries: 0,
-    timeout: Math.ceil(timeoutMs) + 1000,
-  });
 
 const addUsage = (sum: Usage | null, more: OpenAI.CompletionUsage | undefined): Usage | null =>
   more

@@ -17,7 +17,8 @@ export class EventReader {
   read(line: string): void {
     for (const event of eventsIn(line)) {
       this.readAnswer(event);
-      this.readCosts(event);
+      this.readModel(event);
+      if (!this.rules.usage?.file) this.readUsage(event);
       this.failures = [...this.failures, ...said(event, this.rules.failures)].slice(-KEPT_ERRORS);
       this.retries = [...this.retries, ...said(event, this.rules.retries)].slice(-KEPT_ERRORS);
     }
@@ -32,10 +33,14 @@ export class EventReader {
     this.retries = [];
   }
 
-  private readCosts(event: unknown): void {
-    const { model, usage } = this.rules;
-    const name = model && meets(event, model.when) && valuesAt(event, model.take)[0];
+  private readModel(event: unknown): void {
+    const { model } = this.rules;
+    const name = model && meets(event, model.when) && valuesAt(event, model.take).at(-1);
     if (name && typeof name === 'string') this.model = name;
+  }
+
+  readUsage(event: unknown): void {
+    const { usage } = this.rules;
     if (!usage || !meets(event, usage.when)) return;
     const sum = (paths: string[], start = 0): number =>
       paths.flatMap((path) => valuesAt(event, path)).reduce<number>((all, value) => all + (Number(value) || 0), start);
@@ -68,10 +73,11 @@ export function eventsIn(line: string): unknown[] {
 const meets = (event: unknown, condition: Record<string, unknown>): boolean =>
   Object.entries(condition).every(([path, value]) => valuesAt(event, path).includes(value));
 
-/** What an event says under the first rule that it meets: the rule's field, or failing that the whole event. */
+/** What an event says, under the first rule that it meets. */
 function said(event: unknown, rules: Events['failures']): string[] {
   const rule = rules.find(({ when }) => meets(event, when));
   if (!rule) return [];
-  const value = valuesAt(event, rule.take)[0] || event;
-  return [(typeof value === 'string' ? value : JSON.stringify(value)).slice(0, 2000)];
+  const parts = [rule.take].flat().flatMap((path) => valuesAt(event, path));
+  const words = parts.filter(Boolean).map((part) => (typeof part === 'string' ? part : JSON.stringify(part)));
+  return [words.join(' ').slice(0, 2000)];
 }

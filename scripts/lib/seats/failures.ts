@@ -68,10 +68,11 @@ const SIGNS: [FailureKind, RegExp][] = [
 ];
 
 /** Names a failure by the text of an error channel. Never give it an answer, which may well discuss errors. */
-export function kindOf(errors: string, own: CliRecord['signs'] = {}): FailureKind | undefined {
-  const particular = Object.entries(own).map(([kind, sign]) => [kind as FailureKind, anyOf(sign)] as const);
-  return [...particular, ...SIGNS].find(([, sign]) => sign.test(errors))?.[0];
-}
+export const kindOf = (errors: string): FailureKind | undefined => SIGNS.find(([, sign]) => sign.test(errors))?.[0];
+
+/** Names a failure by the signs that are particular to one CLI. */
+export const kindBySigns = (errors: string, signs: CliRecord['signs']): FailureKind | undefined =>
+  Object.entries(signs).find(([, sign]) => anyOf(sign).test(errors))?.[0] as FailureKind | undefined;
 
 /** Whether waiting cannot mend it, as it can a rate limit or a server's fault. */
 export const isHopeless = (errors: string): boolean => SPENT.test(errors) || AUTH.test(errors);

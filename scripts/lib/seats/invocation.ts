@@ -65,7 +65,7 @@ function briefFor(record: CliRecord, request: Request): string {
   const offered =
     record.reach === 'disk' || /\{(item|readable)\}/.test(JSON.stringify([record.also_read_args, record.env]));
   const brief = record.escape_at ? request.brief.replace(/(?<!\\)@/g, '\\@') : request.brief;
-  return withPreamble({ ...request, brief, alsoRead: offered ? request.alsoRead : [] }, record.tools);
+  return withPreamble({ ...request, brief, alsoRead: offered ? request.alsoRead : [] }, record);
 }
 
 /** The user's own additions to a CLI, such as MCP servers, where each must be switched off by name. */

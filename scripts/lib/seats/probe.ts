@@ -1,11 +1,11 @@
 import { badInput } from '../base/errors.ts';
 import { askRecord } from './ask.ts';
-import { inScratchFolder } from './ask-cli.ts';
 import { cacheEntry, probeEntryName } from './cache.ts';
 import type { Found } from './detect.ts';
 import { SEAT_VARIABLE, secretsIn } from './environment.ts';
 import { failure, kindOf } from './failures.ts';
 import { prompt } from './prompts.ts';
+import { inScratchFolder } from './scratch.ts';
 import type { Failure } from './seat.ts';
 
 export const PROBE_SECONDS = 30;

@@ -8,5 +8,7 @@ export const prompt = (name: 'preamble' | 'probe' | 'wrap-up'): string =>
   readText(join(installRoot, 'briefs', 'seats', `${name}.md`));
 
 /** Says where the project is. It also keeps a brief from beginning with `/` or `-`, which a CLI would obey. */
-export const withPreamble = ({ brief, folder, alsoRead = [] }: Request, tools: boolean): string =>
-  `${mustache.render(prompt('preamble'), { folder, alsoRead, tools })}\n${brief}`;
+export const withPreamble = (
+  { brief, folder, alsoRead = [] }: Request,
+  traits: { tools: boolean; escape_at?: boolean },
+): string => `${mustache.render(prompt('preamble'), { ...traits, folder, alsoRead })}\n${brief}`;

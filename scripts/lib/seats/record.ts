@@ -9,17 +9,18 @@ const pattern = z.string().refine(compiles, 'expected a regular expression');
 /** Dotted paths into an event, each with the value that it must have. */
 const condition = z.record(z.string(), z.json());
 const pick = z.strictObject({ when: condition, take: z.string() });
+const complaint = pick.extend({ take: z.union([z.string(), z.array(z.string())]) });
 
 /** How to read a CLI that prints one JSON event a line. In a path, `*` stands for every member. */
 const eventsSchema = z.strictObject({
   /** The last match is the answer. With `join_since`, the matches after that event are its pieces. */
   answer: pick.extend({ join_since: condition.optional() }),
   /** Events that void the answer. */
-  failures: z.array(pick).default([]),
+  failures: z.array(complaint).default([]),
   /** Trouble that the CLI means to retry. */
-  retries: z.array(pick).default([]),
-  /** Summed over all matches. */
-  usage: z.strictObject({ when: condition, input: texts, output: texts }).optional(),
+  retries: z.array(complaint).default([]),
+  /** Summed over all matches; or read from a `file` that the CLI leaves in the scratch folder. */
+  usage: z.strictObject({ when: condition, input: texts, output: texts, file: filled.optional() }).optional(),
   model: pick.optional(),
 });
 
@@ -34,7 +35,7 @@ const common = {
 };
 
 /** A seat that is a program. docs/seats.md explains each field. */
-export const cliSchema = z.object({
+export const cliSchema = z.strictObject({
   ...common,
   binary: filled,
   binary_env: filled.optional(),
@@ -58,7 +59,7 @@ export const cliSchema = z.object({
   keys: words.default([]),
   events: eventsSchema.optional(),
   signs: z
-    .partialRecord(z.enum(['auth', 'no-provider', 'daemon-down', 'quota', 'bad-model', 'too-large']), pattern)
+    .partialRecord(z.enum(['auth', 'no-provider', 'daemon-down', 'quota', 'bad-model', 'empty', 'too-large']), pattern)
     .default({}),
   notice: filled.optional(),
   install: filled.optional(),
@@ -66,7 +67,7 @@ export const cliSchema = z.object({
 });
 
 /** A seat that is an OpenAI-compatible endpoint. */
-export const endpointSchema = z.object({
+export const endpointSchema = z.strictObject({
   ...common,
   base_url: z.url({ protocol: /^https?$/, error: 'expected an http or https address' }),
   model: filled,

@@ -33,7 +33,7 @@ export const registryKeys = (): string[] => jsonFiles(registryFolder).map((name)
 
 function readRecipe(key: string): CliRecord {
   const path = join(registryFolder, `${key}.json`);
-  return { ...validate(cliSchema.strict(), readFields(path), path), recipe: key };
+  return { ...validate(cliSchema, readFields(path), path), recipe: key };
 }
 
 function readOwnSeats(): Omit<Catalog, 'own'> {
@@ -61,7 +61,7 @@ function readOwnSeat(path: string, fileKey: string): SeatRecord {
   if ('base_url' in fields) return validate(endpointSchema, fields, path);
   const key = String(fields.key).trim().toLowerCase();
   const adjustsRecipe = !('binary' in fields) && registryKeys().includes(key);
-  if (!('extends' in fields) && !adjustsRecipe) return validate(cliSchema, fields, path);
+  if (!('extends' in fields) && !adjustsRecipe) return validate(cliSchema.strip(), fields, path);
 
   const recipe = String(fields.extends ?? key)
     .trim()
@@ -73,8 +73,9 @@ function readOwnSeat(path: string, fileKey: string): SeatRecord {
 }
 
 /** `env` and `keys` add to the recipe's, so that a seat cannot lose a safeguard by setting a variable. */
-function extend(recipe: CliRecord, fields: Record<string, unknown>, path: string): CliRecord {
-  const seat = validate(cliSchema, { ...recipe, ...fields }, path);
+function extend({ recipe: recipeKey, ...recipe }: CliRecord, fields: Record<string, unknown>, path: string): CliRecord {
+  const { extends: _, ...changes } = fields;
+  const seat = validate(cliSchema, { ...recipe, ...changes }, path);
   if (seat.effort && seat.effort_args.length === 0) {
     throw badInput(`${path} sets an effort, but ${recipe.key} has no flag for it.`, 'Remove it, or add `effort_args`.');
   }
@@ -85,7 +86,7 @@ function extend(recipe: CliRecord, fields: Record<string, unknown>, path: string
     display_name: named ? seat.display_name : `${recipe.display_name} (${variant})`,
     env: { ...recipe.env, ...seat.env },
     keys: [...recipe.keys, ...seat.keys],
-    recipe: recipe.key,
+    recipe: recipeKey,
   };
 }
 

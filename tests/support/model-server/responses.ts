@@ -7,7 +7,7 @@ export const responses = {
   path: /\/responses$/,
   read: (body) => ({
     messages: [{ role: 'system', text: body.instructions ?? '' }, ...body.input.flatMap(messagesIn)],
-    tools: (body.tools ?? []).map((tool) => tool.name ?? tool.type),
+    tools: [body, ...body.input].flatMap(toolsIn),
   }),
   error: openAiError,
   stream({ id, text, calls }) {
@@ -20,6 +20,8 @@ export const responses = {
     ];
   },
 };
+
+const toolsIn = ({ tools = [] }) => tools.flatMap((tool) => (tool.tools ? toolsIn(tool) : (tool.name ?? tool.type)));
 
 function messagesIn(item) {
   if (item.type?.endsWith('_call_output')) return [{ role: 'tool', text: textOf(item.output) }];

@@ -1,0 +1,19 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const scratchFolders = new Set<string>();
+const remove = (folder: string): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+process.once('exit', () => scratchFolders.forEach(remove));
+
+/** Lends a private, empty folder, which is gone afterwards and after Ctrl-C. */
+export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'conclave-seat-')));
+  scratchFolders.add(folder);
+  try {
+    return await work(folder);
+  } finally {
+    scratchFolders.delete(folder);
+    remove(folder);
+  }
+}
