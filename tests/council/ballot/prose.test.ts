@@ -103,6 +103,7 @@ describe('named options', () => {
     ['I recommend Redis.', ['Redis (with AOF)', 'Redis (in memory)'], 'unreadable'],
     ['I recommend PostgreSQL.', ['Postgres', 'MySQL'], 'postgres'],
     ['I recommend Postgres.', ['PostgreSQL', 'MySQL'], 'postgresql'],
+    ['The answer is -3.', ['3', '-3'], '3-2'],
     ['Verdict: no clear winner', ['Yes', 'No'], 'abstained'],
     ['Answer: No, the lock is not needed.', ['Yes', 'No'], 'no'],
     ['No problems found so far.', ['Yes', 'No'], 'unreadable'],

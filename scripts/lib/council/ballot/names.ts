@@ -48,7 +48,7 @@ export function hasRival({ option, rest }: Naming, options: readonly Option[]): 
 export const unmarked = (text: string): string =>
   text
     .replace(/\\(?:text(?:bf|rm|it)?|math(?:bf|rm))\s?\{([^{}]{0,300})\}/g, '$1')
-    .replace(/\\[()[\]]|\\(?=[$%])|[*`$]|(?<![\p{L}\p{N}])_{1,3}|_{1,3}(?![\p{L}\p{N}])/gu, '')
+    .replace(/\\[()[\]]|\\(?=[$% ])|[*`$]|(?<![\p{L}\p{N}])_{1,3}|_{1,3}(?![\p{L}\p{N}])/gu, '')
     .replaceAll('’', "'")
     .replace(/[^\S\n]+/g, ' ');
 

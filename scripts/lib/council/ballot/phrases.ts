@@ -118,9 +118,9 @@ export const REJECTS = everywhere(
   '\\brecommend against|\\bavoid|\\banswer is not)\\b',
 );
 
-/** Words that may stand between a cue and the name. */
+/** Words and marks that may stand between a cue and the name. A minus sign belongs to the name. */
 export const FILLER = once(
-  `^(?:[\\s:"“'✅–—-]+|(?:\\\\boxed ?)?\\{|${any(
+  `^(?:[\\s:"“'✅—]+|[–-]+(?![\\w.])|(?:\\\\boxed ?)?\\{|${any(
     'the, an?, to, option, choice, answer, letter, just, simply, plain, (?:that )?(?:we, you)(?: should)?',
     'clearly, definitely, still, now, actually, therefore, thus, (?:most )?likely, probably, approximately, indeed',
     '(?:us, choos)(?:e, ing), (?:adopt, pick, keep)(?:ing)?, (?:switch, mov, migrat)(?:e, ing)? to',
