@@ -68,7 +68,7 @@ async function* speed(): AsyncGenerator<Row> {
     if (code !== 0) throw new Error(stderr);
   };
   const bug = (n: number): string =>
-    JSON.stringify({ task_type: 'bug', task_description: prose(n), tags: [`t${n % 40}`] });
+    JSON.stringify({ id: `bug-${n}`, task_type: 'bug', task_description: prose(n), tags: [`t${n % 40}`] });
   await run(['record'], Array.from({ length: 10_000 }, (_, n) => bug(n)).join('\n'));
 
   const beside = { name: 'node -e 0', work: bareNode };

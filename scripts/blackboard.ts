@@ -61,7 +61,8 @@ subcommand('show <id>', 'Print one experience in full.').action(async (id) => {
 subcommand('outcome <id> <held|failed>', 'Say how a verdict or a fix turned out.')
   .option('--note <text>', 'what happened')
   .action(async (id, word, { note }) => {
-    const outcome = validate(outcomeSchema, word, `The outcome "${word}"`, 'Say held or failed.');
+    const outcome = outcomeSchema.safeParse(word).data;
+    if (!outcome) throw badInput(`"${word}" is no outcome.`, 'Say held or failed.');
     await recordOutcome(findProject(), id, outcome, { note });
     print({ id, outcome }, () => `Noted that ${id} ${outcome}.`);
   });

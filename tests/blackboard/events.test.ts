@@ -35,7 +35,7 @@ test('--follow prints new events of a type as they come', async () => {
   for (const run of ['r1', 'r2']) {
     recordEvent(box.project, 'test_passed', { run });
     recordEvent(box.project, 'bug_fixed', { run });
-    await until(() => listener.streams.stdout.includes(run));
+    await until(() => listener.streams.stdout.includes(run) || listener.child.exitCode !== null);
   }
   listener.child.kill();
   const lines = (await listener).stdout.trim().split('\n');

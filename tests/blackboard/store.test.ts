@@ -64,9 +64,9 @@ test('a kill in mid-write, and the lock that it leaves, harm nothing', async () 
   const box = board();
   await box.record(task('Acknowledged', { id: 'safe' }));
   const writer = box.record(...Array.from({ length: 3000 }, (_, n) => task(`Entry ${n}`)));
-  await until(() => box.files().length > 20);
+  await until(() => box.files().length > 20 || writer.child.exitCode !== null);
   writer.child.kill('SIGKILL');
-  await writer;
+  expect(await writer).toMatchObject({ signal: 'SIGKILL' });
   mkdirSync(box.path('.conclave/blackboard.lock'), { recursive: true });
   utimesSync(box.path('.conclave/blackboard.lock'), 1, 1);
   expect(await box.run(['outcome', 'safe', 'held'])).toMatchObject({ code: 0, stderr: '' });
@@ -91,6 +91,14 @@ test('damaged files are named and kept, and the rest works', async () => {
   const { stderr, json } = await box.run(['constraint', 'add', 'No new services']);
   expect(json.constraints).toEqual(['No new services']);
   expect(box.read(/kept as (\S+),/.exec(stderr)[1])).toBe('<<<<<<< HEAD');
+});
+
+test('recording the id of a damaged file again does not write over it', async () => {
+  const box = board();
+  const [{ path }] = (await box.record(task('Note', { id: 'x' }))).json.recorded;
+  box.write({ [path]: '<<<<<<< HEAD' });
+  await box.record(task('Note', { id: 'x' }));
+  expect([box.read(path), await box.ids()]).toEqual(['<<<<<<< HEAD', ['x']]);
 });
 
 test('the index follows edits by hand, and its own loss', async () => {

@@ -13,7 +13,9 @@ import { experienceFolder, readStored, reportDamage } from './shelf.ts';
 import { patternId, signsOf } from './signs.ts';
 
 /** Raise this when cards, terms or signs are made differently. */
-const CATALOG_VERSION = 1;
+const CATALOG_VERSION = 2;
+/** Reading a few files again costs less than writing a large cache, so it may lag by this share of its cards. */
+const TOLERATED_LAG = 1 / 500;
 
 /** What is known of an experience without opening its file. */
 export interface Card {
@@ -43,7 +45,8 @@ export function openCatalog(project: Project): Catalog {
     const experience = readExperience(project, file);
     return experience ? { card: cardOf(experience, file, stamp), terms: termsOfExperience(experience) } : [];
   });
-  if (added.length === 0 && kept.length === cached.cards.length) return cached;
+  const changes = added.length + cached.cards.length - kept.length;
+  if (changes === 0) return cached;
 
   const catalog = {
     cards: [...kept.map((row) => cached.cards[row] as Card), ...added.map(({ card }) => card)],
@@ -53,7 +56,7 @@ export function openCatalog(project: Project): Catalog {
       added.map(({ terms }) => terms),
     ),
   };
-  writeCache(project, catalog);
+  if (changes > kept.length * TOLERATED_LAG) writeCache(project, catalog);
   return catalog;
 }
 
@@ -88,12 +91,12 @@ function cardOf(experience: Experience, file: string, stamp: number): Card {
   return { file, stamp, id, at, type: tagOf(task_type), tags, signs: [...new Set(signs)] };
 }
 
-/** The change time moves even when a tool puts the modification time back. */
+/** The change time moves even when a tool puts the modification time back; size and inode help a coarse clock. */
 function stampFiles(folder: string): Map<string, number> {
   const stamps = new Map<string, number>();
   for (const file of listFolder(folder)) {
     const entry = /^[^.].*\.json$/i.test(file) && lstatSync(folder + sep + file, { throwIfNoEntry: false });
-    if (entry) stamps.set(file, entry.ctimeMs + entry.size * 1e3 + (entry.ino % 997));
+    if (entry) stamps.set(file, entry.ctimeMs + entry.size + (entry.ino % 1e6));
   }
   return stamps;
 }
@@ -103,8 +106,8 @@ const cachePath = (project: Project): string =>
 
 function readCache(project: Project): Catalog {
   try {
-    const { cards, vocabulary, ...arrays } = deserialize(readFileSync(cachePath(project)));
-    return { cards: JSON.parse(cards), matrix: { ...arrays, vocabulary: JSON.parse(vocabulary) } };
+    const { cards, matrix } = deserialize(readFileSync(cachePath(project)));
+    return { cards: JSON.parse(cards), matrix };
   } catch {
     return { cards: [], matrix: EMPTY_MATRIX };
   }
@@ -113,8 +116,7 @@ function readCache(project: Project): Catalog {
 function writeCache(project: Project, { cards, matrix }: Catalog): void {
   try {
     // V8 reads many small values sooner as JSON than in its own format.
-    const stored = { ...matrix, cards: JSON.stringify(cards), vocabulary: JSON.stringify(matrix.vocabulary) };
-    writeText(cachePath(project), serialize(stored));
+    writeText(cachePath(project), serialize({ cards: JSON.stringify(cards), matrix }));
     noteProject(project);
   } catch {
     // A full or read-only cache costs speed alone.

@@ -2,10 +2,10 @@
 import { validate } from '../base/parse.ts';
 import type { Project } from '../base/places.mjs';
 import { clip, fenced } from '../base/text.ts';
-import { cardsById, openCatalog } from './catalog.ts';
 import { activeConstraints, closeTask, openTask } from './context.ts';
 import { digest } from './digest.ts';
 import { draftSchema } from './experience.ts';
+import { fileFinder } from './file-names.ts';
 import type { Filter } from './listing.ts';
 import { type Findings, type Match, search } from './search/search.ts';
 import type { NewExperience } from './shapes.ts';
@@ -48,7 +48,7 @@ export async function recall(project: Project, { run, skill, task, type, tags }:
 /** Closes a run's task, and keeps what it learned. */
 export async function remember(project: Project, { experience, ...ending }: Ending): Promise<{ id: string | null }> {
   const id = digest(`${ending.run} ${ending.key}`);
-  if (experience && !cardsById(openCatalog(project)).has(id)) {
+  if (experience && !fileFinder(project)(id)) {
     await recordExperiences(project, [validate(draftSchema, { ...experience, id, run: ending.run }, 'The experience')]);
   }
   await closeTask(project, { ...ending, key: id });

@@ -5,11 +5,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { badInput } from '../base/errors.ts';
 import { ensureStore, tooLarge, writeJson } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
-import { slug } from '../base/text.ts';
-import { cardsById, dropCatalog, openCatalog, readExperience } from './catalog.ts';
+import { dropCatalog, openCatalog, readExperience } from './catalog.ts';
 import { digest } from './digest.ts';
 import { recordEvent } from './events.ts';
-import { type Draft, type Experience, headline, type Outcome } from './experience.ts';
+import type { Draft, Experience, Outcome } from './experience.ts';
+import { fileFinder, markOf, newFileName } from './file-names.ts';
 import { findExperience } from './listing.ts';
 import { promotePatterns } from './patterns.ts';
 import { maskSecrets, maskText } from './secrets.ts';
@@ -26,13 +26,12 @@ export interface Receipt {
 
 /** Stores each draft, masked, in a file of its own. One whose id is taken replaces that experience but for its outcomes. */
 export async function recordExperiences(project: Project, drafts: Draft[]): Promise<Receipt[]> {
-  const fresh = drafts.map(prepare);
-  refuseRivals(fresh);
+  const fresh = onePerId(drafts.map(prepare));
   ensureStore(project);
-  const cards = drafts.some(({ id }) => id) ? cardsById(openCatalog(project)) : undefined;
+  const fileOf = fileFinder(project);
   const receipts: Receipt[] = [];
   for (const draft of fresh) {
-    const file = cards?.get(draft.id)?.file;
+    const file = fileOf(draft.id);
     // Waiting for the disk after each of a thousand files would take seconds, and a killed process loses none anyway.
     receipts.push(file ? await replace(project, file, draft) : add(project, draft, drafts.length === 1));
   }
@@ -80,16 +79,17 @@ function prepare({ id = digest(randomUUID()), ...fields }: Draft): Prepared {
   return { id, ...maskSecrets(fields) };
 }
 
-function refuseRivals(drafts: Prepared[]): void {
+function onePerId(drafts: Prepared[]): Prepared[] {
   const byId = new Map(drafts.map((draft) => [draft.id, draft]));
   const rival = drafts.find((draft) => !isDeepStrictEqual(byId.get(draft.id), draft));
   if (rival) throw badInput(`Two different experiences have the id "${rival.id}".`, 'Give each its own, or none.');
+  return [...byId.values()];
 }
 
 function add(project: Project, draft: Prepared, durable: boolean): Receipt {
   const { id, task_type, recorded_at = new Date().toISOString() } = draft;
-  const file = `${[recorded_at.slice(0, 10), slug(headline(draft), 48), markOf(id)].filter(Boolean).join('-')}.json`;
-  const path = write(project, file, { ...draft, recorded_at }, durable);
+  const experience = { ...draft, recorded_at };
+  const path = write(project, newFileName(project, experience), experience, durable);
   const run = typeof draft.run === 'string' ? draft.run : null;
   recordEvent(project, 'experience_recorded', { run, experience: markOf(id), task_type });
   return { id, status: 'added', path };
@@ -109,6 +109,3 @@ function write(project: Project, file: string, experience: Experience, durable: 
   writeJson(path, { ...experience, format_version: FORMAT_VERSION }, { durable });
   return path;
 }
-
-/** A given id can be any text, so in file names and events its digest stands for it. Our own ids are digests already. */
-const markOf = (id: string): string => (/^[\da-f]{12}$/.test(id) ? id : digest(id));

@@ -2,7 +2,10 @@
 import type { Terms } from './terms.ts';
 
 export interface Matrix {
-  vocabulary: string[];
+  /** Every term, each on a line: a string loads in no time, where 50,000 strings do not. */
+  vocabulary: string;
+  /** How many terms there are. A term's number is its place in the vocabulary. */
+  size: number;
   /** Row `n` lies between `starts[n]` and `starts[n + 1]` in `terms` and `counts`. */
   starts: Uint32Array;
   terms: Uint32Array;
@@ -10,48 +13,57 @@ export interface Matrix {
 }
 
 export const EMPTY_MATRIX: Matrix = {
-  vocabulary: [],
+  vocabulary: '',
+  size: 0,
   starts: new Uint32Array(1),
   terms: new Uint32Array(),
   counts: new Uint8ClampedArray(),
 };
 
-/** A matrix of the `kept` rows of an older one, followed by the `added` rows. */
+/** A matrix of the `kept` rows of an older one, in rising order, followed by the `added` rows. */
 export function reviseMatrix(old: Matrix, kept: number[], added: Terms[]): Matrix {
   const wanted = new Set<string>();
   for (const row of added) for (const term of row.keys()) wanted.add(term);
   const numbers = termNumbers(old, wanted);
-  const vocabulary = [...old.vocabulary];
-  for (const term of wanted) if (!numbers.has(term)) numbers.set(term, vocabulary.push(term) - 1);
+  let { vocabulary, size } = old;
+  for (const term of [...wanted].filter((each) => !numbers.has(each))) {
+    numbers.set(term, size++);
+    vocabulary += `${term}\n`;
+  }
 
   const room = added.reduce((sum, row) => sum + row.size, old.terms.length);
   const starts = new Uint32Array(kept.length + added.length + 1);
   const terms = new Uint32Array(room);
   const counts = new Uint8ClampedArray(room);
-  let [rows, end] = [0, 0];
-  const append = (rowTerms: ArrayLike<number>, rowCounts: ArrayLike<number>): void => {
-    terms.set(rowTerms, end);
-    counts.set(rowCounts, end);
-    end += rowTerms.length;
-    starts[++rows] = end;
-  };
+  terms.set(old.terms);
+  counts.set(old.counts);
+  let rows = 0;
+  let end = 0;
   for (const row of kept) {
-    const [from, to] = [old.starts[row], old.starts[row + 1]];
-    append(old.terms.subarray(from, to), old.counts.subarray(from, to));
+    const from = old.starts[row] as number;
+    const to = old.starts[row + 1] as number;
+    // Rows before the first one that is dropped stay where they are.
+    if (from !== end) for (const array of [terms, counts]) array.copyWithin(end, from, to);
+    end += to - from;
+    starts[++rows] = end;
   }
-  for (const row of added)
-    append(
-      [...row.keys()].map((term) => numbers.get(term) ?? 0),
-      [...row.values()],
-    );
-  return { vocabulary, starts, terms: terms.subarray(0, end), counts: counts.subarray(0, end) };
+  for (const row of added) {
+    for (const [term, count] of row) {
+      terms[end] = numbers.get(term) as number;
+      counts[end++] = count;
+    }
+    starts[++rows] = end;
+  }
+  return { vocabulary, size, starts, terms: terms.subarray(0, end), counts: counts.subarray(0, end) };
 }
 
 /** One pass over the vocabulary costs far less than making a map of it. */
 export function termNumbers({ vocabulary }: Matrix, wanted: { has(term: string): boolean }): Map<string, number> {
   const numbers = new Map<string, number>();
-  vocabulary.forEach((term, number) => {
+  for (let number = 0, start = 0; start < vocabulary.length; number++) {
+    const term = vocabulary.slice(start, vocabulary.indexOf('\n', start));
     if (wanted.has(term)) numbers.set(term, number);
-  });
+    start += term.length + 1;
+  }
   return numbers;
 }

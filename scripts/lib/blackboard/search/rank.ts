@@ -44,8 +44,8 @@ export function rank(matrix: Matrix, query: Terms): Likeness[] {
 /** Smoothed, so that a store of one experience still has something to weigh. */
 const rarity = (rows: number, rowsWithTerm: number): number => 1 + Math.log((rows + 1) / (rowsWithTerm + 1));
 
-function raritiesOf({ vocabulary, starts, terms }: Matrix): Float64Array {
-  const rowsWith = new Float64Array(vocabulary.length);
+function raritiesOf({ size, starts, terms }: Matrix): Float64Array {
+  const rowsWith = new Float64Array(size);
   for (let at = 0; at < terms.length; at++) (rowsWith[terms[at] as number] as number)++;
   return rowsWith.map((count) => rarity(starts.length - 1, count));
 }
@@ -53,7 +53,7 @@ function raritiesOf({ vocabulary, starts, terms }: Matrix): Float64Array {
 /** Terms that no experience has still lengthen the vector, which is what keeps an unrelated query's scores low. */
 function queryVector(matrix: Matrix, query: Terms, rarities: Float64Array): { weights: Float64Array; squares: number } {
   const numbers = termNumbers(matrix, query);
-  const weights = new Float64Array(matrix.vocabulary.length);
+  const weights = new Float64Array(matrix.size);
   let squares = 0;
   for (const [term, count] of query) {
     const number = numbers.get(term);
