@@ -14,6 +14,9 @@ const ELLIPSIS = /(?:\/\/|#) ?(?:\.{3}|…) [\w ]{1,80}$|(?:\/\* ?|\/\/ ?|# ?|\[
 const SKIPPED_LINES = { marked: 200, unmarked: 10 };
 const LIMIT = { quoteLength: 20_000, tries: 100 };
 
+/** Searching repetitive text for a long string is quadratic, so a piece is sought by its opening, then compared. */
+const anchor = (piece: string): string => piece.slice(0, 200);
+
 /** Prepares a file, and gives the function that finds the place of a quote in it that is nearest to a line. */
 export function quoteFinder(lines: readonly string[]): (quote: string, near?: number) => Place | undefined {
   const pages = new Map<View, Page>();
@@ -70,10 +73,11 @@ function piecesOf(parts: string[], view: View, rule: Rule): string[] {
 function placesOf(page: Page, [head, ...rest]: string[], near: number, rule: Rule): Place[] {
   if (head === undefined) return [];
   const from = page.starts[near - 1] ?? page.tokens.length;
-  const after = (at: number): number => page.tokens.indexOf(head, at + 1);
-  const before = (at: number): number => (at > 0 ? page.tokens.lastIndexOf(head, at - 1) : -1);
+  const after = (at: number): number => page.tokens.indexOf(anchor(head), at + 1);
+  const before = (at: number): number => (at > 0 ? page.tokens.lastIndexOf(anchor(head), at - 1) : -1);
   const firstRun = (start: number, step: (at: number) => number): Place[] => {
     for (let at = step(start), tries = 0; at >= 0 && tries < LIMIT.tries; at = step(at), tries++) {
+      if (!page.tokens.startsWith(head, at)) continue;
       const end = runEnd(page, at + head.length - 1, rest, SKIPPED_LINES[rule]);
       if (end !== undefined) return [{ first: lineAt(page, at), last: lineAt(page, end - 1) }];
     }
@@ -86,8 +90,8 @@ function runEnd(page: Page, from: number, pieces: string[], skippedLines: number
   let end = from;
   for (const piece of pieces) {
     const reach = page.starts[lineAt(page, end) + skippedLines] ?? page.tokens.length;
-    const at = page.tokens.slice(end, reach + piece.length).indexOf(piece);
-    if (at < 0) return undefined;
+    const at = page.tokens.slice(end, reach + piece.length).indexOf(anchor(piece));
+    if (at < 0 || !page.tokens.startsWith(piece, end + at)) return undefined;
     end += at + piece.length - 1;
   }
   return end;
