@@ -42,7 +42,14 @@ export function postApproval(run: Run, commands: string[]): void {
   post(run, { type: 'approval', commands });
 }
 
-export function refuseEnded(run: Run): void {
+export function postSignal(run: Run, text: string): void {
+  refuseEnded(run);
+  const { protocol, signals } = readHistory(run).start;
+  if (!signals) throw badInput(`A ${protocol} run takes no signals.`, `\`conclave cancel ${run.id}\` ends it.`);
+  post(run, { type: 'signal', text });
+}
+
+function refuseEnded(run: Run): void {
   const ending = readEnding(run);
   if (ending) throw badInput(`Run ${run.id} has ended (${ending.status}).`, `\`conclave next ${run.id}\` shows how.`);
 }

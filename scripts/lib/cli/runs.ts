@@ -56,6 +56,7 @@ export async function startRun<Input>(
     host,
     attended: host !== null || canPrompt(),
     yes: flags.yes ?? false,
+    signals: protocol.signals ?? false,
     maxCalls: flags.maxCalls ?? null,
     input,
   });

@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { clip, decode } from '../base/text.ts';
 import { action, all, type Flow } from '../run/flow.ts';
 import { type Available, absenceLines, findSeats } from '../run/seating.ts';
@@ -6,6 +5,7 @@ import { snapshot as takeSnapshot } from '../run/steps.ts';
 import { readFiles } from '../workspace/trees.ts';
 import { seatingNotice, seatMembers, stillAvailable } from './members.ts';
 import type { Frame, Member, Settings, Sitting } from './record.ts';
+import { seedFrom } from './shuffle.ts';
 
 const MAX_HANDOUT_CHARACTERS = 120_000;
 
@@ -27,7 +27,7 @@ export function* convene(frame: Frame, settings: Settings, before?: readonly Mem
   const [available, snapshot] = yield* all([seats, takeSnapshot('frame/snapshot')]);
   const named = wanted.filter((key) => key.toLowerCase() !== 'all').length;
   const members = before ? stillAvailable(before, available) : seatMembers(available, named);
-  const seed = yield* action('frame/seed', () => randomInt(2 ** 31));
+  const seed = seedFrom(frame.question);
   const toolless = members.some(({ seat }) => seat?.tools === false);
   const handout = toolless ? yield* readEntryPoints(frame, snapshot.tree) : {};
   const { absent } = available;

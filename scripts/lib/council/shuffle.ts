@@ -1,5 +1,8 @@
 import { createHash } from 'node:crypto';
 
+/** Orders need only be arbitrary, so a question seeds its own, and asking it again gives the same briefs. */
+export const seedFrom = (text: string): number => createHash('sha256').update(text).digest().readUInt32BE();
+
 /** A seeded shuffle, so that a replay meets the same order. */
 export function shuffled<T>(items: readonly T[], seed: number | string): T[] {
   const rank = (at: number): string => createHash('sha256').update(`${seed}:${at}`).digest('hex');

@@ -89,7 +89,7 @@ function prose(markdown: string): string {
   const written = pieces.map((piece, at) => {
     if (at % 3 === 1) return '';
     if (at % 3 === 2) return fenced(piece, pieces[at - 1]);
-    const parts = piece.replace(/^ {0,3}#{1,2} /gm, '### ').split(/((?<![`\\])`[^`\n|]+`(?!`))/);
+    const parts = piece.replace(/^([ \t>*+.)\d-]*)#{1,2}(?= |$)/gm, '$1###').split(/((?<![`\\])`[^`\n|]+`(?!`))/);
     return parts
       .map((part, index) => (index % 2 ? part : part.replace(/[\\`]|<(?=[\w/!?])|\](?=[([:])|~(?=~~)/g, '\\$&')))
       .join('');

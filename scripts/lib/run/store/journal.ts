@@ -27,6 +27,8 @@ export interface Start {
   /** Whether someone can answer questions. */
   attended: boolean;
   yes: boolean;
+  /** Whether the protocol listens to `signal`. */
+  signals: boolean;
   maxCalls: number | null;
   input: unknown;
 }

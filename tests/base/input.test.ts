@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loadConfig } from '../../scripts/lib/base/config.ts';
+import { asText } from '../../scripts/lib/base/files.ts';
+import { configFolder, findProject } from '../../scripts/lib/base/places.mjs';
+import { parseFrontMatter } from '../../scripts/lib/base/yaml.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+test.each([
+  Buffer.from('\uFEFFcafé\r\n'),
+  Buffer.from('\uFEFFcafé\r\n', 'utf16le'),
+  Buffer.from('\uFEFFcafé\r', 'utf16le').swap16(),
+  Buffer.from('café\n', 'latin1'),
+])('a file reads the same however it was saved: %#', (bytes) => {
+  expect(asText(bytes)).toBe('café\n');
+});
+
+test('front matter is never run, keeps its scalars, and fails the same way twice', () => {
+  expect(() => parseFrontMatter('---js\n{ a: process.exit(1) }\n---\n', 'plan')).toThrow('is not YAML');
+  expect(parseFrontMatter('---\na: 1e10\nb: 0123\n---\nBody', 'plan')).toEqual({
+    data: { a: '1e10', b: '0123' },
+    body: 'Body',
+  });
+  for (const _ of [1, 2]) expect(() => parseFrontMatter('---\na: [\n---\n', 'plan')).toThrow('not valid YAML');
+});
+
+function configOf(user, local) {
+  const box = sandbox({ git: false });
+  box.write({ [join(configFolder(), 'config.yaml')]: user, '.conclave/config.yaml': local });
+  return loadConfig(findProject(box.root));
+}
+
+test('a project narrows the seats and cannot widen them', () => {
+  const config = configOf('allow_seats: [a, b]\ndeny_seats: c', 'Allow-Seats: B, x\nProfile: Budget\nteam:');
+  expect(config).toMatchObject({ allow_seats: ['b'], deny_seats: ['c'], profile: 'budget' });
+  expect(() => configOf('', 'unconfined_seats: [kimi]')).toThrow(/unconfined_seats[\s\S]*It takes these settings/);
+});
+
+test("a linked worktree and a subfolder share the main checkout's store", () => {
+  const box = sandbox({ files: { 'src/a.txt': '' } });
+  box.git('worktree', 'add', '-q', '../linked');
+  const [main, linked] = [findProject(box.path('src')), findProject(box.path('../linked/src'))];
+  expect(main.root).toBe(box.root);
+  expect(linked).toEqual({ ...main, root: box.path('../linked') });
+});

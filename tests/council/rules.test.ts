@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { tally } from '../../scripts/lib/council/ballot/tally.ts';
+import { seatMembers } from '../../scripts/lib/council/members.ts';
+import { goesOn } from '../../scripts/lib/council/rules.ts';
+
+/** One letter a member: its choice, in capitals if it found new evidence, or `-` for no ballot. */
+const round = (choices, at) => {
+  const votes = [...choices].map((letter, member) => ({
+    member,
+    choice: letter === '-' ? null : letter.toLowerCase(),
+    counted: letter !== '-',
+    evidence: /[A-Z]/.test(letter) ? [{ path: 'file', line: at, status: 'verified' }] : [],
+  }));
+  const count = tally(
+    votes.map((vote) => ({ ...vote, verdict: vote.choice })),
+    votes.length,
+  );
+  return { votes, count, experiments: [] };
+};
+
+test.each([
+  ['aaa', false],
+  ['aa-', false],
+  ['a--', false],
+  ['aab', true],
+  ['aab aaB', false],
+  ['abc', true],
+  ['abc abc', false],
+  ['abc Abc', true],
+  ['abc bac', true],
+  ['abc abb', true],
+  ['abc abb abb', false],
+  ['ab ba ab ba ab', false],
+])('after %s the debate goes on: %s', (rounds, expected) => {
+  expect(goesOn(rounds.split(' ').map(round), { rounds: 5, stopAt: 'rebuttal' })).toBe(expected);
+});
+
+const seat = (vendor) => ({ key: vendor, display_name: vendor, vendor, model: null, other_models: ['m2'] });
+const host = { name: 'claude', vendor: 'anthropic', subagents: true };
+
+test.each([
+  [host, [], 'subagent-architect subagent-skeptic subagent-operator'],
+  [host, ['openai'], 'openai subagent-architect subagent-skeptic'],
+  [host, ['openai', 'google'], 'openai google subagent-architect'],
+  [host, ['openai', 'anthropic'], 'openai anthropic'],
+  [{ ...host, subagents: false }, ['openai'], 'openai'],
+  [null, ['openai'], 'openai-architect openai-skeptic openai-operator'],
+  [null, ['openai', 'google'], 'openai google'],
+])('host %j with %j seats %s', (each, vendors, keys) => {
+  expect(
+    seatMembers({ host: each, seats: vendors.map(seat) }, 0)
+      .map(({ key }) => key)
+      .join(' '),
+  ).toBe(keys);
+});

@@ -1,0 +1,108 @@
+import { describe, expect, test } from 'vitest';
+import { parseConflict } from '../../scripts/lib/council/arbitration.ts';
+import { playHost } from '../support/scripted.ts';
+import { ASK, table } from './table.ts';
+
+describe('arbitration', () => {
+  const conflict =
+    "CONFLICT TYPE: behaviour\nORIGINAL INTENT: Retry for ever.\nCODEX'S CHANGE: Give up after 3.\nWHY: It hung.\n";
+  const keep = { choice: 'update_intent', position: 'An endless retry hides outages.' };
+  const undo = { choice: 'revert_fix', position: 'Jobs get lost.' };
+
+  test('rules without asking the user, with the history before the seats', async () => {
+    const { box, flags, seats } = table({ a: keep, b: keep });
+    box.write({ 'conflict.txt': conflict, 'DEBUG.md': 'Tried a longer time-out.' });
+    const { json, steps } = await playHost(
+      box,
+      ['council', '--conflict', 'conflict.txt', '--host', ...flags],
+      () => undo,
+    );
+    expect(steps.every(({ kind }) => kind === 'agent')).toBe(true);
+    expect(json).toMatchObject({
+      decision: 'update_intent',
+      round: 2,
+      agreed_by: ['a', 'b'],
+      reasoning: keep.position,
+    });
+    expect(json.dissent).toContain('Jobs get lost.');
+    expect(json.debug_log_entry).toMatch(
+      /^On "behaviour" the council ruled update_intent \(A and B\), 2–1 in round 2\./,
+    );
+    expect(seats.a.briefs()[0]).toMatch(/### WHY\n+```\nIt hung\.[\s\S]*Tried a longer time-out/);
+  });
+
+  test('decides nothing on a split', async () => {
+    const { box, flags } = table({ a: keep, b: undo });
+    const { code, json } = await box.conclave(['council', '--conflict', '-', '--json', ...flags], { input: conflict });
+    expect([code, json.decision, json.agreed_by]).toEqual([0, null, []]);
+  });
+
+  test.each([
+    '**Conflict type:** a\n**Original Intent**: b\n  change:   c',
+    '## Conflict Type\na\n\n## ORIGINAL_INTENT\nb\n## Codex’s change\nc',
+  ])('reads %j', (text) => {
+    expect(parseConflict(text, 'file')).toEqual({ 'CONFLICT TYPE': 'a', 'ORIGINAL INTENT': 'b', CHANGE: 'c' });
+  });
+
+  test('leaves labels in code alone, and names what is lacking', () => {
+    const code = '```\nTODO: x\n```';
+    expect(parseConflict(`CONFLICT TYPE: a\nORIGINAL INTENT: b\nCHANGE:\n${code}`, 'file').CHANGE).toBe(code);
+    expect(() => parseConflict('CONFLICT TYPE: a', 'file')).toThrow('file lacks ORIGINAL INTENT and CHANGE');
+  });
+});
+
+describe('a follow-up', () => {
+  test('reuses the frame, seats and answers for one round that is not blind', async () => {
+    const { ask, box, seats } = table({
+      a: { choice: 'sqlite', position: 'Small is good.' },
+      b: [{ choice: 'sqlite' }, { choice: 'postgres' }],
+    });
+    await ask();
+    box.write({ 'deploy.yaml': 'os: windows\n' });
+    const { json } = await box.conclave(['council', '--follow-up', 'last', 'And on Windows?', '--no-clerk', '--json']);
+    expect(json.synthesized).toMatchObject({ outcome: 'split', rounds: 1 });
+    expect(seats.b.briefs()[1]).toMatch(
+      /suits the queue\?\n\nFollow-up: And on Windows\?[\s\S]*Small is good[\s\S]*changed since[\s\S]*deploy.yaml/,
+    );
+    expect(box.read(json.report)).toMatch(/not blind[\s\S]*Changed since the earlier council\n+- deploy.yaml/);
+  });
+
+  test('needs a finished council', async () => {
+    const { box } = table({});
+    expect((await box.conclave(['council', '--follow-up', 'last', 'And?'])).stderr).toContain(
+      'No council has finished',
+    );
+  });
+});
+
+describe('an experiment', () => {
+  const experiment = {
+    question: 'How many hosts run the worker?',
+    command: 'grep replicas deploy.yaml; touch litter',
+    predictions: [
+      { choice: 'Postgres', output_contains: 'replicas: 3' },
+      { choice: 'sqlite', output_contains: 'replicas: 1' },
+    ],
+  };
+  const persuadable = ({ brief }) => ({ choice: brief.includes('held: true') ? 'postgres' : 'sqlite' });
+  const sit = () =>
+    table({ a: persuadable, b: persuadable, c: [{ choice: 'postgres' }, { choice: 'postgres', experiment }] });
+  const hosted = (flags) => [...ASK, ...flags, '--host', '--no-subagents', '--yes'];
+
+  test('runs after approval in a throwaway worktree, and the next round gets its result', async () => {
+    const { box, flags } = sit();
+    const { json, steps } = await playHost(box, hosted(flags), () => true);
+    expect(steps.map(({ commands }) => commands)).toEqual([[experiment.command]]);
+    expect(json.synthesized).toMatchObject({ outcome: 'unanimous', choice: 'postgres', rounds: 3 });
+    expect(box.read(json.report)).toContain('The prediction for Postgres held.');
+    expect(box.exists('litter')).toBe(false);
+  });
+
+  test('costs nothing when it is declined, or when nobody is there to ask', async () => {
+    const { box, flags, ask } = sit();
+    for (const { json } of [await playHost(box, hosted(flags), () => false), await ask()]) {
+      expect(json.synthesized).toMatchObject({ choice: 'sqlite', rounds: 2 });
+      expect(box.read(json.report)).toContain('It was not approved, and did not run.');
+    }
+  });
+});

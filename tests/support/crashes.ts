@@ -1,0 +1,25 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import glob from 'fast-glob';
+
+/** The journal of the sandbox's latest run. */
+export const journalOf = (box) =>
+  glob
+    .sync('.local/state/conclave/projects/*/runs/*/journal.jsonl', { cwd: box.home, absolute: true, dot: true })
+    .sort()
+    .at(-1);
+
+/**
+ * Takes a finished run back to each entry of its journal in turn, as a kill just before the next entry was whole would
+ * have left it, and yields how `resume` ends it. Every action runs a second time on the way.
+ */
+export async function* resumeFromEveryEntry(box, resume = () => box.conclave(['next', 'last', '--json'])) {
+  const journal = journalOf(box);
+  const lines = readFileSync(journal, 'utf8').split(/(?<=\n)/);
+  for (let kept = lines.length; kept > 0; kept--) {
+    writeFileSync(journal, lines.slice(0, kept).join('') + (lines[kept]?.slice(0, 12) ?? ''));
+    for (const name of ['result.json', 'handed'])
+      rmSync(join(dirname(journal), name), { recursive: true, force: true });
+    yield await resume();
+  }
+}
