@@ -3,7 +3,7 @@ import { configFolder } from '../base/places.mjs';
 import { type Location, locate } from './locate.ts';
 import { isEndpoint, type SeatRecord } from './record.ts';
 import { loadCatalog } from './registry.ts';
-import type { Absence } from './seat.ts';
+import type { Absence, Failure } from './seat.ts';
 
 export interface Found {
   record: SeatRecord;
@@ -25,7 +25,7 @@ interface Sighting {
   location: Location;
 }
 
-/** Finds what is installed, verified CLIs first. No seat gets a prompt. */
+/** Finds what is installed, the user's own seats first and verified CLIs next. No seat gets a prompt. */
 export async function detect(): Promise<Detection> {
   const { records, own, broken } = loadCatalog();
   const rank = (record: SeatRecord): number => (own.includes(record.key) ? 0 : isVerified(record) ? 1 : 2);
@@ -64,6 +64,8 @@ export function barred(record: SeatRecord, config: Config): Absence | undefined 
   return undefined;
 }
 
+export const absenceOf = (cli: string, { kind, reason, cure }: Failure): Absence => ({ cli, kind, reason, cure });
+
 export const isVerified = (record: SeatRecord): boolean => !isEndpoint(record) && record.verified_with !== undefined;
 
 async function sight(record: SeatRecord): Promise<Sighting> {
@@ -73,8 +75,7 @@ async function sight(record: SeatRecord): Promise<Sighting> {
 const foundIn = ({ record, location }: Sighting): Found[] =>
   location.ok ? [{ record, path: location.path || null, version: location.version }] : [];
 
-const absenceIn = ({ record, location }: Sighting): Absence[] =>
-  location.ok ? [] : [{ cli: record.key, kind: location.kind, reason: location.reason, cure: location.cure }];
+const absenceIn = ({ record, location }: Sighting): Absence[] => (location.ok ? [] : [absenceOf(record.key, location)]);
 
 function collisionsAmong(sightings: Sighting[]): Detection['collisions'] {
   const claims = sightings.flatMap(({ record, location }) => {

@@ -5,7 +5,7 @@ import { lineSplitter } from './lines.ts';
 import type { Events } from './record.ts';
 
 export const MAX_ANSWER_BYTES = 2 ** 20;
-export const MAX_TEXT_BYTES = 16 * 2 ** 20;
+const MAX_TEXT_BYTES = 16 * 2 ** 20;
 const MAX_EVENT_BYTES = 8 * 2 ** 20;
 const MAX_STREAM_BYTES = 256 * 2 ** 20;
 const WATCHED_STDERR_BYTES = 2 ** 20;

@@ -96,7 +96,7 @@ export function seatOf(record: SeatRecord, answeredAs?: string | null): Seat {
     model,
     tools: record.tools,
     reach: isEndpoint(record) ? 'snapshot' : record.reach,
-    other_models: record.other_models.filter((other) => other !== model),
+    other_models: record.other_models.filter((other) => !(model ?? answeredAs)?.includes(other)),
     record: record.key,
     ...(!isEndpoint(record) && record.notice && { notice: record.notice }),
   };

@@ -1,5 +1,5 @@
 import type { Config } from '../base/config.ts';
-import { barred, type Detection, detect, type Found } from './detect.ts';
+import { absenceOf, barred, type Detection, detect, type Found } from './detect.ts';
 import { type Probing, probe, refuseInsideSeat } from './probe.ts';
 import { isEndpoint, seatOf } from './record.ts';
 import type { Absence, Seat } from './seat.ts';
@@ -34,8 +34,9 @@ export async function survey(
       const absence = barred(each.record, config) ?? passOver?.(seat);
       if (absence || !probing) return { ...each, seat, absence };
       const result = await probe(each, probing);
-      if (result.ok) return { ...each, seat: seatOf(each.record, result.model), probeMs: result.ms };
-      return { ...each, seat, absence: { cli: seat.key, kind: result.kind, reason: result.reason, cure: result.cure } };
+      if (!result.ok) return { ...each, seat, absence: absenceOf(seat.key, result) };
+      const known = seatOf(each.record, result.model);
+      return { ...each, seat: known, absence: passOver?.(known), probeMs: result.ms };
     }),
   );
   const unusable = candidates.flatMap(({ absence }) => absence ?? []);
