@@ -4,7 +4,7 @@ import { readEvents } from '../../scripts/lib/blackboard/events.ts';
 import { listExperiences } from '../../scripts/lib/blackboard/listing.ts';
 import { quoteMatches, recall, remember } from '../../scripts/lib/blackboard/memory.ts';
 import { listPatterns } from '../../scripts/lib/blackboard/patterns.ts';
-import { recordOutcome } from '../../scripts/lib/blackboard/store.ts';
+import { recordExperiences, recordOutcome } from '../../scripts/lib/blackboard/store.ts';
 import { board, bug, council, TRACE } from './support.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -68,6 +68,18 @@ test('the third experience promotes a pattern, once', async () => {
     { description: expect.stringMatching(/architecture.*overturned/), support: 4, experiences: ids },
   ]);
   expect(readEvents(project, { types: ['pattern_promoted'] })).toMatchObject([{ support: 3 }]);
+});
+
+test('a large index may lag behind the files, and its readers never do', async () => {
+  const project = freshProject();
+  const draft = (id, task_description) => ({ id, task_type: 'task', task_description, tags: [] });
+  await recordExperiences(
+    project,
+    Array.from({ length: 1100 }, (_, n) => draft(`n${n}`, `Chore ${n}`)),
+  );
+  await recordExperiences(project, [draft('n3', 'Renew certificates')]);
+  const { matches } = await recall(project, { run: 'r1', skill: 'cdo', task: 'renew certificates' });
+  expect(matches).toMatchObject([{ id: 'n3' }]);
 });
 
 test('constraints are not repeated, and go by text or number', async () => {

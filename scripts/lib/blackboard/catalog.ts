@@ -1,26 +1,22 @@
 // A cache of the experience files, brought up to date on every use. It needs no lock: whichever writer's copy wins,
 // the next reader mends it from the files.
-import { lstatSync, readFileSync, rmSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
-import { listFolder, writeText } from '../base/files.ts';
-import { cacheFolder, folderKey, type Project } from '../base/places.mjs';
+import { listFolder } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
+import { type Columns, readCache, writeCache } from './catalog-cache.ts';
 import { draftSchema, type Experience, firstDate, tagOf } from './experience.ts';
-import { noteProject } from './projects.ts';
-import { EMPTY_MATRIX, type Matrix, reviseMatrix } from './search/matrix.ts';
+import { type Matrix, reviseMatrix } from './search/matrix.ts';
 import { termsOfExperience } from './search/terms.ts';
 import { experienceFolder, readStored, reportDamage } from './shelf.ts';
 import { patternId, signsOf } from './signs.ts';
 
-/** Raise this when cards, terms or signs are made differently. */
-const CATALOG_VERSION = 2;
 /** Reading a few files again costs less than writing a large cache, so it may lag by this share of its cards. */
 const TOLERATED_LAG = 1 / 500;
 
 /** What is known of an experience without opening its file. */
 export interface Card {
   file: string;
-  stamp: number;
   id: string;
   at: string;
   type: string;
@@ -29,42 +25,64 @@ export interface Card {
   signs: string[];
 }
 
-/** Card `n` belongs to row `n` of the matrix. */
+interface Stamped {
+  file: string;
+  stamp: number;
+}
+
 export interface Catalog {
-  cards: Card[];
-  matrix: Matrix;
+  size: number;
+  cardAt(row: number): Card;
+  matrix(): Matrix;
 }
 
-export function openCatalog(project: Project): Catalog {
-  const unread = stampFiles(experienceFolder(project));
+/** Looking for edits means asking after every file, which is most of the cost. New and deleted ones show at once. */
+export type Changes = 'all' | 'new and deleted';
+
+export function openCatalog(project: Project, notice: Changes = 'all'): Catalog {
   const cached = readCache(project);
-  const kept = cached.cards.flatMap(({ file, stamp }, row) =>
-    unread.get(file) === stamp && unread.delete(file) ? row : [],
-  );
-  const added = [...unread].flatMap(([file, stamp]) => {
+  const { kept, unread } = compareFiles(experienceFolder(project), cached, notice);
+  const added = unread.flatMap(({ file, stamp }) => {
     const experience = readExperience(project, file);
-    return experience ? { card: cardOf(experience, file, stamp), terms: termsOfExperience(experience) } : [];
+    return experience ? { file, stamp, card: cardText(experience), terms: termsOfExperience(experience) } : [];
   });
-  const changes = added.length + cached.cards.length - kept.length;
-  if (changes === 0) return cached;
+  const changes = added.length + cached.files.length - kept.length;
+  const revise = <Value>(column: ArrayLike<Value>, more: Value[]): Value[] =>
+    kept.map((row) => column[row] as Value).concat(more);
+  const files = revise(
+    cached.files,
+    added.map(({ file }) => file),
+  );
+  const cards = revise(
+    cached.cards,
+    added.map(({ card }) => card),
+  );
+  const matrix = (): Matrix =>
+    changes === 0
+      ? cached.matrix
+      : reviseMatrix(
+          cached.matrix,
+          kept,
+          added.map(({ terms }) => terms),
+        );
 
-  const catalog = {
-    cards: [...kept.map((row) => cached.cards[row] as Card), ...added.map(({ card }) => card)],
-    matrix: reviseMatrix(
-      cached.matrix,
-      kept,
-      added.map(({ terms }) => terms),
-    ),
-  };
-  if (changes > kept.length * TOLERATED_LAG) writeCache(project, catalog);
-  return catalog;
+  if (changes > kept.length * TOLERATED_LAG) {
+    const stamps = revise(
+      cached.stamps,
+      added.map(({ stamp }) => stamp),
+    );
+    writeCache(project, { files, stamps, cards, matrix: matrix() });
+  }
+  return { size: files.length, matrix, cardAt: (row) => cardOf(files[row] as string, cards[row] as string) };
 }
 
-/** The cache holds the words of every experience that it has seen. */
-export const dropCatalog = (project: Project): void => rmSync(cachePath(project), { force: true });
+export function allCards(project: Project, notice?: Changes): Card[] {
+  const { size, cardAt } = openCatalog(project, notice);
+  return Array.from({ length: size }, (_, row) => cardAt(row));
+}
 
 /** Each id's card. Two branches can give one id two files; the later one stands. */
-export function cardsById({ cards }: Catalog): Map<string, Card> {
+export function cardsById(cards: Card[]): Map<string, Card> {
   const byId = new Map<string, Card>();
   for (const card of cards) if ((byId.get(card.id)?.at ?? '') <= card.at) byId.set(card.id, card);
   return byId;
@@ -85,40 +103,34 @@ export function readExperience(project: Project, file: string): Experience | und
   return { ...reading.value, id, recorded_at };
 }
 
-function cardOf(experience: Experience, file: string, stamp: number): Card {
-  const { id, recorded_at: at, task_type, tags } = experience;
-  const signs = signsOf(experience).map(patternId);
-  return { file, stamp, id, at, type: tagOf(task_type), tags, signs: [...new Set(signs)] };
+function cardText(experience: Experience): string {
+  const { id, recorded_at, task_type, tags } = experience;
+  return JSON.stringify([id, recorded_at, tagOf(task_type), tags, [...new Set(signsOf(experience).map(patternId))]]);
+}
+
+function cardOf(file: string, text: string): Card {
+  const fields = JSON.parse(text);
+  return { file, id: fields[0], at: fields[1], type: fields[2], tags: fields[3], signs: fields[4] };
+}
+
+/** The cached rows whose files are as they were, and the files that must be read. */
+function compareFiles(folder: string, cached: Columns, notice: Changes): { kept: number[]; unread: Stamped[] } {
+  const rows = new Map(cached.files.map((file, row) => [file, row]));
+  const kept: number[] = [];
+  const unread: Stamped[] = [];
+  for (const file of listFolder(folder)) {
+    const row = rows.get(file) ?? -1;
+    const stamp = row >= 0 && notice !== 'all' ? cached.stamps[row] : stampOf(folder, file);
+    if (stamp === undefined) continue;
+    if (stamp === cached.stamps[row]) kept.push(row);
+    else unread.push({ file, stamp });
+  }
+  return { kept: Array.from(Uint32Array.from(kept).sort()), unread };
 }
 
 /** The change time moves even when a tool puts the modification time back; size and inode help a coarse clock. */
-function stampFiles(folder: string): Map<string, number> {
-  const stamps = new Map<string, number>();
-  for (const file of listFolder(folder)) {
-    const entry = /^[^.].*\.json$/i.test(file) && lstatSync(folder + sep + file, { throwIfNoEntry: false });
-    if (entry) stamps.set(file, entry.ctimeMs + entry.size + (entry.ino % 1e6));
-  }
-  return stamps;
-}
-
-const cachePath = (project: Project): string =>
-  join(cacheFolder(), 'blackboard', `${folderKey(project.store)}.v${CATALOG_VERSION}`);
-
-function readCache(project: Project): Catalog {
-  try {
-    const { cards, matrix } = deserialize(readFileSync(cachePath(project)));
-    return { cards: JSON.parse(cards), matrix };
-  } catch {
-    return { cards: [], matrix: EMPTY_MATRIX };
-  }
-}
-
-function writeCache(project: Project, { cards, matrix }: Catalog): void {
-  try {
-    // V8 reads many small values sooner as JSON than in its own format.
-    writeText(cachePath(project), serialize({ cards: JSON.stringify(cards), matrix }));
-    noteProject(project);
-  } catch {
-    // A full or read-only cache costs speed alone.
-  }
+function stampOf(folder: string, file: string): number | undefined {
+  if (!/^(?!\.).+\.json$/i.test(file)) return undefined;
+  const entry = lstatSync(folder + sep + file, { throwIfNoEntry: false });
+  return entry && entry.ctimeMs + entry.size + (entry.ino % 1e6);
 }

@@ -1,6 +1,6 @@
 import { badInput } from '../base/errors.ts';
 import type { Project } from '../base/places.mjs';
-import { type Card, cardsById, oldestFirst, openCatalog, readExperience } from './catalog.ts';
+import { allCards, type Card, cardsById, oldestFirst, readExperience } from './catalog.ts';
 import { type Experience, type Outcome, outcomeOf, summaryOf, tagOf } from './experience.ts';
 import { stalenessCheck } from './staleness.ts';
 
@@ -23,7 +23,7 @@ export interface Filter {
 
 /** Newest first. */
 export function listExperiences(project: Project, filter: Filter & { limit?: number } = {}): Entry[] {
-  const cards = [...cardsById(openCatalog(project)).values()].filter(passes(filter)).sort(oldestFirst).reverse();
+  const cards = [...cardsById(allCards(project)).values()].filter(passes(filter)).sort(oldestFirst).reverse();
   const entryOf = entryMaker(project);
   return cards.slice(0, filter.limit).flatMap(({ file }) => {
     const experience = readExperience(project, file);
@@ -32,7 +32,7 @@ export function listExperiences(project: Project, filter: Filter & { limit?: num
 }
 
 export function findExperience(project: Project, id: string): { file: string; experience: Experience } {
-  const file = cardsById(openCatalog(project)).get(id)?.file;
+  const file = cardsById(allCards(project)).get(id)?.file;
   const experience = file && readExperience(project, file);
   if (!experience) throw badInput(`There is no experience "${id}".`, '`conclave blackboard list` shows their ids.');
   return { file, experience };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Project } from '../base/places.mjs';
-import { type Card, cardsById, oldestFirst, openCatalog, readExperience } from './catalog.ts';
+import { allCards, type Card, type Changes, cardsById, oldestFirst, readExperience } from './catalog.ts';
 import { recordEvent } from './events.ts';
 import { sharedFile } from './shelf.ts';
 import { CATEGORIES, type Category, patternId, type Sign, signsOf } from './signs.ts';
@@ -28,31 +28,17 @@ export type Pattern = z.infer<typeof patternSchema>;
 export type Patterns = Record<Category, Pattern[]>;
 
 /** The patterns that the experiences support as they are now, best supported first, and those that were imported. */
-export function listPatterns(project: Project, stored: Patterns = patternsFile.read(project)): Patterns {
-  const known = new Map(
-    CATEGORIES.flatMap((category) =>
-      stored[category].map((each): [string, Sign] => [each.id, [category, each.description]]),
-    ),
-  );
-  const patterns: Patterns = { recurring_issues: [], codebase_insights: [], execution_patterns: [] };
-  for (const [id, cards] of supportedSigns(project)) {
-    const [category, description] = known.get(id) ?? signIn(project, cards[0] as Card, id) ?? [];
-    const experiences = cards.slice(-MAX_LINKS).map((card) => card.id);
-    if (category && description) patterns[category].push({ id, description, support: cards.length, experiences });
-  }
-  for (const category of CATEGORIES) patterns[category].push(...stored[category].filter(({ imported }) => imported));
-  return patterns;
-}
+export const listPatterns = (project: Project): Patterns => findPatterns(project, patternsFile.read(project), 'all');
 
 /** Brings patterns.json up to date, and announces each pattern that is new to it. */
-export async function promotePatterns(project: Project): Promise<void> {
+export async function promotePatterns(project: Project, notice: Changes): Promise<void> {
   const before = patternsFile.read(project);
-  const patterns = listPatterns(project, before);
+  const patterns = findPatterns(project, before, notice);
   if (CATEGORIES.every((category) => isDeepStrictEqual(before[category], patterns[category]))) return;
 
   await patternsFile.change(project, (stored) => {
     // If another writer came first, it may have seen experiences that we did not.
-    const current = isDeepStrictEqual(stored, before) ? patterns : listPatterns(project, stored);
+    const current = isDeepStrictEqual(stored, before) ? patterns : findPatterns(project, stored, notice);
     for (const category of CATEGORIES) {
       const earlier = new Set(stored[category].map(({ id }) => id));
       for (const { id, support } of current[category].filter((each) => !earlier.has(each.id))) {
@@ -63,9 +49,25 @@ export async function promotePatterns(project: Project): Promise<void> {
   });
 }
 
-function supportedSigns(project: Project): [id: string, cards: Card[]][] {
+function findPatterns(project: Project, stored: Patterns, notice: Changes): Patterns {
+  const known = new Map(
+    CATEGORIES.flatMap((category) =>
+      stored[category].map((each): [string, Sign] => [each.id, [category, each.description]]),
+    ),
+  );
+  const patterns: Patterns = { recurring_issues: [], codebase_insights: [], execution_patterns: [] };
+  for (const [id, cards] of supportedSigns(project, notice)) {
+    const [category, description] = known.get(id) ?? signIn(project, cards[0] as Card, id) ?? [];
+    const experiences = cards.slice(-MAX_LINKS).map((card) => card.id);
+    if (category && description) patterns[category].push({ id, description, support: cards.length, experiences });
+  }
+  for (const category of CATEGORIES) patterns[category].push(...stored[category].filter(({ imported }) => imported));
+  return patterns;
+}
+
+function supportedSigns(project: Project, notice: Changes): [id: string, cards: Card[]][] {
   const bySign = new Map<string, Card[]>();
-  for (const card of cardsById(openCatalog(project)).values()) {
+  for (const card of cardsById(allCards(project, notice)).values()) {
     for (const sign of card.signs) {
       if (!bySign.has(sign)) bySign.set(sign, []);
       bySign.get(sign)?.push(card);

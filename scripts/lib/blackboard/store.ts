@@ -5,7 +5,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { badInput } from '../base/errors.ts';
 import { ensureStore, tooLarge, writeJson } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
-import { dropCatalog, openCatalog, readExperience } from './catalog.ts';
+import { allCards, readExperience } from './catalog.ts';
+import { dropCache } from './catalog-cache.ts';
 import { digest } from './digest.ts';
 import { recordEvent } from './events.ts';
 import type { Draft, Experience, Outcome } from './experience.ts';
@@ -35,7 +36,7 @@ export async function recordExperiences(project: Project, drafts: Draft[]): Prom
     // Waiting for the disk after each of a thousand files would take seconds, and a killed process loses none anyway.
     receipts.push(file ? await replace(project, file, draft) : add(project, draft, drafts.length === 1));
   }
-  await promotePatterns(project);
+  await promotePatterns(project, receipts.some(({ status }) => status === 'replaced') ? 'all' : 'new and deleted');
   return receipts;
 }
 
@@ -59,12 +60,12 @@ export async function recordOutcome(
 
 export async function forgetExperience(project: Project, id: string): Promise<void> {
   findExperience(project, id);
-  const files = openCatalog(project).cards.flatMap((card) => (card.id === id ? card.file : []));
+  const files = allCards(project).flatMap((card) => (card.id === id ? card.file : []));
   await withLock(project, () => {
     for (const file of files) rmSync(join(experienceFolder(project), file), { force: true });
   });
-  dropCatalog(project);
-  await promotePatterns(project);
+  dropCache(project);
+  await promotePatterns(project, 'all');
 }
 
 type Prepared = Draft & { id: string };

@@ -3,7 +3,7 @@ import { type Card, cardsById, openCatalog, readExperience } from '../catalog.ts
 import { type Entry, entryMaker, type Filter, passes } from '../listing.ts';
 import { otherProjects } from '../projects.ts';
 import { maskText } from '../secrets.ts';
-import { rank } from './rank.ts';
+import { type Likeness, rank } from './rank.ts';
 import { termsOfQuery } from './terms.ts';
 import { isKnownFix, strongestFirst, type Verdict, verdictOfLikeness } from './verdict.ts';
 
@@ -28,6 +28,11 @@ export interface SearchOptions extends Filter {
   global?: boolean;
 }
 
+interface Candidate {
+  card: Card;
+  likeness: Likeness;
+}
+
 export function search(project: Project, text: string, options: SearchOptions): Findings {
   // What is stored is masked, so only a masked query can equal it.
   const query = maskText(text);
@@ -43,17 +48,25 @@ export function search(project: Project, text: string, options: SearchOptions): 
 }
 
 function matchesIn(project: Project, query: string, options: SearchOptions): Match[] {
+  const entryOf = entryMaker(project);
+  return nearest(project, query, options).flatMap(({ card, likeness }) => {
+    const experience = readExperience(project, card.file);
+    if (!experience) return [];
+    const verdict = isKnownFix(experience, query) ? 'KNOWN_FIX' : verdictOfLikeness(likeness);
+    const { id, ...entry } = entryOf(experience);
+    return { id, verdict, score: Number(likeness.score.toFixed(4)), ...entry };
+  });
+}
+
+function nearest(project: Project, query: string, options: SearchOptions): Candidate[] {
   const catalog = openCatalog(project);
-  const [standing, wanted, entryOf] = [cardsById(catalog), passes(options), entryMaker(project)];
-  const cardAt = (row: number): Card => catalog.cards[row] as Card;
-  return rank(catalog.matrix, termsOfQuery(query))
-    .filter(({ row }) => wanted(cardAt(row)) && standing.get(cardAt(row).id) === cardAt(row))
-    .slice(0, Math.max(options.limit, LEAST_OPENED))
-    .flatMap((likeness) => {
-      const experience = readExperience(project, cardAt(likeness.row).file);
-      if (!experience) return [];
-      const verdict = isKnownFix(experience, query) ? 'KNOWN_FIX' : verdictOfLikeness(likeness);
-      const { id, ...entry } = entryOf(experience);
-      return { id, verdict, score: Number(likeness.score.toFixed(4)), ...entry };
-    });
+  const wanted = passes(options);
+  const candidates: Candidate[] = [];
+  for (const likeness of rank(catalog.matrix(), termsOfQuery(query))) {
+    const card = catalog.cardAt(likeness.row);
+    if (wanted(card)) candidates.push({ card, likeness });
+    if (candidates.length >= Math.max(options.limit, LEAST_OPENED)) break;
+  }
+  const standing = cardsById(candidates.map(({ card }) => card));
+  return candidates.filter(({ card }) => standing.get(card.id) === card);
 }
