@@ -15,8 +15,9 @@ export default async function* () {
     box.write({ [`src/${file % 500}/${file}.ts`]: `export const value = ${file};\n`.repeat(20) });
   box.git('init', '-q');
   box.git('config', 'gc.auto', '0');
+  // Straight into one pack, as a clone has its objects.
+  box.git('-c', 'core.bigFileThreshold=1', 'add', '.');
   box.commit();
-  box.git('gc', '-q');
   const project = findProject(box.root);
 
   // Nothing is deleted between turns: on ext4, files made just after a mass deletion take several times as long.
