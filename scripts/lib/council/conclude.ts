@@ -9,6 +9,7 @@ import { emit, remember } from '../run/steps.ts';
 import type { Absence } from '../seats/seat.ts';
 import { type Envelope, type FailedSeat, type Output, rawVote, selectOutput } from './ballot/envelope.ts';
 import { tally } from './ballot/tally.ts';
+import { decisionOf } from './decision.ts';
 import { type CouncilRecord, lastOf, margin, optionText, type Sitting } from './record.ts';
 import { councilReport, narrowed, unheldReport } from './report/report.ts';
 import { reasonOf, sidesOf, verdictOf } from './report/verdict.ts';
@@ -46,7 +47,7 @@ export function* conclude(
     shown: narrowed(report, output),
     outcome,
     exitCode: outcome === 'no_quorum' ? EXIT.noResult : EXIT.done,
-    kept: record,
+    kept: { council: record, decision: decisionOf(record) },
   };
 }
 
@@ -99,11 +100,6 @@ function experienceOf(record: CouncilRecord): CouncilExperience {
   const last = lastOf(rounds);
   const { choice } = last.count;
   const { backers, dissenters } = sidesOf(last);
-  const cited = backers
-    .flatMap(({ evidence }) => evidence)
-    .flatMap(({ path, line, quote, status }) =>
-      quote && ['verified', 'moved'].includes(status) ? { path, line, quote } : [],
-    );
   const blindLeader = rounds[0]?.count.choice ?? null;
   return {
     task_type: 'council',
@@ -117,8 +113,6 @@ function experienceOf(record: CouncilRecord): CouncilExperience {
     dissent: dissenters.map((vote) => ({ seat: vote.member, choice: vote.choice, reason: reasonOf(vote) })),
     votes: Object.fromEntries(last.votes.map((vote) => [vote.member, vote.counted ? vote.choice : null])),
     changed_blind_leader: choice !== blindLeader,
-    cited: cited.filter(
-      (each, at) => cited.findIndex(({ path, line }) => path === each.path && line === each.line) === at,
-    ),
+    cited: decisionOf(record).evidence.map(({ path, line, quote }) => ({ path, line, quote: quote ?? '' })),
   };
 }

@@ -63,7 +63,7 @@ export function earlierCouncil(project: Project, id: string): { run: string; rec
   for (const run of id === 'last' ? listRuns(project) : [findRun(project, id)]) {
     const ending = readEnding(run);
     const kept = ending?.status === 'done' && run.state.startsWith(project.state) ? ending.kept : undefined;
-    if (kept && 'sitting' in kept && 'rounds' in kept) return { run: run.id, record: kept as CouncilRecord };
+    if (kept && 'council' in kept) return { run: run.id, record: kept.council as CouncilRecord };
   }
   const problem =
     id === 'last' ? 'No council has finished in this project.' : `Run ${id} is no finished council of this project.`;

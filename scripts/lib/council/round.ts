@@ -5,13 +5,12 @@ import { citationFaults } from '../run/brief/answers.ts';
 import { agent, all, type Flow } from '../run/flow.ts';
 import type { Ballot } from './ballot/ballot.ts';
 import { allNotFound } from './ballot/envelope.ts';
-import type { Option } from './ballot/options.ts';
 import { readBallot } from './ballot/read.ts';
 import { tally } from './ballot/tally.ts';
 import { letterOf, memberMaterial } from './briefs.ts';
 import { groupPositions } from './grouping.ts';
 import { personaText } from './members.ts';
-import type { Member, Round, Sitting, Vote } from './record.ts';
+import type { Frame, Member, Round, Sitting, Vote } from './record.ts';
 
 const BLIND_TIMEOUT_S = 300;
 const REBUTTAL_TIMEOUT_S = 180;
@@ -53,7 +52,7 @@ function* askMember(sitting: Sitting, member: Member, earlier: readonly Round[],
       experiments: settings.experiments && number < settings.rounds,
     },
     material: memberMaterial(sitting, member, earlier.at(-1)?.options ?? frame.options, earlier),
-    answer: ballotFormat(frame.options),
+    answer: ballotFormat(frame),
     seat: member.seat,
     snapshot,
     timeout: settings.timeout ?? (before ? REBUTTAL_TIMEOUT_S : BLIND_TIMEOUT_S),
@@ -82,9 +81,9 @@ function voteFrom(member: Member, outcome: AgentOutcome<Cast>): Vote {
   };
 }
 
-const ballotFormat = (options: readonly Option[]): AnswerFormat<Cast> => ({
+const ballotFormat = ({ options, question }: Frame): AnswerFormat<Cast> => ({
   async read(text, { project, snapshot, brief }) {
-    const reading = readBallot(text, options, { brief });
+    const reading = readBallot(text, options, { brief, question });
     if (reading.kind === 'unreadable') return { faults: [reading.fault] };
     if (reading.kind === 'abstained') return { value: { evidence: [] } };
     const { evidence: cited = [], ...ballot } = reading.ballot;

@@ -1,4 +1,5 @@
 // When the debate goes on, and who moved.
+import { isFound } from '../evidence/citation.ts';
 import { lastOf, type Round, type Settings, type Vote } from './record.ts';
 
 export const MAX_ROUNDS = 5;
@@ -40,11 +41,7 @@ export function movesIn(rounds: readonly Round[]): Move[] {
 /** Evidence is new if it was found in the code, at a place that nobody had cited. */
 function hasNewEvidence(rounds: readonly Round[]): boolean {
   const places = ({ votes }: Round): string[] =>
-    votes.flatMap(({ evidence }) =>
-      evidence
-        .filter(({ status }) => status === 'verified' || status === 'moved')
-        .map(({ path, line }) => `${path}:${line}`),
-    );
+    votes.flatMap(({ evidence }) => evidence.filter(isFound).map(({ path, line }) => `${path}:${line}`));
   const known = new Set(rounds.slice(0, -1).flatMap(places));
   return places(lastOf(rounds)).some((place) => !known.has(place));
 }

@@ -65,3 +65,6 @@ function quoteText(value: unknown): string | undefined {
 
 /** What follows a place is the model's own remark, unless it stands in quotation marks. */
 const quotedPart = (remark = ''): string | undefined => /^[\s–—-]*["“`](.+)["”`]\.?$/s.exec(remark)?.[1];
+
+/** Whether code found the quote in the file. */
+export const isFound = ({ status }: CheckedCitation): boolean => status === 'verified' || status === 'moved';

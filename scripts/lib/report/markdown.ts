@@ -75,10 +75,11 @@ function exhibit({ path, line: number, status, quote, note }: Exhibit): string {
   return `- ${place} ${status.replace('_', ' ')}${quote ? `: ${codeSpan(quote)}` : ''}${note ? ` (${inline(note)})` : ''}`;
 }
 
-function codeSpan(text: string): string {
+function codeSpan(given: string): string {
+  const text = oneLine(given) || ' ';
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   const [ticks, gap] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
-  return `${ticks}${gap}${oneLine(text)}${gap}${ticks}`;
+  return `${ticks}${gap}${text}${gap}${ticks}`;
 }
 
 /** A model's Markdown keeps its lists, emphasis and code. Its headings sink below ours, and HTML and links stay text. */

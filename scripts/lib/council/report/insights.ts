@@ -1,5 +1,5 @@
 // What the citations show when they are laid side by side. Only those that code found in the tree count.
-import type { CheckedCitation } from '../../evidence/citation.ts';
+import { type CheckedCitation, isFound } from '../../evidence/citation.ts';
 import type { Round, Vote } from '../record.ts';
 
 /** Citations this close together are about the same code. */
@@ -31,8 +31,6 @@ export function loneFiles(rounds: readonly Round[]): { path: string; member: str
   }
   return [...readers].flatMap(([path, [member, other]]) => (member && !other ? { path, member } : []));
 }
-
-const isFound = ({ status }: CheckedCitation): boolean => status === 'verified' || status === 'moved';
 
 const isNearby = (one: CheckedCitation, other: CheckedCitation): boolean =>
   one.path === other.path && Math.abs((one.line ?? 0) - (other.line ?? 0)) <= NEARBY_LINES;

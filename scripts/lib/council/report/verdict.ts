@@ -89,7 +89,7 @@ function noQuorum({ rounds }: CouncilRecord): Verdict {
   return { headline: 'No verdict: no quorum', tone: 'bad', blocks: blocks(text(why)) };
 }
 
-function margins({ rounds, follows }: CouncilRecord): string {
+export function margins({ rounds, follows }: CouncilRecord): string {
   const [first, last] = [rounds[0] as Round, lastOf(rounds)];
   if (follows) return `${margin(last.count)}, not blind: the seats had seen each other's answers in run ${follows.run}`;
   const other =

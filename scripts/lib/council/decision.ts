@@ -1,0 +1,48 @@
+import { isFound } from '../evidence/citation.ts';
+import type { Decision } from '../report/decision.ts';
+import { type CouncilRecord, lastOf, nameOf, optionText, type Vote } from './record.ts';
+import { margins, reasonOf, sidesOf } from './report/verdict.ts';
+
+export function decisionOf(record: CouncilRecord): Decision {
+  const { sitting, rounds, minutes } = record;
+  const last = lastOf(rounds);
+  const { backers, dissenters } = sidesOf(last);
+  const { choice, outcome } = last.count;
+  const camp = (id: string): Vote[] =>
+    sitting.members.flatMap(
+      ({ key }) =>
+        rounds
+          .flatMap(({ votes }) => votes)
+          .findLast((vote) => vote.member === key && vote.counted && vote.choice === id) ?? [],
+    );
+  const found = backers.flatMap(({ evidence }) => evidence.filter(isFound));
+  return {
+    context: sitting.frame.question,
+    drivers: [...sitting.frame.criteria, ...sitting.frame.constraints],
+    options: last.options.map(({ id, text }) => ({
+      name: text,
+      pros: distinct(camp(id).map(reasonOf)),
+      cons: said(camp(id), 'top_risk'),
+    })),
+    chosen: choice && optionText(last, choice),
+    because: minutes?.why || (backers[0] ? reasonOf(backers[0]) : ''),
+    deciders: backers.map(({ member }) => nameOf(sitting, member)),
+    standing: `${outcome}: ${margins(record)}`,
+    risks: minutes?.main_risk ? [minutes.main_risk] : said(backers, 'top_risk'),
+    evidence: found.filter(
+      (one, at) => found.findIndex(({ path, line }) => path === one.path && line === one.line) === at,
+    ),
+    dissent: [
+      ...dissenters.map(
+        (vote) => `${nameOf(sitting, vote.member)}, for ${optionText(last, vote.choice ?? '')}: ${reasonOf(vote)}`,
+      ),
+      ...(minutes?.dissent ? [minutes.dissent] : []),
+    ],
+    reopenIf: said(backers, 'would_change_mind'),
+  };
+}
+
+const distinct = (texts: string[]): string[] => [...new Set(texts)];
+
+const said = (votes: readonly Vote[], field: 'top_risk' | 'would_change_mind'): string[] =>
+  distinct(votes.flatMap(({ ballot }) => ballot?.[field] ?? []));
