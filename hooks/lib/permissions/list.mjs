@@ -1,0 +1,53 @@
+// Which commands run without a prompt, and which never do. A test holds both lists against each command's `--help`.
+
+const RUN = '--host --no-subagents --yes --max-calls TEXT --wait TEXT';
+const FILTERS = '--type TEXT --tags TEXT --limit TEXT';
+
+/**
+ * Each command's arguments, then its flags with theirs. `--json` and `--help` go with all. A PATH lies in the project,
+ * a PAGE is a new HTML file there, and ARGS is text that names no file outside it. `...` repeats.
+ * @type {Record<string, string>}
+ */
+export const ALLOWED = {
+  council: `TEXT ${RUN} --file PATH --option TEXT --entry PATH --symptom TEXT --criterion TEXT --constraint TEXT
+    --seats TEXT --rounds TEXT --timeout TEXT --stop-at TEXT --no-clerk --no-experiments --output TEXT
+    --follow-up TEXT --conflict PATH`,
+  next: 'TEXT --answer TEXT PATH ... --reply TEXT TEXT ... --fail TEXT --restart --wait TEXT',
+  status: 'TEXT',
+  cancel: 'TEXT',
+  signal: 'TEXT',
+  transcript: 'TEXT',
+  consensus: 'PATH --output TEXT',
+  events: '--type TEXT',
+  'detect-clis': '--probe --fresh --timeout TEXT',
+  doctor: '--probe',
+  'blackboard search': `TEXT ${FILTERS}`,
+  'blackboard list': FILTERS,
+  'blackboard show': 'TEXT',
+  'blackboard context': '',
+  'blackboard patterns': '',
+  'blackboard seats': '',
+  'blackboard outcome': 'TEXT --note TEXT',
+};
+
+/** What the user is asked about whatever their rules allow, and why. */
+export const GUARDED = {
+  approve: 'runs commands that a model or the repository wrote',
+  apply: "merges a run's changes into your files",
+  prove: 'runs the commands that it is given',
+  clean: 'deletes stored runs and worktrees',
+  'blackboard forget': 'deletes an experience',
+};
+
+/**
+ * The kinds of a usage's values, by flag. The command's own arguments stand under ''.
+ * @param {string} usage
+ * @returns {Map<string, string[]>}
+ */
+export function readUsage(usage) {
+  const [own = '', ...flags] = ` ${usage} --json --help`.split(/\s(?=--)/);
+  const words = (/** @type {string} */ text) => text.split(/\s+/).filter(Boolean);
+  const kinds = new Map([['', words(own)]]);
+  for (const [flag = '', ...values] of flags.map(words)) kinds.set(flag, values);
+  return kinds;
+}
