@@ -9,6 +9,7 @@ import { digest } from './digest.ts';
 import { admit, type EventFields, type EventType, type LoggedEvent } from './event-types.ts';
 
 const NEWLINE = 10;
+const LINE_START = '{"v":1,"at":"';
 const FOLLOW_EVERY_MS = 200;
 /** A repeated action follows its first try closely, so a key is looked for in the last 50,000 or so events only. */
 const KEY_WINDOW_BYTES = 8 * 2 ** 20;
@@ -72,6 +73,7 @@ function readAfter<Type extends EventType>(
   const events: LoggedEvent<Type>[] = [];
   let damaged = 0;
   for (const line of lines) {
+    if (isPlainlyOlder(line, earliest)) continue;
     const event = parseEvent<Type>(line);
     if (!event) damaged += line.trim() ? 1 : 0;
     else if (event.at >= earliest && (!types || types.includes(event.type))) events.push(event);
@@ -100,6 +102,10 @@ function readFrom(log: number, position: number): Buffer {
   const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(log).size - start));
   return bytes.subarray(0, readSync(log, bytes, 0, bytes.length, start));
 }
+
+/** Parsing is most of the cost of a long log, and the lines that we write begin with their time. */
+const isPlainlyOlder = (line: string, earliest: string): boolean =>
+  line.startsWith(LINE_START) && line.slice(LINE_START.length, LINE_START.length + earliest.length) < earliest;
 
 function parseEvent<Type extends EventType>(line: string): LoggedEvent<Type> | undefined {
   try {

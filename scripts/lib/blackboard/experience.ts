@@ -35,7 +35,7 @@ export type Draft = z.infer<typeof draftSchema>;
 export type Experience = Draft & { id: string; recorded_at: string };
 
 /** Tags and types match in any case. */
-export const tagOf = (text: string | number): string => String(text).normalize('NFC').trim().toLowerCase();
+export const tagOf = (text: string | number): string => String(text).normalize('NFKC').trim().toLowerCase();
 
 export const headline = (experience: Draft): string => experience.task_description.split('\n', 1)[0] ?? '';
 
