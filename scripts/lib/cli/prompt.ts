@@ -25,7 +25,7 @@ export async function askAtTerminal(run: Run, [offer]: Offer[]): Promise<void> {
   }
 }
 
-async function readLine(prompt: string): Promise<string> {
+export async function readLine(prompt: string): Promise<string> {
   const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const leave = (): never => process.exit(130);

@@ -75,7 +75,7 @@ function exhibit({ path, line: number, status, quote, note }: Exhibit): string {
   return `- ${place} ${status.replace('_', ' ')}${quote ? `: ${codeSpan(quote)}` : ''}${note ? ` (${inline(note)})` : ''}`;
 }
 
-function codeSpan(given: string): string {
+export function codeSpan(given: string): string {
   const text = oneLine(given) || ' ';
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   const [ticks, gap] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];

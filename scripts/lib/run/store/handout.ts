@@ -8,11 +8,11 @@ import type { Run } from './runs.ts';
 
 export const isHandedOut = (run: Run, offer: Offer): boolean => existsSync(marker(run, offer));
 
-/** True for exactly one caller. */
+/** True for exactly one caller. The marker names the host's process, so that a hook can tell when it has gone. */
 export function handOut(run: Run, offer: Offer): boolean {
   mkdirSync(join(run.state, 'handed'), { recursive: true });
   try {
-    writeFileSync(marker(run, offer), '', { flag: 'wx' });
+    writeFileSync(marker(run, offer), process.env.CLAUDE_PID ?? '', { flag: 'wx' });
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
