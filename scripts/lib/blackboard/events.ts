@@ -47,7 +47,13 @@ export function recordEvent<Type extends EventType>(
 export const readEvents = <Type extends EventType = EventType>(
   project: Project,
   filter: EventFilter<Type> = {},
-): LoggedEvent<Type>[] => readAfter(project, 0, filter).events;
+): LoggedEvent<Type>[] => [...scanEvents(project, filter)];
+
+/** The same, one at a time. Counting a long log this way spares the collector a third of the work. */
+export const scanEvents = <Type extends EventType = EventType>(
+  project: Project,
+  filter: EventFilter<Type> = {},
+): Iterable<LoggedEvent<Type>> => eventsIn(project, wholeLines(logPath(project), 0).text, filter);
 
 /** The events so far, and then each new one, for ever. */
 export async function* followEvents<Type extends EventType>(
@@ -55,43 +61,42 @@ export async function* followEvents<Type extends EventType>(
   filter: EventFilter<Type>,
 ): AsyncGenerator<LoggedEvent<Type>> {
   for (let offset = 0; ; await sleep(FOLLOW_EVERY_MS)) {
-    const { events, end } = readAfter(project, offset, filter);
-    yield* events;
+    const { text, end } = wholeLines(logPath(project), offset);
+    yield* eventsIn(project, text, filter);
     offset = end;
   }
 }
 
 const logPath = (project: Project): string => join(project.store, 'events.log');
 
-function readAfter<Type extends EventType>(
+function* eventsIn<Type extends EventType>(
   project: Project,
-  offset: number,
+  text: string,
   { since = 0, types }: EventFilter<Type>,
-): { events: LoggedEvent<Type>[]; end: number } {
-  const { lines, end } = wholeLines(logPath(project), offset);
+): Generator<LoggedEvent<Type>> {
   const earliest = new Date(since).toISOString();
-  const events: LoggedEvent<Type>[] = [];
   let damaged = 0;
-  for (const line of lines) {
-    if (isPlainlyOlder(line, earliest)) continue;
+  for (let start = 0; start < text.length; ) {
+    const line = text.slice(start, text.indexOf('\n', start));
+    start += line.length + 1;
+    if (!line.trim() || isPlainlyOlder(line, earliest)) continue;
     const event = parseEvent<Type>(line);
-    if (!event) damaged += line.trim() ? 1 : 0;
-    else if (event.at >= earliest && (!types || types.includes(event.type))) events.push(event);
+    if (!event) damaged++;
+    else if (event.at >= earliest && (!types || types.includes(event.type))) yield event;
   }
   if (damaged > 0) tell(`conclave: passed over ${plural(damaged, 'damaged line')} in ${logPath(project)}.`);
-  return { events, end };
 }
 
 /** Leaves a last line that is still being written for the next look. */
-function wholeLines(path: string, offset: number): { lines: string[]; end: number } {
+function wholeLines(path: string, offset: number): { text: string; end: number } {
   const entry = statSync(path, { throwIfNoEntry: false });
-  if (!entry?.isFile()) return { lines: [], end: 0 };
+  if (!entry?.isFile()) return { text: '', end: 0 };
   const start = entry.size < offset ? 0 : offset;
   const log = openSync(path, 'r');
   try {
     const bytes = readFrom(log, start);
     const length = bytes.lastIndexOf(NEWLINE) + 1;
-    return { lines: bytes.toString('utf8', 0, length).split('\n'), end: start + length };
+    return { text: bytes.toString('utf8', 0, length), end: start + length };
   } finally {
     closeSync(log);
   }
