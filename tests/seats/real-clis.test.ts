@@ -90,3 +90,15 @@ test("codex starts neither the user's MCP servers nor those of a project that th
   expect(await ask(box, 'codex')).toMatchObject({ ok: true });
   expect(readdirSync(marks)).toEqual([]);
 });
+
+test.each(['codex', 'copilot', 'opencode'])('%s is not left to retry a spent quota', async (cli) => {
+  const box = sandbox();
+  const server = await serve(() => ({
+    status: 429,
+    code: 'insufficient_quota',
+    message: 'You exceeded your current quota.',
+  }));
+  installCli(box, cli, server);
+  expect(await ask(box, cli)).toMatchObject({ kind: 'quota' });
+  expect(server.turns.length).toBeLessThanOrEqual(3);
+});

@@ -29,6 +29,7 @@ test.each([
   ["You've hit your usage limit.", 'quota', true],
   ['You have exhausted your daily quota on this model.', 'quota', true],
   ['Quota exceeded for requests per minute', 'quota', false],
+  ['You exceeded your current quota. Please retry in 12s.', 'quota', false],
   ['429 Too Many Requests', 'quota', false],
   ['No provider configured', 'no-provider', false],
   ['The model `gpt-9` does not exist', 'bad-model', false],

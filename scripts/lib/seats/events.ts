@@ -24,6 +24,11 @@ export class EventReader {
     }
   }
 
+  readLog(line: string): void {
+    const complaint = this.rules.logged_retry && new RegExp(this.rules.logged_retry).exec(line)?.[1];
+    if (complaint) this.retries = [...this.retries, complaint].slice(-KEPT_ERRORS);
+  }
+
   private readAnswer(event: unknown): void {
     const { when, take, join_since } = this.rules.answer;
     if (join_since && meets(event, join_since)) this.answer = '';

@@ -11,13 +11,16 @@ const status = (codes: string): string =>
 const anyOf = (...signs: string[]): RegExp => new RegExp(signs.join('|'), 'im');
 
 const SPENT = anyOf(
-  'quota (?:is |has been |was )?(?:exceeded|exhausted)(?!.{0,120}per.?minute)',
+  'quota (?:is |has been |was )?(?:exceeded|exhausted)',
   '(?:exceeded|exhausted) your (?:\\w+ )?quota',
   'insufficient[_ ](?:quota|credits?|balance|funds)',
   '(?:hit|reached) your (?:\\w+ )?limit|usage limit',
   'credit balance is too low|out of credits|billing_error',
   status('402'),
 );
+
+/** Google words its rate limit like a spent quota, but says when it lifts. */
+const PASSING = anyOf('per.?minute', 'retry in \\d');
 
 const AUTH = anyOf(
   status('401'),
@@ -75,7 +78,8 @@ export const kindBySigns = (errors: string, signs: CliRecord['signs']): FailureK
   Object.entries(signs).find(([, sign]) => anyOf(sign).test(errors))?.[0] as FailureKind | undefined;
 
 /** Whether waiting cannot mend it, as it can a rate limit or a server's fault. */
-export const isHopeless = (errors: string): boolean => SPENT.test(errors) || AUTH.test(errors);
+export const isHopeless = (errors: string): boolean =>
+  AUTH.test(errors) || (SPENT.test(errors) && !PASSING.test(errors));
 
 /** A failure with its cure. The reason is one line, without the keys that services quote back. */
 export function failure(record: SeatRecord, kind: FailureKind, reason: string): Failure {

@@ -42,9 +42,8 @@ export class Listener {
     else clearTimeout(this.doubt);
   };
 
-  /** A CLI with events reports its trouble there, and its stderr may be about anything. */
   readonly onStderr = (chunk: Buffer): void => {
-    if (this.events || this.stdoutBytes > 0 || this.stderrBytes > WATCHED_STDERR_BYTES) return;
+    if (this.stderrBytes > WATCHED_STDERR_BYTES) return;
     this.stderrBytes += chunk.length;
     this.stderrLines.add(chunk);
   };
@@ -65,13 +64,21 @@ export class Listener {
     if (!this.events) return;
     this.events.read(line);
     if (this.events.answer.length > MAX_ANSWER_BYTES) this.stop('flood');
-    // One refusal is not yet sure: a CLI meets it by renewing an expired login.
-    if (this.events.retries.filter(isHopeless).length > 1) this.stop('hopeless');
+    this.weighRetries(this.events);
+  }
+
+  /** One refusal is not yet sure: a CLI meets it by renewing an expired login. */
+  private weighRetries({ retries }: EventReader): void {
+    if (retries.filter(isHopeless).length > 1) this.stop('hopeless');
   }
 
   private readComplaint(line: string): void {
-    if (this.doubt || !isHopeless(printable(line)) || this.brief.includes(line.trim())) return;
-    this.doubt = setTimeout(() => this.stop('hopeless'), BENEFIT_OF_DOUBT_MS);
+    if (this.events) {
+      this.events.readLog(line);
+      this.weighRetries(this.events);
+    } else if (this.stdoutBytes === 0 && isHopeless(printable(line)) && !this.brief.includes(line.trim())) {
+      this.doubt ??= setTimeout(() => this.stop('hopeless'), BENEFIT_OF_DOUBT_MS);
+    }
   }
 
   private stop(why: NonNullable<Listener['stopped']>): void {

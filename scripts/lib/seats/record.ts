@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { filled, word, words } from '../base/schemas.ts';
+import { oneLine } from '../base/text.ts';
 import type { Seat } from './seat.ts';
 import { vendorOf } from './vendors.ts';
 
@@ -19,6 +20,8 @@ const eventsSchema = z.strictObject({
   failures: z.array(complaint).default([]),
   /** Trouble that the CLI means to retry. */
   retries: z.array(complaint).default([]),
+  /** For a CLI that tells of such trouble only on stderr: the first group is what it says. */
+  logged_retry: pattern.optional(),
   /** Summed over all matches; or read from a `file` that the CLI leaves in the scratch folder. */
   usage: z.strictObject({ when: condition, input: texts, output: texts, file: filled.optional() }).optional(),
   model: pick.optional(),
@@ -26,7 +29,7 @@ const eventsSchema = z.strictObject({
 
 const common = {
   key: filled.toLowerCase().regex(/^[a-z0-9][\w.-]{0,63}$/, 'expected up to 64 letters, digits, dots and hyphens'),
-  display_name: filled.optional(),
+  display_name: filled.transform(oneLine).optional(),
   vendor: filled.toLowerCase().optional(),
   model: filled.optional(),
   other_models: texts,
