@@ -17,7 +17,8 @@ import { installCli } from './real-clis.ts';
  * - `start`: the host's first command, as shell text after the launcher. Without it, the host runs the `next` that it
  *   was reminded of.
  * - `play(step)`: as for `playHost`. A subagent's step also has `use(tool, input)`, which makes a real tool call and
- *   resolves with its result. A subagent that returns null says nothing. `PAUSE` kills the host.
+ *   resolves with its result. A subagent that returns null says nothing, and an Error is
+ *   its API's. `PAUSE` kills the host.
  * - `after(output, conclave)`: what the host does with the result, such as `conclave('apply RUN')`.
  * - `background`: subagents run in the background, as they do in an interactive session.
  * - `allow`: the user's own permission rules. `permit(prompt)` answers a permission prompt; by default yes.

@@ -57,7 +57,7 @@ function valuesOf(usage, args) {
 function isHarmless(kind, value, event) {
   const exists = (/** @type {string} */ path) => path.startsWith('~/') || fs.existsSync(resolve(event.cwd, path));
   if (kind === 'TEXT') return true;
-  if (kind === 'PAGE') return value.endsWith('.html') && !exists(value) && isInProject(value, event);
+  if (kind === 'OUTPUT') return /\.(html|sarif)$/.test(value) && !exists(value) && isInProject(value, event);
   const words = [value, ...value.split(/[\s'"=@]+/)].filter((word) => /\w/.test(word));
   const paths = kind === 'ARGS' ? words.filter(exists) : [value];
   return paths.every((path) => isInProject(path, event));

@@ -1,17 +1,26 @@
 // Which commands run without a prompt, and which never do. A test holds both lists against each command's `--help`.
 
 const RUN = '--host --no-subagents --yes --max-calls TEXT --wait TEXT';
+const DEBUG = `TEXT ${RUN} --file PATH --repro TEXT --expect TEXT --suite TEXT --build TEXT --lint TEXT --setup TEXT
+  --good TEXT --flaky --timeout TEXT`;
 const FILTERS = '--type TEXT --tags TEXT --limit TEXT';
 
 /**
  * Each command's arguments, then its flags with theirs. `--json` and `--help` go with all. A PATH lies in the project,
- * a PAGE is a new HTML file there, and ARGS is text that names no file outside it. `...` repeats.
+ * an OUTPUT is a new HTML or SARIF file there, and ARGS is text that names no file outside it. `...` repeats.
  * @type {Record<string, string>}
  */
 export const ALLOWED = {
   council: `TEXT ${RUN} --file PATH --option TEXT --entry PATH --symptom TEXT --criterion TEXT --constraint TEXT
     --seats TEXT --rounds TEXT --timeout TEXT --stop-at TEXT --no-clerk --no-experiments --output TEXT
-    --follow-up TEXT --conflict PATH`,
+    --follow-up TEXT --conflict PATH --diff TEXT --intent TEXT --fail-on TEXT --sarif OUTPUT`,
+  'debug-loop': DEBUG,
+  'war-room': `${DEBUG} --seats TEXT --no-seats`,
+  planning: `ARGS ${RUN} --dry-run --design --gtm --lite --fast --full --auto --seats TEXT`,
+  implement: `PATH ${RUN} --seats TEXT --timeout TEXT --suite TEXT --setup TEXT`,
+  'scope-hash compute': 'PATH',
+  'scope-hash verify': 'PATH',
+  'scope-hash check': 'PATH --base TEXT',
   next: 'TEXT --answer TEXT PATH ... --reply TEXT TEXT ... --fail TEXT --restart --wait TEXT',
   status: 'TEXT',
   cancel: 'TEXT',
@@ -36,6 +45,7 @@ export const GUARDED = {
   apply: "merges a run's changes into your files",
   prove: 'runs the commands that it is given',
   clean: 'deletes stored runs and worktrees',
+  'scope-hash amend': 'locks a changed plan again',
   'blackboard forget': 'deletes an experience',
 };
 

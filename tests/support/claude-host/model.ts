@@ -74,7 +74,8 @@ async function startSubagents({ background = false, agents }, output, use, say) 
     const result = JSON.stringify(results.find(({ tool_use_id }) => tool_use_id === id));
     const agent = calls[at].input.to ?? /agentId: (\w+)/.exec(result)?.[1];
     if (agent) agents.set(lines[at][1], agent);
-    return /"is_error":true/.test(result) || !/background/i.test(result) ? [] : agent;
+    const detached = background || calls[at].name === 'SendMessage';
+    return detached && !result.includes('"is_error":true') ? agent : [];
   });
   const from = turn.messages.findLastIndex(({ role }) => role === 'assistant');
   const reported = (agent) => turn.messages.slice(from).some(({ text }) => text.includes(`<task-id>${agent}<`));
@@ -97,6 +98,7 @@ async function playSubagent(stage, brief, say) {
   const read = await use('Read', { file_path: brief });
   if (!read.includes('# Conclave brief')) throw new Error(`The subagent could not read its brief: ${read}`);
   const answer = await playStep(stage, (step) => step.brief === brief, { use });
+  if (answer instanceof Error) return { status: 400, message: answer.message };
   return typeof answer === 'string' || answer === null ? (answer ?? '') : block(answer);
 }
 
