@@ -1,0 +1,64 @@
+// The parts that a plan and its run's report both show.
+import { type Block, blocks, exhibits, facts, list, type Tone, table, text } from '../../report/document.ts';
+import type { Debate } from './debate.ts';
+import type { Decision } from './decide.ts';
+import { costOf, type Design } from './design.ts';
+import type { Round } from './stage.ts';
+
+export const STATUSES: Record<Decision['status'], { text: string; tone: Tone }> = {
+  approved: { text: 'Approved', tone: 'good' },
+  approved_with_conditions: { text: 'Approved with conditions', tone: 'good' },
+  approved_by_user: { text: 'Approved by the user', tone: 'warn' },
+  user_override: { text: 'USER OVERRIDE', tone: 'warn' },
+  rejected: { text: 'Not approved', tone: 'bad' },
+  undecided: { text: 'Awaiting the user', tone: 'warn' },
+};
+
+export function decisionBlocks({ frame, standing, design }: Debate, { status, obstacles }: Decision): Block[] {
+  const { manager = 'none', architect = 'none', advocate = 'none' } = standing.confidence;
+  const third = frame.mode === 'lite' ? '' : `, devil's advocate ${advocate}`;
+  return blocks(
+    facts({
+      Status: STATUSES[status],
+      Mode: frame.mode,
+      Confidence: `product manager ${manager}, architect ${architect}${third}`,
+      Cost: costOf(design.tasks),
+    }),
+    ...captioned('What kept the debate from approving it:', obstacles),
+  );
+}
+
+export const costBlocks = ({ tasks, running_cost }: Design): Block[] =>
+  blocks(
+    table(
+      ['Task', 'Size', 'Confidence', 'Effort'],
+      [
+        ...tasks.map((task) => [`${task.id} ${task.title}`, task.size, task.confidence, costOf([task])]),
+        ['Total', '', '', costOf(tasks)],
+      ],
+    ),
+    text(running_cost && `To run: ${running_cost}`),
+  );
+
+export const roundBlocks = ({ verdict, points, citations, gaps }: Round): Block[] =>
+  blocks(
+    text(verdict),
+    points.length > 0 && {
+      type: 'tree',
+      nodes: points.map(({ id, claim, positions, outcome }) => ({
+        text: `${id}: ${claim}`,
+        status: { text: outcome, tone: outcome.startsWith('unresolved') ? 'warn' : 'plain' },
+        children: positions.map((position) => ({ text: position })),
+      })),
+    },
+    ...gaps.map(text),
+    ...evidenceBlocks(citations),
+  );
+
+export function evidenceBlocks(citations: Round['citations']): Block[] {
+  const distinct = new Map(citations.map((each) => [`${each.path}:${each.line}:${each.status}:${each.note}`, each]));
+  return blocks(distinct.size > 0 && text('Evidence, as code found it:'), exhibits([...distinct.values()]));
+}
+
+export const captioned = (caption: string, items: string[]): Block[] =>
+  blocks(items.length > 0 && text(caption), list(items));

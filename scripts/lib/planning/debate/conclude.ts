@@ -1,0 +1,117 @@
+import { EXIT } from '../../base/errors.ts';
+import { clip, plural } from '../../base/text.ts';
+import type { PlanExperience } from '../../blackboard/shapes.ts';
+import { blocks, list, type Report, type Section, section, table, text } from '../../report/document.ts';
+import type { Flow } from '../../run/flow.ts';
+import type { Conclusion } from '../../run/protocol.ts';
+import { remember } from '../../run/steps.ts';
+import { captioned, costBlocks, decisionBlocks, roundBlocks, STATUSES } from './blocks.ts';
+import type { Debate } from './debate.ts';
+import type { Decision } from './decide.ts';
+import { layersOf } from './design.ts';
+import type { Frame } from './frame.ts';
+import type { Saved } from './save.ts';
+import { locked, type Scope, wording } from './scope.ts';
+import type { Round } from './stage.ts';
+
+const MAX_REMEMBERED_BRIEF = 4000;
+
+/** `saved` is null for a plan that the user turned down. */
+export function* conclude(debate: Debate, decision: Decision, saved: Saved | null): Flow<Conclusion> {
+  const { frame, scope, standing, design, riskNotes } = debate;
+  const { status } = decision;
+  const report = reportOf(debate, decision, saved);
+  const experience = {
+    ...experienceOf(frame, scope, status),
+    risks: [...decision.obstacles, ...standing.accepted, ...riskNotes],
+    overridden: status === 'user_override',
+  };
+  yield* remember('plan/memory', { status, experience, decision: report.verdict.headline });
+  return {
+    result: {
+      ...resultOf(frame, scope, status),
+      plan: saved?.path ?? null,
+      scope_hash: saved?.scope_hash ?? null,
+      layers: layersOf(design),
+      confidence: standing.confidence,
+      obstacles: decision.obstacles,
+      conditions: standing.conditions,
+      risk_notes: riskNotes,
+      autopilot: saved?.autopilot ?? false,
+    },
+    report,
+    outcome: status,
+    exitCode: saved ? EXIT.done : EXIT.checkFailed,
+  };
+}
+
+/** For a scope of which nothing is left. */
+export function* concludeEmpty(frame: Frame, scope: Scope): Flow<Conclusion> {
+  const headline = `No plan for ${frame.feature}: every must-have was cut`;
+  const status = 'nothing_to_build';
+  yield* remember('plan/memory', { status, experience: experienceOf(frame, scope, status), decision: headline });
+  const verdict = { headline, tone: 'bad' as const, blocks: roundBlocks(scope.round) };
+  return {
+    result: { ...resultOf(frame, scope, status), plan: null },
+    report: { kind: 'Planning', subject: frame.feature, verdict, sections: [] },
+    outcome: status,
+    exitCode: EXIT.checkFailed,
+  };
+}
+
+function reportOf(debate: Debate, decision: Decision, saved: Saved | null): Report {
+  const { frame, scope, design, standing, rounds } = debate;
+  const { text: status, tone } = STATUSES[decision.status];
+  const counts = `${plural(locked(scope).length, 'must-have')} and ${plural(design.tasks.length, 'task')}`;
+  const invented = rounds.flatMap(({ citations }) => citations).filter((each) => each.status === 'not_found').length;
+  const verdict = blocks(
+    ...decisionBlocks(debate, decision),
+    table(
+      ['Id', 'Must-have', 'Outcome'],
+      scope.round.points.map(({ id, claim, outcome }) => [id, claim, outcome]),
+    ),
+    ...captioned('Conditions:', standing.conditions),
+    ...captioned('Risk notes:', debate.riskNotes),
+    text(invented > 0 && `${plural(invented, 'citation')} in the debate could not be found; the record marks them.`),
+    text(nextStep(saved)),
+  );
+  return {
+    kind: 'Planning',
+    subject: frame.feature,
+    verdict: { headline: `${status}: ${frame.feature}, with ${counts}`, tone, blocks: verdict },
+    sections: [
+      ...section('Approach', text(design.decision), text(design.why)),
+      ...section('Exclusions', list(scope.exclusions)),
+      ...section('Cost', ...costBlocks(design)),
+      ...section('Accepted risks', list(standing.accepted)),
+      ...section('Kill criteria', list(standing.killCriteria)),
+      ...rounds.map(roundSection),
+    ],
+  };
+}
+
+const roundSection = (round: Round, at: number): Section => ({
+  heading: `Round ${at + 1}: ${round.title}`,
+  blocks: roundBlocks(round),
+  appendix: true,
+});
+
+function nextStep(saved: Saved | null): string {
+  if (!saved) return "No plan was written. The draft is `draft.md` in the run's folder.";
+  const implement = `\`/implement ${saved.name}\``;
+  const next = saved.autopilot ? `Autopilot is on: go straight on with ${implement}.` : `${implement} builds it.`;
+  return `The plan is locked in \`${saved.path}\`. ${next}`;
+}
+
+const resultOf = ({ feature, mode }: Frame, scope: Scope, outcome: string) => ({
+  ...{ feature, mode, outcome },
+  must_haves: scope.items.map(({ id, requirement, fate }) => ({ id, requirement, status: fate })),
+});
+
+const experienceOf = ({ feature, mode, brief }: Frame, scope: Scope, status: string): PlanExperience => ({
+  task_type: 'plan',
+  task_description: `${feature}: ${clip(brief, MAX_REMEMBERED_BRIEF)}`,
+  ...{ feature, mode, status },
+  must_haves: locked(scope).map(wording),
+  cut: scope.items.filter(({ fate }) => fate !== 'locked').map(({ requirement }) => requirement),
+});

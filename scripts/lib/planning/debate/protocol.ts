@@ -1,0 +1,63 @@
+import { loadConfig } from '../../base/config.ts';
+import { quoteMatches } from '../../blackboard/memory.ts';
+import { gatherCast } from '../../run/cast.ts';
+import { action, all, budget, type Flow } from '../../run/flow.ts';
+import type { Conclusion, Protocol } from '../../run/protocol.ts';
+import { emit, recall, snapshot as takeSnapshot } from '../../run/steps.ts';
+import { plannedCalls } from '../mode.ts';
+import type { Request } from '../request.ts';
+import { conclude, concludeEmpty } from './conclude.ts';
+import { announce, debateDesign } from './debate.ts';
+import { decide } from './decide.ts';
+import { type Frame, frame as settleFrame } from './frame.ts';
+import { savePlan } from './save.ts';
+import { locked, scopeRound } from './scope.ts';
+import { scout } from './scout.ts';
+import type { Stage } from './stage.ts';
+
+interface PlanningInput {
+  request: Request;
+  seats?: string[];
+  timeout?: number;
+}
+
+export const planning: Protocol<PlanningInput> = {
+  name: 'planning',
+  version: 1,
+  phases: ['frame', 'scout', 'round', 'advice', 'decision', 'plan'],
+
+  *flow(input): Flow<Conclusion> {
+    const frame = yield* settleFrame(input.request);
+    const bare = yield* setStage(frame, input);
+    yield* budget('frame/calls', plannedCalls(frame.mode, frame));
+    const stage = yield* scout(bare);
+
+    const scope = yield* scopeRound(stage);
+    yield* announce(1, scope.round);
+    if (locked(scope).length === 0) return yield* concludeEmpty(frame, scope);
+    const debate = yield* debateDesign(stage, frame, scope);
+
+    const decision = yield* decide(debate);
+    if (decision.status === 'rejected') return yield* conclude(debate, decision, null);
+    const saved = yield* savePlan(debate, decision);
+    const override = decision.status === 'user_override';
+    yield* emit('plan/approved', 'plan_approved', { plan: frame.feature, mode: frame.mode, override });
+    return yield* conclude(debate, decision, saved);
+  },
+};
+
+function* setStage({ feature, brief, mode }: Frame, { seats, timeout }: PlanningInput): Flow<Stage> {
+  const memory = yield* recall('frame/memory', { skill: 'planning', task: `${feature}: ${brief}` });
+  const [cast, snapshot, team] = yield* all([
+    gatherCast('frame/cast', { seats, outsiders: mode !== 'lite' }),
+    takeSnapshot('frame/snapshot'),
+    action('frame/team', ({ project }) => loadConfig(project).team ?? null),
+  ]);
+  const context = {
+    Feature: { name: feature, debate_mode: mode, team: team ?? 'not stated; assume one developer with coding agents' },
+    Brief: brief,
+    Constraints: memory.constraints,
+    'Related work in this project': quoteMatches(memory.matches.filter(({ verdict }) => verdict !== 'WEAK_SIGNAL')),
+  };
+  return { cast, snapshot, mode, timeout, context };
+}

@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { MAX_MUST_HAVES, type Plan } from './read.ts';
+
+const texts = z.array(z.string());
+
+/** All that may not change without an amendment. */
+export const lockSchema = z.object({ must_haves: texts, exclusions: texts, criteria: texts, paths: texts });
+export type Lock = z.infer<typeof lockSchema>;
+
+export interface Change {
+  part: keyof Lock;
+  before: string | null;
+  after: string | null;
+}
+
+const PART_NAMES = { must_haves: 'must-have', exclusions: 'exclusion', criteria: 'criterion', paths: 'path' };
+
+export const lockOf = ({ mustHaves, exclusions, criteria, paths }: Plan): Lock => ({
+  must_haves: mustHaves.map(({ text }) => text),
+  exclusions: exclusions.map(({ text }) => text),
+  criteria: criteria.map(({ text, serves, command }) =>
+    [text, serves.length > 0 && `(serves ${serves.join(', ')})`, command && `(run: ${command})`]
+      .filter(Boolean)
+      .join(' '),
+  ),
+  paths,
+});
+
+export const hashesOf = ({ must_haves, exclusions, criteria, paths }: Lock) => ({
+  scope_hash: sha256(must_haves.join('')),
+  boundary_hash: sha256(JSON.stringify([exclusions, criteria, paths])),
+});
+
+/** Entries with the same id are paired. Empty only if the locks are equal. */
+export function changesBetween(before: Lock, after: Lock): Change[] {
+  return lockSchema.keyof().options.flatMap((part): Change[] => {
+    const [old, now] = [before[part], after[part]];
+    const [gone, added] = [without(old, now), without(now, old)];
+    if (gone.length + added.length === 0 && old.join('\n') !== now.join('\n')) {
+      return [{ part, before: old.join('; '), after: now.join('; ') }];
+    }
+    const successors = gone.map((text) => added.find((other) => idOf(other) === idOf(text)) ?? null);
+    return [
+      ...gone.map((text, at) => ({ part, before: text, after: successors[at] ?? null })),
+      ...added.filter((text) => !successors.includes(text)).map((text) => ({ part, before: null, after: text })),
+    ];
+  });
+}
+
+export function describeChange({ part, before, after }: Change): string {
+  if (before && after) return `Changed ${PART_NAMES[part]}\n  was: ${before}\n  now: ${after}`;
+  return `${after ? 'Added' : 'Removed'} ${PART_NAMES[part]}: ${after ?? before}`;
+}
+
+interface Served {
+  id: string;
+  serves: string[];
+}
+
+/** Every must-have needs a task and a criterion, and each of those must serve a must-have. */
+export function coverageFaults(
+  ids: readonly string[],
+  tasks: readonly Served[],
+  criteria: readonly Served[],
+): string[] {
+  const unserved = (entries: readonly Served[], noun: string): string[] =>
+    ids.filter((id) => !entries.some(({ serves }) => serves.includes(id))).map((id) => `${id} has no ${noun}.`);
+  const idle = [...tasks, ...criteria].filter(
+    ({ serves }) => serves.length === 0 || serves.some((id) => !ids.includes(id)),
+  );
+  return [
+    ...(ids.length > MAX_MUST_HAVES ? [`A plan has at most ${MAX_MUST_HAVES} must-haves.`] : []),
+    ...unserved(tasks, 'task'),
+    ...unserved(criteria, 'acceptance criterion'),
+    ...idle.map(({ id }) => `${id} must serve locked must-haves (${ids.join(', ')}) and nothing else.`),
+  ];
+}
+
+const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+const idOf = (text: string): string => /^\[\w+\]/.exec(text)?.[0] ?? text;
+
+function without(texts: readonly string[], others: readonly string[]): string[] {
+  const known = new Set(others);
+  return texts.filter((text) => !known.has(text));
+}

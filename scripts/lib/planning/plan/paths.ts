@@ -1,0 +1,45 @@
+// A plan's path is a file, a folder, or a pattern with `*`, `**` or `{a,b}`. Brackets and parentheses are plain
+// characters, since web frameworks name their folders with them.
+import picomatch from 'picomatch';
+import { canonical } from './items.ts';
+
+const WILDCARD = /[*{]/;
+
+export const evenPath = (path: string): string =>
+  canonical(path)
+    .replaceAll('\\', '/')
+    .replace(/^(\.?\/)+/, '');
+
+/** Whether a file lies within any of these paths. */
+export function allows(paths: readonly string[]): (file: string) => boolean {
+  const patterns = paths
+    .filter((path) => WILDCARD.test(path))
+    .map((path) => bare(path).replace(/[()[\]!?+@|]/g, '\\$&'))
+    .flatMap((pattern) => (pattern.endsWith('*') ? pattern : [pattern, `${pattern}/**`]));
+  const matches = picomatch(patterns, { dot: true, windows: false });
+  return (written) => {
+    const file = canonical(written);
+    return paths.some((path) => `${file}/`.startsWith(`${bare(path)}/`)) || matches(file);
+  };
+}
+
+/** Whether two lists could name the same file. In doubt they do, and no paths at all could be anywhere. */
+export function overlap(ours: readonly string[], theirs: readonly string[]): boolean {
+  const meet = (a: string, b: string): boolean => a.startsWith(b) || b.startsWith(a);
+  if (ours.length === 0 || theirs.length === 0) return true;
+  return ours.map(stem).some((a) => theirs.map(stem).some((b) => meet(a, b)));
+}
+
+/** Why a model may not put this path into a plan. */
+export function pathFault(written: string): string | undefined {
+  const path = evenPath(written);
+  if (/^([/\\~]|[a-z]:)/i.test(written.trim()) || path.split('/').includes('..'))
+    return "must be relative to the project's root, and stay inside it";
+  if (/^[.*/]*$/.test(path)) return 'allows the whole project; name the files or folders that the task changes';
+  return /^\.(git|conclave)(\/|$)/i.test(path) ? "is not the project's own to change" : undefined;
+}
+
+const bare = (path: string): string => path.replace(/\/$/, '');
+
+/** What every file within the path begins with. In lower case, as some file systems compare. */
+const stem = (path: string): string => `${bare(path)}/`.split(WILDCARD, 1).join('').toLowerCase();
