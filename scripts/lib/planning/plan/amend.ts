@@ -7,7 +7,7 @@ import { parseFrontMatter } from '../../base/yaml.ts';
 import { recordEvent } from '../../blackboard/events.ts';
 import { codeSpan, inline } from '../../report/markdown.ts';
 import { type PlanFile, saveRecord } from './file.ts';
-import { type Change, changesBetween, coverageFaults, describeChange, hashesOf, type Lock, lockOf } from './lock.ts';
+import { changesBetween, coverageFaults, describeChange, hashesOf, type Lock, lockOf } from './lock.ts';
 import { outline, type Part } from './outline.ts';
 import { lockList, readPlan, section } from './read.ts';
 
@@ -28,7 +28,7 @@ export function amendPlan(
   original: Lock | undefined,
   amendment: Amendment,
   step?: { run: string; key: string },
-): { file: PlanFile; changes: Change[] } {
+): PlanFile {
   const { project, path } = file;
   const { body } = parseFrontMatter(file.text, path);
   const head = file.text.slice(0, file.text.length - body.length).trim();
@@ -47,7 +47,7 @@ export function amendPlan(
   saveRecord(amended);
   const event = { run: step?.run, plan: amended.plan.head.feature, changes: changes.length };
   recordEvent(project, 'plan_amended', event, step?.key);
-  return { file: amended, changes };
+  return amended;
 }
 
 /** A plan of ours must stay whole when it is edited by hand. Other tools' plans never promised that. */

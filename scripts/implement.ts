@@ -1,0 +1,45 @@
+import { badInput, EXIT } from './lib/base/errors.ts';
+import { findProject } from './lib/base/places.mjs';
+import { commaList, command, seconds } from './lib/cli/command.ts';
+import { follow } from './lib/cli/follow.ts';
+import { textOrStdin } from './lib/cli/input.ts';
+import { print, tell } from './lib/cli/print.ts';
+import { collectAnswers } from './lib/cli/replies.ts';
+import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
+import { implement } from './lib/planning/implement/protocol.ts';
+import { findPlan, refuseUnbuildable, unfinishedRun } from './lib/planning/implement/start.ts';
+import type { Settings } from './lib/planning/implement/work.ts';
+import { verificationText, verifyPlan } from './lib/planning/plan/verify.ts';
+
+protocolMain(
+  command('implement', 'Build a locked plan and nothing else, and check the result.')
+    .argument('[feature]', "a feature's name or its plan's path, or `-` for stdin (default: the only plan)")
+    .option('--suite <command>', "the project's whole test suite (default: the plan's)")
+    .option('--setup <command>', 'installs or builds before the checks, in their throwaway copy')
+    .option('--timeout <seconds>', 'for each command', seconds)
+    .option('--seats <keys>', 'seats to review and to arbitrate (default: a subagent reviews)', commaList)
+    .action(async (feature: string | undefined, flags: RunFlags & Settings) => {
+      if (!flags.subagents) {
+        throw badInput('Builders are subagents of the host.', 'Run /implement in an agent that can start them.');
+      }
+      const file = findPlan(findProject(), (await textOrStdin(feature ?? '')).trim());
+      const found = await verifyPlan(file);
+      const verification = verificationText(found, file.path);
+      if (!found.ok) {
+        process.exitCode = EXIT.checkFailed;
+        return print(found, () => `${verification}\n\nNothing was built.`);
+      }
+      refuseUnbuildable(file);
+
+      const unfinished = unfinishedRun(file);
+      if (unfinished) {
+        tell(`Going on with run ${unfinished.id}, as it was started. \`conclave cancel ${unfinished.id}\` ends it.`);
+        collectAnswers(unfinished);
+        return follow(unfinished, { wait: flags.wait });
+      }
+      const { seats, suite = file.plan.head.suite, setup, timeout } = flags;
+      const input = { file, verification, settings: { seats, suite, setup, timeout } };
+      return startRun(implement, { command: 'implement', subject: file.path, input, flags: { ...flags, host: true } });
+    }),
+  [implement],
+);
