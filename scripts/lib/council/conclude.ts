@@ -68,10 +68,7 @@ export function* concludeUnheld(sitting: Sitting, obstacle: string, output: Outp
 
 export function envelopeOf({ sitting, rounds }: CouncilRecord): Envelope {
   const { votes, count } = lastOf(rounds);
-  const failed = votes.flatMap(({ member, failure }): FailedSeat[] => {
-    const ours = ['bad-answer', 'no-calls-left', 'withdrawn'].includes(failure?.kind ?? '');
-    return failure ? [{ seat: member, kind: ours ? 'error' : failure.kind, reason: failure.reason }] : [];
-  });
+  const failed = votes.flatMap(({ member, failure }) => (failure ? failedSeat(member, failure) : []));
   return {
     synthesized: { ...count, rounds: rounds.length },
     raw_votes: votes
@@ -84,11 +81,13 @@ export function envelopeOf({ sitting, rounds }: CouncilRecord): Envelope {
   };
 }
 
-const failedAbsence = ({ cli, kind, reason }: Absence): FailedSeat => ({
-  seat: cli,
-  kind: kind === 'left-out' ? 'error' : kind,
-  reason,
-});
+/** The envelope knows only the seats' own kinds of failure, so ours count as `error`. */
+export function failedSeat(seat: string, { kind, reason }: { kind: string; reason: string }): FailedSeat {
+  const ours = ['bad-answer', 'no-calls-left', 'withdrawn', 'left-out'].includes(kind);
+  return { seat, kind: ours ? 'error' : kind, reason };
+}
+
+export const failedAbsence = (absence: Absence): FailedSeat => failedSeat(absence.cli, absence);
 
 const tableOf = ({ members, absent }: Sitting) => ({
   seats: members.map(({ key, name, vendor }) => ({ key, display_name: name, vendor })),

@@ -7,7 +7,9 @@ import type { Member } from './record.ts';
 const FULL_TABLE = 3;
 const PERSONAS = Object.keys(personas);
 
-export const personaText = (persona: string): string => personas[persona as keyof typeof personas];
+/** For the briefs' templates. */
+export const personaValues = ({ persona }: Member): object | undefined =>
+  persona ? { name: persona, lens: personas[persona as keyof typeof personas] } : undefined;
 
 /**
  * Who sits. With subagents, the host's model gets exactly one place, and fills the table to three if it must. In a

@@ -34,7 +34,7 @@ export const council: Protocol<CouncilInput> = {
     const earlier = memory.matches.filter(({ verdict }) => verdict !== 'WEAK_SIGNAL');
     yield* note('frame/notice', [notice, ...earlier.map(earlierLine), ...adviceOn(frame)].join('\n'));
     yield* declareCalls(sitting);
-    if (confirm) yield* confirmFrame(frame);
+    if (confirm) yield* confirmSending(frameText(frame));
 
     return yield* conclude(yield* debate(sitting), { output, earlier });
   },
@@ -43,21 +43,21 @@ export const council: Protocol<CouncilInput> = {
 const adviceOn = ({ options }: Frame): string[] =>
   options.length > 0 ? [] : ['No options were given. Two to four (--option) make a sharper vote; going on without.'];
 
-function* confirmFrame({ question: asked, options, entryPoints, symptoms, criteria, constraints }: Frame): Flow<void> {
+export function* confirmSending(text: string): Flow<void> {
+  const choices = { go: 'Send it to these seats', cancel: 'Send nothing' };
+  if ((yield* question('frame/confirm', { text, choices, fallback: 'go' })) === 'cancel') throw new Dismissed();
+}
+
+function frameText(frame: Frame): string {
   const parts = {
-    Options: options.map(({ text }) => text),
-    'Entry points': entryPoints,
-    Symptoms: symptoms,
-    Criteria: criteria,
-    Constraints: constraints,
+    Options: frame.options.map(({ text }) => text),
+    'Entry points': frame.entryPoints,
+    Symptoms: frame.symptoms,
+    Criteria: frame.criteria,
+    Constraints: frame.constraints,
   };
   const lines = Object.entries(parts).flatMap(([name, items]) =>
     items.length > 0 ? `${name}: ${items.join('; ')}` : [],
   );
-  const answer = yield* question('frame/confirm', {
-    text: ['Put this to the council?', clip(asked, 2000), ...lines].join('\n'),
-    choices: { go: 'Send it to these seats', cancel: 'Send nothing' },
-    fallback: 'go',
-  });
-  if (answer === 'cancel') throw new Dismissed();
+  return ['Put this to the council?', clip(frame.question, 2000), ...lines].join('\n');
 }

@@ -9,7 +9,7 @@ import { readBallot } from './ballot/read.ts';
 import { tally } from './ballot/tally.ts';
 import { letterOf, memberMaterial } from './briefs.ts';
 import { groupPositions } from './grouping.ts';
-import { personaText } from './members.ts';
+import { personaValues } from './members.ts';
 import type { Frame, Member, Round, Sitting, Vote } from './record.ts';
 
 const BLIND_TIMEOUT_S = 300;
@@ -45,7 +45,7 @@ function* askMember(sitting: Sitting, member: Member, earlier: readonly Round[],
     role: 'councillor',
     task,
     values: {
-      persona: member.persona && { name: member.persona, lens: personaText(member.persona) },
+      persona: personaValues(member),
       letter: letterOf(sitting, member.key),
       open: frame.options.length === 0,
       hasCriteria: frame.criteria.length > 0,

@@ -29,7 +29,7 @@ export interface AgentStep<T> {
   /** The full name of an earlier step whose subagent should take this one too, if the host can continue it. */
   continues?: string;
   /** Gives the step up once the user has sent such a signal. */
-  until?: (signal: string) => boolean;
+  until?: (signal: string, at: number) => boolean;
 }
 
 export interface AnswerFormat<T> {

@@ -48,8 +48,8 @@ export interface Question {
   fallback?: string;
   /** The answer under `--yes` alone, for what needs consent. */
   yes?: string;
-  /** Withdraws the question, with the answer `''`, once the user has sent such a signal. */
-  until?: (signal: string) => boolean;
+  /** Withdraws the question, with the answer `''`, once the user has sent such a signal; `at` counts them from 0. */
+  until?: (signal: string, at: number) => boolean;
 }
 
 export interface Approval {

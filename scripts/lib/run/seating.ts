@@ -36,6 +36,7 @@ export function exposureNotice(seats: readonly Seat[], subagents: Host | null): 
     `The code goes to: ${[...new Set(vendors)].join(', ')}.`,
     readers.length > 0 && `The snapshot is no sandbox: ${listed(readers)} can read the whole disk.`,
     unconfined.length > 0 && `Nothing holds ${listed(unconfined)} to reading.`,
+    ...new Set(seats.map(({ notice }) => notice)),
   ]
     .filter(Boolean)
     .join(' ');

@@ -83,7 +83,7 @@ export class Desk {
     });
   }
 
-  signalled = (test?: (signal: string) => boolean): boolean =>
+  signalled = (test?: (signal: string, at: number) => boolean): boolean =>
     test !== undefined && [...this.history.signals.values()].some(test);
 
   /** Serves the inbox until nothing is left to do here, `over` holds, or the run is cancelled. */

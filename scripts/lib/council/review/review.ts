@@ -1,0 +1,92 @@
+// A council on a diff. Seats look blind, code finds each quoted line, and the others examine what only one raised.
+import { EXIT } from '../../base/errors.ts';
+import { writeJson } from '../../base/files.ts';
+import { plural } from '../../base/text.ts';
+import { action, all, budget, type Flow, note } from '../../run/flow.ts';
+import type { Conclusion, Protocol } from '../../run/protocol.ts';
+import { emit, recall, remember } from '../../run/steps.ts';
+import { concludeUnheld } from '../conclude.ts';
+import { convene } from '../convene.ts';
+import { confirmSending, PHASES } from '../protocol.ts';
+import { type Frame, nameOf, type Settings } from '../record.ts';
+import { saveTranscript } from '../transcript.ts';
+import { readChange } from './change.ts';
+import { mergeClaims, type Severity } from './findings.ts';
+import { locate } from './locate.ts';
+import { type ReviewRecord, reviewOutcome, reviewResult } from './outcome.ts';
+import { reviewReport } from './report.ts';
+import { examine, lookAtParts } from './rounds.ts';
+import { toSarif } from './sarif.ts';
+
+export interface ReviewInput {
+  /** Its question is the change's intent. */
+  frame: Frame;
+  settings: Settings;
+  revision: string | null;
+  failOn?: Severity;
+  /** An absolute path. */
+  sarif?: string;
+  confirm: boolean;
+}
+
+export const review: Protocol<ReviewInput> = {
+  name: 'review',
+  version: 1,
+  phases: PHASES,
+
+  *flow({ frame, settings, revision, failOn, sarif, confirm }): Flow<Conclusion> {
+    const memory = yield* recall('frame/memory', { skill: 'council', task: `Review: ${frame.question}` });
+    const constraints = [...frame.constraints, ...memory.constraints];
+    const { sitting, notice, obstacle } = yield* convene({ ...frame, constraints }, settings);
+    const change = yield* action('frame/change', ({ project }) => readChange(project, sitting.snapshot, revision));
+    if (obstacle) return yield* concludeUnheld(sitting, obstacle, 'both');
+
+    const size = `${plural(change.paths.length, 'file')}${change.parts.length > 1 ? ` in ${change.parts.length} parts` : ''}`;
+    yield* note('frame/notice', `${notice}\nReviewing ${size}.`);
+    yield* budget('frame/calls', sitting.members.length * (change.parts.length + 1));
+    if (confirm) yield* confirmSending(`Have the council review ${size}?\n${frame.question}`);
+
+    const looks = (yield* all(sitting.members.map((member) => lookAtParts(sitting, change, member)))).flat();
+    const claims = yield* action('round-1/count/places', ({ project }) =>
+      locate(
+        project,
+        sitting.snapshot,
+        change.baseTree,
+        looks.flatMap((look) => look.claims),
+      ),
+    );
+    const merged = mergeClaims(claims);
+    const present = sitting.members.filter(({ key }) => looks.some((look) => look.member === key && !look.failure));
+    const heard = yield* all(present.map((member) => examine(sitting, member, merged)));
+    const opinions = heard.flatMap((each) => each.opinions);
+    const findings = merged.map((finding) => ({
+      ...finding,
+      opinions: opinions.filter(({ id }) => id === finding.id),
+    }));
+
+    const record = { sitting, change, looks, findings, unplaced: claims.filter(({ place }) => !place), failOn };
+    const answers = [looks, heard].flatMap((round, at) =>
+      round.map(({ member, text }) => ({ round: at + 1, member, text })),
+    );
+    return yield* conclude({ ...record, answers: answers.filter(({ text }) => text) }, sarif);
+  },
+};
+
+function* conclude(record: ReviewRecord, sarif: string | undefined): Flow<Conclusion> {
+  const entries = record.answers.map(({ round, member, text }) => ({
+    round,
+    persona_name: nameOf(record.sitting, member),
+    persona_type: 'council',
+    entry_type: 'council_response',
+    raw_text: text,
+  }));
+  yield* action('verdict/files', ({ project, run, key }) => {
+    saveTranscript(project, run, entries, key);
+    if (sarif) writeJson(sarif, toSarif(record));
+  });
+  const { outcome, standing, fails } = reviewOutcome(record);
+  yield* remember('verdict/memory', { status: outcome });
+  yield* emit('verdict/event', 'review_complete', { skill: 'review', outcome, findings: standing.length });
+  const exitCode = fails ? EXIT.checkFailed : outcome === 'incomplete' ? EXIT.noResult : EXIT.done;
+  return { result: reviewResult(record), report: reviewReport(record), outcome, exitCode };
+}

@@ -1,0 +1,142 @@
+import { createRequire } from 'node:module';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { installRoot } from '../../scripts/lib/base/places.mjs';
+import { splitDiff } from '../../scripts/lib/council/review/change.ts';
+import { lacks } from '../support/needs.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { addSeat } from '../support/scripted.ts';
+
+const tools = createRequire(`${installRoot}/tests/tools/`);
+const BEFORE =
+  'export function pay(cents) {\n  if (cents <= 0) throw new Error("no amount");\n  return charge(cents);\n}\n';
+const AFTER = 'export function pay(euros) {\n  return charge(euros * 10);\n}\n';
+
+const claim = (path, line, quote, severity, title) => ({ path, line, quote, severity, title });
+const factor = claim(
+  'src/pay.js',
+  2,
+  '+  return charge(euros * 10);',
+  'high',
+  'Euros become cents by the wrong factor',
+);
+const guard = claim(
+  'src/pay.js',
+  2,
+  'if (cents <= 0) throw new Error("no amount");',
+  'medium',
+  'Negative [amounts] pass',
+);
+const caller = claim('src/my cart.js', 1, 'pay(totalInCents);', 'critical', 'The caller still passes cents');
+const quibble = claim('src/pay.js', 1, 'export function pay(euros) {', 'critical', 'It is not exported');
+const invented = claim('src/pay.js', 7, 'eval(request.body.amount);', 'critical', 'Code injection');
+
+/** Raises its findings; refutes the quibble and confirms the rest. */
+const reviewer = ({ brief, data }) => {
+  const shown = [...brief.matchAll(/- id: (F\d+)\n.*\n {2}title: (.*)/g)];
+  const opinions = shown.map(([, id, title]) => ({
+    id,
+    verdict: /exported/.test(title) ? 'refuted' : 'confirmed',
+    reason: 'Traced.',
+  }));
+  return shown.length > 0 ? { opinions } : { findings: data };
+};
+
+function changed(findingsOf) {
+  const box = sandbox({ files: { 'src/pay.js': BEFORE, 'src/my cart.js': 'pay(totalInCents);\n' } });
+  box.write({ 'src/pay.js': AFTER });
+  const seats = Object.entries(findingsOf).map(([key, data]) =>
+    addSeat(box, key, data ? reviewer : () => process.exit(1), { data }),
+  );
+  const review = (...args) =>
+    box.conclave(['council', '--seats', Object.keys(findingsOf).join(), '--json', '--diff', ...args]);
+  return { box, seats, review };
+}
+
+test('findings are located, merged, examined by the others and ranked, and the SARIF is valid', async () => {
+  const same = { ...factor, line: 3, severity: 'medium', title: 'The factor from euros to cents is wrong' };
+  const { box, seats, review } = changed({ a: [factor, guard, invented], b: [same, quibble], c: [caller] });
+  const { code, json } = await review('--intent', 'Take euros', '--sarif', 'out/review.sarif', '--fail-on', 'critical');
+  expect(code).toBe(1);
+  expect(json.findings).toMatchObject([
+    { path: 'src/my cart.js', severity: 'critical', raised_by: ['c'], confirmed_by: ['a', 'b'] },
+    { line: 2, removed: false, severity: 'high', raised_by: ['a', 'b'], confirmed_by: [] },
+    { line: 2, removed: true, severity: 'medium', confirmed_by: ['b', 'c'] },
+  ]);
+  expect(json).toMatchObject({ refuted: [{ title: quibble.title }], unplaced: [{ title: invented.title }] });
+  expect(seats[0].briefs()[0]).toMatch(/Take euros[\s\S]*\+ {2}return charge\(euros \* 10\)/);
+
+  const Ajv = tools('ajv-draft-04');
+  const validate = tools('ajv-formats')(new Ajv({ strict: false, unicodeRegExp: false })).compile(
+    tools('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json'),
+  );
+  const sarif = JSON.parse(box.read('out/review.sarif'));
+  expect([validate(sarif), validate.errors]).toEqual([true, null]);
+  expect(sarif.runs[0].results.map(({ level }) => level)).toEqual(['error', 'error', 'warning']);
+});
+
+test('a branch is held against its merge base, and a lesser finding passes --fail-on', async () => {
+  const { box, seats, review } = changed({ a: [guard], b: [] });
+  box.git('checkout', '-qb', 'euros');
+  box.commit('Take amounts in euros');
+  box.git('checkout', '-q', 'main');
+  box.write({ 'later.txt': 'on main only\n' });
+  box.commit();
+  box.git('checkout', '-q', 'euros');
+  expect(await review()).toMatchObject({ code: 2, stderr: expect.stringContaining('no uncommitted work') });
+  expect(await review('main', '--fail-on', 'high')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(guard.title),
+  });
+  expect(seats[0].briefs()[0]).toContain('Take amounts in euros');
+  expect(seats[0].briefs()[0]).not.toContain('later.txt');
+});
+
+test('only seats that answered say that nothing was found', async () => {
+  const some = changed({ a: [], b: null });
+  expect(some.box.read((await some.review()).json.report)).toMatch(/^# Nothing found by A\n[\s\S]*B failed/);
+  const { code, json } = await changed({ a: null, b: null }).review();
+  expect([code, json.outcome, json.reviewed_by]).toEqual([3, 'incomplete', []]);
+});
+
+test('a large diff is split, and every line reaches every seat', async () => {
+  const { box, seats, review } = changed({ a: [], b: [] });
+  const lines = Array.from({ length: 4000 }, (_, at) => `export const value${at} = ${at};`);
+  box.write({ 'big.js': `${lines.join('\n')}\n` });
+  expect((await review()).json).toMatchObject({ outcome: 'clean', parts: 3 });
+  expect(
+    new Set(
+      seats[1]
+        .briefs()
+        .join('')
+        .match(/export const value.*/g),
+    ),
+  ).toEqual(new Set(lines));
+});
+
+test('splitting keeps within the limit and loses nothing', () => {
+  const header = (at) => `diff --git a/${at} b/${at}\n`;
+  const hunk = fc
+    .array(fc.stringMatching(/^[+ -][a-z]{0,90}$/, { size: 'max' }), { maxLength: 6 })
+    .map((lines) => `@@ 1 @@\n${lines.join('\n')}\n`);
+  fc.assert(
+    fc.property(
+      fc.array(fc.array(hunk, { maxLength: 3 }), { maxLength: 4 }),
+      fc.integer({ min: 40, max: 400 }),
+      (files, limit) => {
+        const parts = splitDiff(files.map((hunks, at) => header(at) + hunks.join('')).join(''), limit);
+        expect(parts.filter((part) => part.length > limit)).toEqual([]);
+        expect(parts.join('').replace(/diff --git a\/\d b\/\d\n/g, '')).toBe(files.flat().join(''));
+      },
+    ),
+  );
+});
+
+test.skipIf(lacks('actionlint'))('every workflow in the docs passes actionlint', async () => {
+  const box = sandbox({ programs: ['actionlint'] });
+  const pages = ['review', 'planning', 'prove'].map((page) => box.read(`${installRoot}/docs/${page}.md`));
+  const workflows = [...pages.join('').matchAll(/```yaml\n([^`]*^jobs:[^`]*)```/gm)].map((match) => match[1]);
+  expect(workflows.length).toBeGreaterThan(0);
+  for (const input of workflows)
+    expect(await box.exec('actionlint', ['-'], { input })).toMatchObject({ code: 0, stdout: '' });
+});
