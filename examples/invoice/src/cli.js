@@ -1,0 +1,3 @@
+import { total } from './invoice.js';
+
+console.log(total(process.argv.slice(2)));

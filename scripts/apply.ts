@@ -1,0 +1,30 @@
+import { EXIT } from './lib/base/errors.ts';
+import { findProject } from './lib/base/places.mjs';
+import { listed } from './lib/base/text.ts';
+import { command, main } from './lib/cli/command.ts';
+import { print } from './lib/cli/print.ts';
+import { type Application, applyFix } from './lib/debug/apply.ts';
+import { findRun } from './lib/run/store/runs.ts';
+
+main(
+  command('apply', "Merge a war room's fix into your working tree, and remove its worktrees.")
+    .argument('<run>', "a run's id, or `last`")
+    .action(async (id: string) => {
+      const run = findRun(findProject(), id);
+      const applied = await applyFix(run);
+      print({ run: run.id, status: 'done', steps: [], ...applied }, () => describe(run.id, applied));
+      if (!applied.merged) process.exitCode = EXIT.checkFailed;
+    }),
+);
+
+function describe(run: string, applied: Application): string {
+  if (!applied.merged) {
+    return `Nothing was changed: the fix clashes with your later edits to ${listed(applied.conflicts)}.
+Set those edits aside and run \`conclave apply ${run}\` again, or merge .conclave/runs/${run}/fix.patch by hand.`;
+  }
+  const proof = applied.proof_holds
+    ? 'This is the very tree that was proven.'
+    : 'Your tree has other edits that the proof did not see; `conclave prove` can check it as it is now.';
+  const standing = applied.outcome === 'fixed' ? proof : 'The change is unproven.';
+  return `Merged ${listed(applied.paths)} into your working tree, uncommitted. ${standing}`;
+}

@@ -1,0 +1,56 @@
+// What the debugging commands share: how a bug is given, and how its run starts.
+import type { Command } from 'commander';
+import { badInput } from '../base/errors.ts';
+import { findProject } from '../base/places.mjs';
+import type { Bug } from '../debug/case.ts';
+import { expectation } from '../proof/rules/judge.ts';
+import type { Protocol } from '../run/protocol.ts';
+import { resolveRevision } from '../workspace/trees.ts';
+import { seconds } from './command.ts';
+import { readInput, textOrStdin } from './input.ts';
+import { type RunFlags, startRun } from './runs.ts';
+
+const MAX_PROBLEM_BYTES = 200_000;
+
+export interface BugFlags extends RunFlags, Omit<Bug, 'problem' | 'checks'> {
+  file?: string;
+  suite?: string;
+  build?: string;
+  lint?: string;
+  setup?: string;
+}
+
+export const withBugFlags = (program: Command): Command =>
+  program
+    .argument('[problem]', 'what goes wrong, or `-` for stdin')
+    .option('--file <file>', 'read the problem from a file')
+    .option('--repro <command>', 'a command that is known to show the bug')
+    .option('--expect <regex>', 'what its failure prints')
+    .option('--flaky', 'the bug shows only at times')
+    .option('--suite <command>', 'runs all tests')
+    .option('--build <command>', 'builds the project')
+    .option('--lint <command>', 'lints it')
+    .option('--setup <command>', 'installs or builds before each check')
+    .option('--good <revision>', 'a revision without the bug, to bisect from')
+    .option('--timeout <seconds>', 'for each command', seconds);
+
+export async function readBug(argument: string | undefined, flags: BugFlags): Promise<Bug> {
+  const { file, repro, expect, flaky, good, timeout, suite, build, lint, setup } = flags;
+  if (file && argument !== undefined) throw badInput('There is both a problem and a file.', 'Give one of them.');
+  const problem = (
+    await (file ? readInput(file, MAX_PROBLEM_BYTES) : textOrStdin(argument ?? '', MAX_PROBLEM_BYTES))
+  ).trim();
+  if (!problem) throw badInput('There is no problem to debug.', 'Say what happens, and what should happen instead.');
+  // Both throw, and do so before any model is paid.
+  expectation(expect);
+  if (good) await resolveRevision(findProject(), good);
+  return { problem, repro, expect, flaky, good, timeout, checks: { suite, build, lint, setup } };
+}
+
+/** Only a host's subagents can edit, so the steps are handed out even without `--host`. */
+export const startDebugging = <Input extends Bug>(
+  protocol: Protocol<Input>,
+  input: Input,
+  flags: RunFlags,
+): Promise<void> =>
+  startRun(protocol, { command: protocol.name, subject: input.problem, input, flags: { ...flags, host: true } });

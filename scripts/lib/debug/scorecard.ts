@@ -1,0 +1,95 @@
+// The rules that decide whether a bug is fixed.
+import { suiteSummary } from '../proof/blocks.ts';
+import { quoted, someOf } from '../proof/explain.ts';
+import { type Critique, challengesOf } from './critique.ts';
+import type { Verification } from './verify.ts';
+
+export const CRITERIA = {
+  symptom: 'Symptom gone',
+  related: 'Related tests pass',
+  regressions: 'No regressions',
+  cause: 'Cause addressed',
+  prediction: 'Prediction confirmed',
+} as const;
+
+export type Criterion = keyof typeof CRITERIA;
+
+export interface Score {
+  result: 'pass' | 'fail' | 'unknown';
+  evidence: string;
+}
+
+export type Scorecard = Record<Criterion, Score>;
+
+export const criteria = Object.keys(CRITERIA) as Criterion[];
+
+export function score(checks: Verification, critique: Critique | null): Scorecard {
+  return {
+    symptom: symptomGone(checks),
+    related: relatedPass(checks),
+    regressions: noRegressions(checks),
+    cause: causeAddressed(critique),
+    prediction: predictionConfirmed(checks),
+  };
+}
+
+export const failing = (card: Scorecard): Criterion[] => criteria.filter((each) => card[each].result === 'fail');
+
+/** Fixed takes five passes and no challenge. With nothing against it and something unknown, a fix is unproven. */
+export function verdictOn(card: Scorecard, critique: Critique | null): 'fixed' | 'unproven' | 'failed' {
+  if (failing(card).length > 0 || challengesOf(critique).length > 0) return 'failed';
+  return criteria.every((each) => card[each].result === 'pass') ? 'fixed' : 'unproven';
+}
+
+const pass = (evidence: string): Score => ({ result: 'pass', evidence });
+const fail = (evidence: string): Score => ({ result: 'fail', evidence });
+const unknown = (evidence: string): Score => ({ result: 'unknown', evidence });
+
+function symptomGone({ proof }: Verification): Score {
+  if (!proof) return unknown('No reproducer ran.');
+  // A proof goes on to the suite only once its reproducer has passed.
+  if (proof.verdict === 'proven' || proof.suite) {
+    const { base_failures, base_runs, fix_runs } = proof.turns;
+    return pass(`The reproducer failed ${base_failures} of ${base_runs} runs before, and 0 of ${fix_runs} after.`);
+  }
+  return proof.verdict === 'inconclusive' ? unknown(proof.reason) : fail(proof.reason);
+}
+
+function relatedPass({ related, suite }: Verification): Score {
+  if (related && !related.passed) return fail(`${quoted(related.command)} fails.`);
+  if (suite?.new_failures.length) return fail(`New tests fail: ${someOf(suite.new_failures)}.`);
+  if (related) return pass(`${quoted(related.command)} passes.`);
+  return suite?.passed ? pass('They ran with the suite.') : unknown('No related tests were seen to pass.');
+}
+
+function noRegressions({ suite, tools }: Verification): Score {
+  const broken = tools.find(({ before, after }) => before?.passed && !after.passed);
+  if (suite?.verdict === 'regressed') return fail(suite.reason);
+  if (broken) return fail(`${quoted(broken.after.command)} passed before the fix, and fails now.`);
+  if (!suite) return unknown('No suite ran.');
+  if (suite.verdict === 'inconclusive' || suite.passed === 0) return unknown(suite.reason);
+  const ran = tools.map(
+    ({ after }) => `${quoted(after.command)} ${after.passed ? 'passes' : 'fails, as it did before'}.`,
+  );
+  return pass([suiteSummary(suite), ...ran].join(' '));
+}
+
+function causeAddressed(critique: Critique | null): Score {
+  const findings = critique?.findings.filter(({ topic }) => topic === 'cause') ?? [];
+  const finding = findings.find(({ result }) => result !== 'ok') ?? findings[0];
+  if (!finding) return unknown('No critic examined it.');
+  return { ok: pass, problem: fail, not_checked: unknown }[finding.result](finding.note);
+}
+
+function predictionConfirmed(checks: Verification): Score {
+  const { prediction, symptoms } = checks;
+  const remaining = symptoms.find(({ after }) => !after.passed);
+  if (remaining) return fail(`A symptom that was to vanish remains: ${quoted(remaining.after.command)}.`);
+  if (!prediction) {
+    const { result, evidence } = symptomGone(checks);
+    return { result, evidence: result === 'unknown' ? evidence : 'The reproducer is the prediction test.' };
+  }
+  const test = quoted(prediction.after.command);
+  if (prediction.before?.passed) return fail(`${test} was to fail before the fix, and passed.`);
+  return prediction.after.passed ? pass(`${test} failed before, and passes now.`) : fail(`${test} still fails.`);
+}

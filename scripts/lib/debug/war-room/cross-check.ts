@@ -1,0 +1,52 @@
+import type * as z from 'zod';
+import { facts, type Section, section, table } from '../../report/document.ts';
+import type { AgentOutcome } from '../../run/agent.ts';
+import { type Checked, json } from '../../run/brief/answers.ts';
+import { agent, type Flow, note } from '../../run/flow.ts';
+import { caseMaterial, isHalt } from '../case.ts';
+import { diagnosisFaults, diagnosisSchema, evidenceLevel, texts } from '../diagnosis.ts';
+import { type Gate, gateMaterial } from '../gate.ts';
+import { citations, marked } from '../report/parts.ts';
+import type { Findings, Room } from './team.ts';
+
+const synthesisSchema = diagnosisSchema.omit({ research: true }).extend({
+  agreements: texts('what two or more members found, each by their own means'),
+  contradictions: texts('where they clash, and which side the evidence takes'),
+});
+
+type Synthesis = Checked<z.infer<typeof synthesisSchema>>;
+
+/** Holds the team's findings against each other, and tells the user what came of it. */
+export function* crossCheck({ bug, snapshot }: Room, gate: Gate, findings: Findings[]): Flow<AgentOutcome<Synthesis>> {
+  const outcome = yield* agent('analyst', {
+    role: 'analyst',
+    task: 'debug/cross-check',
+    material: { ...caseMaterial(bug), ...gateMaterial(gate), "The team's findings": findings },
+    answer: json(synthesisSchema, (synthesis) => diagnosisFaults({ ...synthesis, research: [] })),
+    snapshot,
+    until: isHalt,
+  });
+  if (!outcome.ok) return outcome;
+  const { root_cause, agreements, contradictions } = outcome.value;
+  const lines = [
+    `Likely cause (${evidenceLevel(outcome.value)} evidence): ${root_cause}`,
+    ...agreements.slice(0, 2).map((each) => `Agreed: ${each}`),
+    ...contradictions.slice(0, 2).map((each) => `Disputed: ${each}`),
+  ];
+  yield* note('notice', lines.join('\n'));
+  return outcome;
+}
+
+export const teamSection = (findings: Findings[], synthesis?: Synthesis): Section[] =>
+  section(
+    'What the team found',
+    facts({
+      Agreed: synthesis?.agreements.map((each) => marked(each)).join('; '),
+      Disputed: synthesis?.contradictions.map((each) => marked(each)).join('; '),
+    }),
+    table(
+      ['Member', 'Finding'],
+      findings.flatMap(({ member, findings: found }) => found.map(({ finding }) => [member, marked(finding)])),
+    ),
+    citations(findings.flatMap((each) => each.findings)),
+  );
