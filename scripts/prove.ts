@@ -5,13 +5,13 @@ import { badInput, EXIT } from './lib/base/errors.ts';
 import { isInside } from './lib/base/files.ts';
 import { findProject, type Project } from './lib/base/places.mjs';
 import { command, main, repeated, seconds } from './lib/cli/command.ts';
-import { print, tell } from './lib/cli/print.ts';
+import { print } from './lib/cli/print.ts';
 import { observeFamilies } from './lib/process/family.ts';
 import { prove } from './lib/proof/prove.ts';
 import { noteRunning } from './lib/proof/sides/lease.ts';
 import { DEFAULT_TIMEOUT_MS } from './lib/proof/sides/side.ts';
 import { checkProof } from './lib/proof/store.ts';
-import { checkText, proofText } from './lib/proof/terminal.ts';
+import { checkText, proofText, showProgress } from './lib/proof/terminal.ts';
 import { captureTree, resolveRevision } from './lib/workspace/trees.ts';
 
 main(
@@ -39,8 +39,8 @@ main(
         ...{ holder: 'prove', base: tree, fix, repro, expect, suite, setup, testFiles, flaky, copy },
         folder: inProject(project, '.'),
         timeoutMs: timeout * 1000,
-        onProgress: process.stderr.isTTY ? tell : undefined,
-      });
+        onProgress: showProgress,
+      }).finally(() => showProgress(''));
       print(proof, () => proofText(proof));
       if (proof.verdict !== 'proven')
         process.exitCode = proof.verdict === 'inconclusive' ? EXIT.noResult : EXIT.checkFailed;

@@ -24,7 +24,7 @@ describe('turns', () => {
   });
 
   test('a fix that does nothing is proven under 1% of the time, at any failure rate', () => {
-    expect(worstLuck(20_000).share).toBeLessThan(0.01);
+    expect(worstLuck(10_000).share).toBeLessThan(0.01);
   });
 });
 

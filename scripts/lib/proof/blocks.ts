@@ -15,7 +15,7 @@ const METHODS: Record<SuiteComparison['compared_by'], string> = {
   junit: 'test by test, from JUnit XML',
   tap: 'test by test, from TAP',
   'go-json': 'test by test, from go test -json',
-  'exit-code': 'by exit code alone, since it gave no JUnit XML, TAP or go test -json',
+  'exit-code': 'by exit code alone, since the base reported no tests as JUnit XML, TAP or go test -json',
 };
 
 /** The before and after of a proof, for a report. */
@@ -62,11 +62,8 @@ export function suiteBlocks(suite: SuiteComparison): Block[] {
 export const suiteSummary = ({ verdict, reason, compared_by }: SuiteComparison): string =>
   verdict === 'inconclusive' ? reason : `${reason} Compared ${METHODS[compared_by]}.`;
 
-/** Empty where there is nothing to say. */
+/** What the summary leaves out; empty where there is nothing to say. */
 export const suiteFindings = (suite: SuiteComparison): Record<string, string> => ({
-  'Now failing': someOf(suite.regressed),
-  'Now skipped': someOf(suite.skipped),
-  Gone: someOf(suite.gone),
   'Rewritten, and failing in their old form': someOf(suite.old_form_failures),
   'New and failing': someOf(suite.new_failures),
   'Already failing': someOf(suite.already_failing),

@@ -1,3 +1,4 @@
+import { clip } from '../base/text.ts';
 import { outputTitle, suiteFindings, suiteSummary, VERDICTS } from './blocks.ts';
 import { someOf } from './explain.ts';
 import type { ProofCheck } from './store.ts';
@@ -22,6 +23,11 @@ export function proofText(proof: Proof): string {
     next,
   ];
   return [...tellingOutput(proof), verdictLines.join('\n')].join('\n\n');
+}
+
+/** One line on a terminal, which each message replaces and an empty one clears. */
+export function showProgress(message: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${clip(message, Math.max(20, process.stderr.columns - 1))}`);
 }
 
 export function checkText({ holds, void: isVoid, proof }: ProofCheck): string {

@@ -19,7 +19,7 @@ const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"'
 export function readJunit(text: string): TestResult[] | undefined {
   try {
     const documents = findDocuments(text);
-    return documents.length > 0 ? documents.flatMap((xml) => testsIn(parser.parse(xml), [])) : undefined;
+    return documents.length > 0 ? testsIn(parser.parse(documents.join('')), []) : undefined;
   } catch {
     return undefined;
   }
@@ -29,15 +29,16 @@ function findDocuments(text: string): string[] {
   const documents: string[] = [];
   const opening = /<(testsuites?)(?=[\s/>])[^<>]*>/g;
   for (let found = opening.exec(text); found; found = opening.exec(text)) {
+    if (found[0].endsWith('/>')) {
+      documents.push(found[0]);
+      continue;
+    }
     const closing = `</${found[1]}>`;
     // Suites nest, so a lone one ends only at the last of their closing tags.
     const end = found[1] === 'testsuites' ? text.indexOf(closing, found.index) : text.lastIndexOf(closing);
-    if (found[0].endsWith('/>')) documents.push(found[0]);
-    else if (end < found.index) break;
-    else {
-      opening.lastIndex = end + closing.length;
-      documents.push(text.slice(found.index, opening.lastIndex));
-    }
+    if (end < found.index) break;
+    opening.lastIndex = end + closing.length;
+    documents.push(text.slice(found.index, opening.lastIndex));
   }
   return documents;
 }

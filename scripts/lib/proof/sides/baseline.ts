@@ -4,11 +4,12 @@ import { cpSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { removeFolder } from '../../workspace/disk.ts';
 
-const FOLDER = 'folder';
+/** A file's stamp changes whenever the file does. A folder's is this. */
+const FOLDER = 0;
 
 /** A worktree as it stood before its first run. */
 export class Baseline {
-  private readonly stamps: Map<string, string>;
+  private readonly stamps: Map<string, number>;
   private readonly spares: string;
 
   /** `volatile` are the files that runs are known to change, of which it keeps spares. */
@@ -47,7 +48,7 @@ export class Baseline {
 }
 
 /** Installed packages are too many to watch, and Cargo's build is too slow to repeat at every turn. */
-function stampsIn(top: string, folder = '', stamps = new Map<string, string>()): Map<string, string> {
+function stampsIn(top: string, folder = '', stamps = new Map<string, number>()): Map<string, number> {
   const entries = readdirSync(`${top}/${folder}`, { withFileTypes: true });
   const holds = (name: string): boolean => entries.some((entry) => entry.name === name);
   if (holds('pyvenv.cfg')) return stamps;
@@ -60,9 +61,9 @@ function stampsIn(top: string, folder = '', stamps = new Map<string, string>()):
   return stamps;
 }
 
-function stampOf(file: string): string {
-  const { size, mtimeMs, ctimeMs, ino } = lstatSync(file);
-  return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+function stampOf(file: string): number {
+  const { size, mtimeMs, ctimeMs } = lstatSync(file);
+  return size + mtimeMs + ctimeMs;
 }
 
 function copy(source: string, target: string): void {

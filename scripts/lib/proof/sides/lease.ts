@@ -8,6 +8,7 @@ import type { Project } from '../../base/places.mjs';
 import { slug } from '../../base/text.ts';
 import { endOrphans, exitOnSignals, type Family } from '../../process/family.ts';
 import { isAlive, ownIdentity } from '../../process/identity.ts';
+import { runProcess } from '../../process/run.ts';
 import { readOptional } from '../../workspace/disk.ts';
 import { removeWorktrees } from '../../workspace/worktrees.ts';
 import type { Job } from '../types.ts';
@@ -32,9 +33,15 @@ export async function withSides<T>(
   held.add(lease);
   exitOnSignals();
   process.once('exit', onExit);
+  const sides: Side[] = [];
   try {
-    return await work((name) => new Side(project, { ...job, holder }, name));
+    return await work((name) => {
+      const side = new Side(project, { ...job, holder }, name);
+      sides.push(side);
+      return side;
+    });
   } finally {
+    await Promise.all(sides.map(({ top }) => removeQuickly(top)));
     process.off('exit', onExit);
     held.delete(lease);
     await release(project, holder);
@@ -53,6 +60,11 @@ async function clearAbandoned(project: Project): Promise<void> {
     if (lease?.running) endOrphans(lease.running);
     await release(project, name.replace(/\.json$/, ''));
   }
+}
+
+/** `rm` is quicker than Node, and several run at once. Whatever it leaves, `release` removes. */
+async function removeQuickly(folder: string): Promise<void> {
+  if (folder && process.platform !== 'win32') await runProcess('rm', ['-rf', '--', folder], { tidy: true });
 }
 
 async function release(project: Project, holder: string): Promise<void> {
