@@ -12,6 +12,9 @@ if (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD && proce
 }
 
 try {
+  if (Number.parseInt(process.versions.node, 10) < 20) {
+    throw new Error(`This is Node ${process.versions.node}.\nInstall Node 20 or later, and put it first on your PATH.`);
+  }
   if (/^[a-z][a-z-]*$/.test(command) && fs.existsSync(`${installRoot}/scripts/${command}.ts`)) {
     process.argv.splice(2, 1);
     await runBundle(command);
@@ -21,5 +24,8 @@ try {
   }
 } catch (error) {
   console.error(`conclave: ${error instanceof Error ? error.message : error}`);
+  if (/^(EROFS|EACCES|EPERM)$/.test(Object(error).code)) {
+    console.error('Let the command write there, or set XDG_CACHE_HOME to a folder where it can.');
+  }
   process.exitCode = 3;
 }

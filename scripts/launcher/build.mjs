@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -13,12 +14,13 @@ import { ensureDependencies } from './dependencies.mjs';
  */
 export async function build(command) {
   const holder = ensureDependencies();
+  const began = Date.now();
   /** @type {typeof import('esbuild')} */
   const esbuild = createRequire(join(holder, 'package.json'))('esbuild');
   const { outputFiles, metafile } = await esbuild.build({
     entryPoints: [`scripts/${command}.ts`],
     absWorkingDir: installRoot,
-    nodePaths: [join(holder, 'node_modules')],
+    plugins: holder === installRoot ? [] : [packagesFrom(holder)],
     bundle: true,
     platform: 'node',
     format: 'cjs',
@@ -37,9 +39,30 @@ export async function build(command) {
   const sources = Object.keys(metafile.inputs).filter((path) => !path.includes('node_modules'));
   const watched = [...sources, 'package.json', 'package-lock.json', 'scripts/launcher/build.mjs'];
   const paths = watched.map((path) => resolve(installRoot, path));
+  // A file that was saved during the build may have been read before that.
+  const stampAsRead = (/** @type {string} */ path) =>
+    (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) > began ? 'changed' : stamp(path);
   return {
     id: randomUUID(),
-    inputs: Object.fromEntries(paths.map((path) => [path, stamp(path)])),
+    inputs: Object.fromEntries(paths.map((path) => [path, stampAsRead(path)])),
     code: `(function (require, module, __filename) {${outputFiles[0]?.text}\n})`,
+  };
+}
+
+/**
+ * Resolves our imports from the holder alone: a half-finished or foreign node_modules may lie nearer.
+ * @param {string} holder
+ * @returns {import('esbuild').Plugin}
+ */
+function packagesFrom(holder) {
+  return {
+    name: 'packages',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind, resolveDir }) =>
+        resolveDir.startsWith(join(installRoot, 'scripts'))
+          ? bundler.resolve(path, { kind, resolveDir: holder })
+          : null,
+      );
+    },
   };
 }

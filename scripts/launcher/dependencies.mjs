@@ -12,22 +12,37 @@ const manifests = ['package.json', 'package-lock.json'].filter((name) => existsS
  * host may keep the plugin's own folder read-only.
  */
 export function ensureDependencies() {
-  if (missingFrom(installRoot).length === 0) return installRoot;
+  if (isInstalled()) return installRoot;
   const hash = createHash('sha256').update(`${process.platform}-${process.arch}`);
   for (const name of manifests) hash.update(readFileSync(join(installRoot, name)));
   const holder = join(cacheFolder(), 'dependencies', hash.digest('hex').slice(0, 16));
+  // Disk cleaners take node_modules and leave its folder.
+  if (existsSync(holder) && !existsSync(join(holder, 'node_modules'))) rmSync(holder, { recursive: true, force: true });
   if (!existsSync(holder)) install(holder);
   return holder;
 }
 
-/** @param {string} folder */
-function missingFrom(folder) {
-  const { dependencies } = JSON.parse(readFileSync(join(installRoot, 'package.json'), 'utf8'));
-  const { resolve } = createRequire(join(folder, 'package.json'));
-  return Object.keys(dependencies).filter(
-    (name) => !resolve.paths(name)?.some((path) => existsSync(join(path, name, 'package.json'))),
+function isInstalled() {
+  // A host that installs from git stops npm after a minute. npm writes this file last.
+  const unfinished =
+    manifests.includes('package-lock.json') && !existsSync(join(installRoot, 'node_modules/.package-lock.json'));
+  const { resolve } = createRequire(join(installRoot, 'package.json'));
+  /** @type {Record<string, string>} */
+  const wanted = readManifest(installRoot).dependencies;
+  return (
+    !unfinished &&
+    Object.entries(wanted).every(([name, range]) => {
+      const found = resolve.paths(name)?.find((path) => existsSync(join(path, name, 'package.json')));
+      return found !== undefined && major(readManifest(join(found, name)).version) === major(range);
+    })
   );
 }
+
+/** @param {string} folder */
+const readManifest = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+/** @param {string} version */
+const major = (version) => /\d+/.exec(version)?.[0];
 
 /** @param {string} holder */
 function install(holder) {
@@ -43,7 +58,7 @@ function install(holder) {
       encoding: 'utf8',
     });
     if (npm.status !== 0) {
-      const cure = `Check your network and npm settings, or run \`npm install --omit=dev\` in ${installRoot}.`;
+      const cure = `Check that npm is on your PATH and can reach its registry, or run \`npm install --omit=dev\` in ${installRoot}.`;
       throw new Error(`npm could not install the dependencies.\n${npm.stderr?.trim()}\n${cure}`);
     }
     renameSync(draft, holder);
