@@ -1,6 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { badInput, errorCode } from './errors.ts';
 import type { Project } from './places.mjs';
 import { decode, unixLines } from './text.ts';
@@ -21,10 +20,20 @@ export const asText = (bytes: Uint8Array): string => unixLines(decode(bytes));
 export const tooLarge = (name: string, maxBytes: number): Error =>
   badInput(`${name} is over the limit of ${maxBytes.toLocaleString('en-US')} bytes.`, 'Shorten or split it.');
 
-/** Replaces a file whole or not at all, and makes its folder. */
+/**
+ * Replaces a file whole or not at all, and makes its folder. write-file-atomic will not do: on a full disk it takes a
+ * short write for a whole one, and puts the stump in the file's place.
+ */
 export function writeText(path: string, content: string | Buffer, options: { durable?: boolean } = {}): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, content, { fsync: options.durable ?? false });
+  const draft = `${path}.${process.pid}.draft`;
+  try {
+    writeFileSync(draft, content, { mode: statSync(path, { throwIfNoEntry: false })?.mode, flush: options.durable });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 export const writeJson = (path: string, value: unknown, options: { durable?: boolean } = {}): void =>
@@ -49,9 +58,6 @@ export function isInside(folder: string, path: string): boolean {
 /** Makes the project's `.conclave` folder, which hides itself from git. */
 export function ensureStore(project: Project): string {
   const ignoreFile = join(project.store, '.gitignore');
-  if (!existsSync(ignoreFile)) {
-    mkdirSync(project.store, { recursive: true });
-    writeFileSync(ignoreFile, '*\n');
-  }
+  if (!existsSync(ignoreFile)) writeText(ignoreFile, '*\n');
   return project.store;
 }
