@@ -12,7 +12,7 @@ export async function askAtTerminal(run: Run, [offer]: Offer[]): Promise<void> {
   if (!offer) throw new Error('The run waits, and for nothing.');
   tell(`\n${questionText(offer)}`);
   if (offer.commands) {
-    const yes = /^y(es)?$/i.test(await readLine('Run these? [y/N] '));
+    const yes = await confirm('Run these?');
     return post(run, yes ? { type: 'approval', commands: offer.commands } : answerTo(offer, 'decline'));
   }
   for (;;) {
@@ -24,6 +24,9 @@ export async function askAtTerminal(run: Run, [offer]: Offer[]): Promise<void> {
     }
   }
 }
+
+export const confirm = async (question: string): Promise<boolean> =>
+  /^y(es)?$/i.test(await readLine(`${question} [y/N] `));
 
 export async function readLine(prompt: string): Promise<string> {
   const { createInterface } = await import('node:readline/promises');

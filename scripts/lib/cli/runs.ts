@@ -4,11 +4,11 @@ import { badInput } from '../base/errors.ts';
 import { findProject } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import type { Protocol } from '../run/protocol.ts';
-import type { Host } from '../run/store/journal.ts';
 import { createRun, findRun } from '../run/store/runs.ts';
 import { drive } from '../run/worker/drive.ts';
 import { command, main, wholeNumber } from './command.ts';
 import { follow, WORKER_FLAG, waitFlag } from './follow.ts';
+import { currentHost } from './host.ts';
 import { canPrompt } from './prompt.ts';
 
 export interface RunFlags {
@@ -18,12 +18,6 @@ export interface RunFlags {
   maxCalls?: number;
   wait?: number;
 }
-
-const HOSTS = [
-  { name: 'claude', vendor: 'anthropic', sign: 'CLAUDECODE', session: 'CLAUDE_CODE_SESSION_ID' },
-  { name: 'codex', vendor: 'openai', sign: 'CODEX_THREAD_ID', session: 'CODEX_THREAD_ID' },
-  { name: 'gemini', vendor: 'google', sign: 'GEMINI_CLI', session: 'GEMINI_SESSION_ID' },
-];
 
 /** Like `main`, for a command that starts runs of these protocols. `next` starts its workers through it too. */
 export function protocolMain(program: Command, protocols: readonly Protocol[]): void {
@@ -61,10 +55,4 @@ export async function startRun<Input>(
     input,
   });
   await follow(run, { wait: flags.wait, inProcess: host ? undefined : () => drive(run, [protocol]) });
-}
-
-function currentHost(subagents: boolean): Host {
-  const known = HOSTS.find(({ sign }) => process.env[sign]);
-  const session = (known && process.env[known.session]) ?? null;
-  return { name: known?.name ?? 'host', vendor: known?.vendor ?? null, session, subagents };
 }

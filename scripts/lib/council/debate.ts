@@ -1,11 +1,11 @@
-import { clip, oneLine } from '../base/text.ts';
 import { action, budget, type Flow, note } from '../run/flow.ts';
 import { emit } from '../run/steps.ts';
 import { takeMinutes } from './clerk.ts';
 import { runExperiments } from './experiments.ts';
-import { type CouncilRecord, lastOf, nameOf, optionText, type Round, type Sitting } from './record.ts';
+import { type CouncilRecord, lastOf, nameOf, type Round, type Sitting } from './record.ts';
+import { news } from './report/news.ts';
 import { holdRound } from './round.ts';
-import { goesOn, mayGoOn, movesIn, plannedCalls } from './rules.ts';
+import { goesOn, mayGoOn, plannedCalls } from './rules.ts';
 import { saveTranscript } from './transcript.ts';
 
 export const declareCalls = ({ members, settings, frame }: Sitting): Flow<void> =>
@@ -57,24 +57,4 @@ function* publish(sitting: Sitting, rounds: readonly Round[]): Flow<void> {
     round: number,
   });
   yield* note(`round-${number}/count/news`, news(sitting, rounds));
-}
-
-function news(sitting: Sitting, rounds: readonly Round[]): string {
-  const round = lastOf(rounds);
-  const brief = (text: string): string => clip(oneLine(text), 60);
-  const counts = Object.entries(round.count.tally).map(([id, votes]) => `${brief(optionText(round, id))} ${votes}`);
-  const moves = movesIn(rounds).map(
-    ({ vote, to }) => `${nameOf(sitting, vote.member)} moved to ${brief(optionText(round, to))}.`,
-  );
-  const remarks = round.votes.flatMap(({ member, ballot, counted, failure, carried }) => {
-    const name = nameOf(sitting, member);
-    if (failure)
-      return carried && !counted ? [] : `${name} failed (${failure.kind})${carried ? '; its last ballot stands' : ''}.`;
-    if (!ballot) return `${name} abstained.`;
-    return counted ? [] : `${name} is not counted: none of its citations was found.`;
-  });
-  const still = round.number > 1 && moves.length === 0 ? ['Nobody moved.'] : [];
-  return [`Round ${round.number}: ${counts.join(', ') || 'no ballot counts'}.`, ...moves, ...still, ...remarks].join(
-    ' ',
-  );
 }

@@ -3,7 +3,7 @@ import { type CheckedCitation, isFound } from '../../evidence/citation.ts';
 import type { Round, Vote } from '../record.ts';
 
 /** Citations this close together are about the same code. */
-const NEARBY_LINES = 3;
+const NEARBY_LINES = 1;
 
 export interface Passage {
   citation: CheckedCitation;

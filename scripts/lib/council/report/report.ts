@@ -13,6 +13,7 @@ import {
   text,
 } from '../../report/document.ts';
 import type { Output } from '../ballot/envelope.ts';
+import { letterOf } from '../briefs.ts';
 import { predictionText } from '../experiments.ts';
 import { label } from '../members.ts';
 import {
@@ -40,7 +41,8 @@ interface Extras {
 
 export function councilReport(record: CouncilRecord, { earlier, experience, cost }: Extras): Report {
   const { sitting, rounds, minutes, follows } = record;
-  const decided = lastOf(rounds).count.choice !== null;
+  const { choice, tally } = lastOf(rounds).count;
+  const decided = choice !== null;
   const tokens = cost.tokens > 0 ? `, ${plural(cost.tokens, 'token')} where seats reported them` : '';
   return {
     kind: follows ? 'Council follow-up' : 'Council',
@@ -50,12 +52,17 @@ export function councilReport(record: CouncilRecord, { earlier, experience, cost
       ...section(
         'Ballots',
         matrix(record),
-        decided && minutes?.fault_line && text(`The fault line: ${minutes.fault_line}`),
+        decided &&
+          Object.keys(tally).length > 1 &&
+          minutes?.fault_line &&
+          text(`The fault line: ${minutes.fault_line}`),
       ),
       ...section('Risks', list(risks(record))),
       ...section(
         'Who moved',
-        ...(rounds.length > 1 ? [votesByRound(record), list(moves(record)) ?? text('Nobody moved.')] : []),
+        ...(rounds.length > 1
+          ? [votesByRound(record), list(moves(record)) ?? text('Nobody moved.'), text(letters(sitting))]
+          : []),
       ),
       ...section('Experiments', ...rounds.flatMap((round) => experiments(sitting, round))),
       ...evidenceSections(record),
@@ -111,7 +118,7 @@ function matrix({ sitting, rounds }: CouncilRecord): Block | undefined {
   const last = lastOf(rounds);
   const rows = sitting.members.map((member, at) => {
     const vote = last.votes[at] as Vote;
-    const { top_risk = '', disqualifier = '', confidence = '' } = vote.ballot ?? {};
+    const { top_risk = '', disqualifier = 'none', confidence = '' } = vote.ballot ?? {};
     return [label(member, sitting.members), choiceCell(last, vote), String(confidence), top_risk, disqualifier];
   });
   return table(['Seat', 'Choice', 'Confidence', 'Top risk', 'Disqualifier'], rows);
@@ -153,6 +160,9 @@ const votesByRound = ({ sitting, rounds }: CouncilRecord): Block => ({
     choices: rounds.map((round) => (round.votes[at]?.counted ? optionText(round, round.votes[at].choice ?? '') : null)),
   })),
 });
+
+const letters = (sitting: Sitting): string =>
+  `The seats knew each other by letter: ${listed(sitting.members.map(({ key, name }) => `${letterOf(sitting, key)} is ${name}`).sort())}.`;
 
 const moves = ({ sitting, rounds }: CouncilRecord): string[] =>
   rounds.flatMap((round, at) =>

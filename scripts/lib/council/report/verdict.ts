@@ -3,6 +3,7 @@ import { clip, listed, oneLine, plural } from '../../base/text.ts';
 import { blocks, facts, list, type Report, text } from '../../report/document.ts';
 import { kinship } from '../members.ts';
 import { type CouncilRecord, lastOf, margin, nameOf, optionText, type Round, type Vote } from '../record.ts';
+import { setbacks } from './news.ts';
 
 type Verdict = Report['verdict'];
 
@@ -117,18 +118,10 @@ function experimentsLine({ rounds }: CouncilRecord): string {
 /** All that makes this verdict weaker than its margin suggests. A council is never degraded silently. */
 function caveats({ sitting, rounds }: CouncilRecord): string[] {
   const last = lastOf(rounds);
-  const losses = last.votes.flatMap(({ member, failure, ballot, counted, carried }) => {
-    const name = nameOf(sitting, member);
-    if (failure) {
-      const sequel = carried && counted ? 'Its last ballot stands.' : (failure.cure ?? '');
-      return `${name} failed (${failure.kind}): ${clip(failure.reason, 200).replace(/\.?$/, '.')} ${sequel}`.trim();
-    }
-    return counted ? [] : `${name} ${ballot ? 'is not counted: none of its citations was found' : 'abstained'}.`;
-  });
   const missing = sitting.missing.map(({ cli, reason, cure }) => `${cli} did not sit: ${reason} ${cure}`);
   const ungrouped =
     last.grouped === false ? 'No clerk grouped these open answers, so only equal labels count together.' : '';
-  return [...losses, ...missing, ungrouped, kinship(sitting.members) ?? ''].filter(Boolean);
+  return [...setbacks(sitting, last), ...missing, ungrouped, kinship(sitting.members) ?? ''].filter(Boolean);
 }
 
 const verified = ({ evidence }: Vote): number => evidence.filter(({ status }) => status === 'verified').length;

@@ -53,12 +53,20 @@ export function noteRunning(running: Family): void {
   for (const lease of held) writeJson(lease, { format: 1, owner: ownIdentity(), running });
 }
 
-async function clearAbandoned(project: Project): Promise<void> {
-  for (const name of listFolder(leaseFolder(project)).filter((each) => each.endsWith('.json'))) {
-    const lease = readLease(join(leaseFolder(project), name));
-    if (lease && isAlive(lease.owner)) continue;
-    if (lease?.running) endOrphans(lease.running);
-    await release(project, name.replace(/\.json$/, ''));
+/** The holders of throwaway worktrees, and whether each one's check still runs. */
+export const listChecks = (project: Project): { holder: string; running: boolean; orphans?: Family }[] =>
+  listFolder(leaseFolder(project))
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => {
+      const lease = readLease(join(leaseFolder(project), name));
+      const running = lease !== undefined && isAlive(lease.owner);
+      return { holder: name.replace(/\.json$/, ''), running, orphans: lease?.running };
+    });
+
+export async function clearAbandoned(project: Project): Promise<void> {
+  for (const { holder, orphans } of listChecks(project).filter(({ running }) => !running)) {
+    if (orphans) endOrphans(orphans);
+    await release(project, holder);
   }
 }
 
