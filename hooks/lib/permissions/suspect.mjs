@@ -38,10 +38,12 @@ function launcherArguments(words) {
 function runsScript(file, words, cwd) {
   if (!words.some((word) => /(^|\/)(node|tsx|bun|deno)(@|$)/.test(word))) return false;
   const folders = [cwd, ...words.filter((_, at) => words[at - 1] === 'cd')];
-  const isOurs = (/** @type {string} */ path) =>
-    /[$~]|conclave/i.test(path) || fs.existsSync(resolve(cwd, path, '../conclave.mjs'));
+  const isOurs = (/** @type {string} */ folder, /** @type {string} */ script) =>
+    /[$~]/.test(script) || fs.existsSync(resolve(cwd, folder, script, '../conclave.mjs'));
   const scripts = words.filter((word) => `/${word}`.endsWith(`/${file}`));
-  return scripts.some((script) => isOurs(script) || folders.some((folder) => isOurs(resolve(cwd, folder, script))));
+  // A quoted path with spaces arrives in pieces, so its folder cannot be looked up.
+  const hinted = words.some((word) => /conclave|plugin_root/i.test(word));
+  return scripts.some((script) => hinted || folders.some((folder) => isOurs(folder, script)));
 }
 
 /** @param {string[]} words */
