@@ -1,0 +1,46 @@
+// The dashboard as plain text: aligned columns and wrapped lines, which read the same in a terminal and in a chat.
+import { oneLine } from '../base/text.ts';
+import type { Block, Cell, Report } from '../report/document.ts';
+import { blocksToMarkdown } from '../report/markdown.ts';
+
+const WIDTH = 80;
+const INDENT = '  ';
+/** Tables that follow one another line up, as long as their labels fit this. */
+const LABEL_WIDTH = 22;
+
+export function toTerminal({ subject, verdict, sections }: Report): string {
+  const head = [oneLine(subject), '', verdict.headline, ...verdict.blocks.flatMap((block) => linesOf(block, ''))];
+  const parts = sections.map(
+    ({ heading, blocks }) => `${heading}\n${blocks.map((block) => linesOf(block, INDENT).join('\n')).join('\n')}`,
+  );
+  return [head.join('\n'), ...parts].join('\n\n');
+}
+
+function linesOf(block: Block, indent: string): string[] {
+  if (block.type === 'text') return wrapped(block.text, indent, indent);
+  if (block.type === 'list') return block.items.flatMap((item) => wrapped(item, `${indent}- `, `${indent}  `));
+  if (block.type === 'table')
+    return grid([['', ...block.columns.slice(1)], ...block.rows]).map((line) => indent + line);
+  return [blocksToMarkdown([block])];
+}
+
+/** Labels to the left, figures to the right. */
+function grid(cells: readonly Cell[][]): string[] {
+  const rows = cells.map((row) => row.map((cell) => oneLine(typeof cell === 'string' ? cell : cell.text)));
+  const widths = (rows[0] ?? []).map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0));
+  const labelWidth = Math.max(widths[0] ?? 0, widths.length > 3 ? 0 : LABEL_WIDTH);
+  return rows.map(([label = '', ...figures]) =>
+    [label.padEnd(labelWidth), ...figures.map((figure, at) => figure.padStart(widths[at + 1] ?? 0))].join('   '),
+  );
+}
+
+/** A command in backticks stays on one line, so that it can be copied. */
+function wrapped(text: string, first: string, rest: string): string[] {
+  const lines: string[] = [];
+  for (const word of oneLine(text).match(/(?:`[^`]*`|\S)+/g) ?? []) {
+    const line = lines.at(-1);
+    if (line !== undefined && line.length + word.length < WIDTH) lines[lines.length - 1] = `${line} ${word}`;
+    else lines.push((line === undefined ? first : rest) + word);
+  }
+  return lines;
+}

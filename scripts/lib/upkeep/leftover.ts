@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { listFolder } from '../base/files.ts';
+import { entryAt, removeFolder } from '../workspace/disk.ts';
+
+export type Kind = 'run' | 'worktrees' | 'snapshot' | 'proof' | 'store' | 'cache';
+
+/** Something that `clean` can remove. */
+export interface Leftover {
+  kind: Kind;
+  /** What it is, for people. */
+  name: string;
+  paths: string[];
+  /** Where removing the paths is not all there is to do. */
+  remove?: () => Promise<unknown>;
+}
+
+/** Something that stays however old it is, and why. */
+export interface Spared {
+  name: string;
+  reason: string;
+}
+
+export async function removeLeftover({ paths, remove }: Leftover): Promise<void> {
+  if (remove) await remove();
+  else for (const path of paths) removeFolder(path);
+}
+
+/** Links are counted, not followed. */
+export function sizeOf(path: string): number {
+  const entry = entryAt(path);
+  if (!entry?.isDirectory()) return entry?.size ?? 0;
+  return listFolder(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0);
+}
+
+export const pathsIn = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));
+
+export const changedAt = (path: string): number => entryAt(path)?.mtimeMs ?? 0;

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { explainError } from '../base/errors.ts';
+import { listFolder } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
+import { clip } from '../base/text.ts';
+import { clearAbandoned, listChecks } from '../proof/sides/lease.ts';
+import { type Ending, readEnding } from '../run/store/ending.ts';
+import { listRuns, type Run, runFolder } from '../run/store/runs.ts';
+import { removeFolder } from '../workspace/disk.ts';
+import { listSnapshotFolders, releaseSnapshots, removeSnapshotFolder } from '../workspace/snapshot.ts';
+import { staleCaches } from './caches.ts';
+import { changedAt, type Leftover, pathsIn, type Spared } from './leftover.ts';
+import { unmergedWork } from './unmerged.ts';
+
+interface Survey {
+  leftovers: Leftover[];
+  spared: Spared[];
+}
+
+/** What can go, and what must stay. Runs and proofs can go once they are older than `before`. */
+export async function survey(project: Project, before: Date): Promise<Survey> {
+  // A run or check is on record before its folders exist, so with the folders listed first none can look ownerless.
+  const holders = listFolder(join(project.state, 'worktrees'));
+  const snapshots = listSnapshotFolders(project);
+  const checks = new Map(listChecks(project).map(({ holder, running }) => [holder, running]));
+  const runs = listRuns(project).map(standing);
+
+  const spared = new Map(runs.flatMap(({ run, obstacle }) => (obstacle ? [[run.id, obstacle] as const] : [])));
+  for (const [holder, running] of checks) if (running) spared.set(holder, 'Its check is still running.');
+  for (const holder of holders.filter((each) => !spared.has(each) && !checks.has(each))) {
+    const reason = await unmergedWork(project, holder, runs.find(({ run }) => run.id === holder)?.ending);
+    if (reason) spared.set(holder, reason);
+  }
+
+  const old = runs.filter(({ run, ending }) => !spared.has(run.id) && ending && new Date(ending.ended) < before);
+  // A proof does not name its run, so all stay that a spared run could have made.
+  const proofsBefore = Math.min(before.getTime(), ...runs.filter(({ run }) => spared.has(run.id)).map(startOf));
+  const store = join(project.state, 'store.git');
+  const isStoreIdle = spared.size === 0 && old.length === runs.length && existsSync(store);
+  return {
+    spared: [...spared].map(([name, reason]) => ({ name, reason })),
+    leftovers: [
+      ...holders
+        .filter((holder) => !spared.has(holder))
+        .map((holder) => worktrees(project, holder, checks.has(holder))),
+      ...snapshots.filter((each) => !each.holders.some((id) => spared.has(id))).map((each) => snapshot(project, each)),
+      ...old.map(({ run, ending }) => oldRun(project, run, ending as Ending)),
+      ...pathsIn(join(project.state, 'proofs'))
+        .filter((path) => changedAt(path) < proofsBefore)
+        .map((path): Leftover => ({ kind: 'proof', name: basename(path, '.json'), paths: [path] })),
+      ...(isStoreIdle ? [{ kind: 'store' as const, name: 'git objects that no run needs', paths: [store] }] : []),
+      ...staleCaches(before),
+    ],
+  };
+}
+
+function standing(run: Run): { run: Run; ending?: Ending; obstacle?: string } {
+  try {
+    const ending = readEnding(run);
+    return ending ? { run, ending } : { run, obstacle: `It is unfinished. \`conclave cancel ${run.id}\` ends it.` };
+  } catch (error) {
+    return { run, obstacle: explainError(error).problem };
+  }
+}
+
+/** An id begins with its run's time in UTC, which even a damaged run can tell. */
+const startOf = ({ run }: { run: Run }): number =>
+  Date.parse(run.id.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d).*/, '$1-$2-$3T$4:$5:$6Z')) || 0;
+
+const oldRun = (project: Project, run: Run, { protocol, subject }: Ending): Leftover => ({
+  kind: 'run',
+  name: `${run.id} ${protocol}: ${clip(subject, 40)}`,
+  paths: [runFolder(project, run.id), run.state],
+  async remove() {
+    // The journal goes before the ending, so that a kill on the way cannot make the run look unfinished.
+    for (const path of [runFolder(project, run.id), run.journal, run.state]) removeFolder(path);
+  },
+});
+
+const worktrees = (project: Project, holder: string, ofCheck: boolean): Leftover => ({
+  kind: 'worktrees',
+  name: holder,
+  paths: [join(project.state, 'worktrees', holder)],
+  remove: ofCheck ? () => clearAbandoned(project) : undefined,
+});
+
+const snapshot = (project: Project, { folder, holders }: { folder: string; holders: string[] }): Leftover => ({
+  kind: 'snapshot',
+  name: folder,
+  paths: [folder],
+  async remove() {
+    for (const holder of holders) await releaseSnapshots(project, holder);
+    await removeSnapshotFolder(project, folder);
+  },
+});

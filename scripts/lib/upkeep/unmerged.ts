@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { explainError } from '../base/errors.ts';
+import { findProject, type Project } from '../base/places.mjs';
+import type { Kept } from '../debug/apply.ts';
+import { someOf } from '../proof/explain.ts';
+import type { Ending } from '../run/store/ending.ts';
+import { compareTrees } from '../workspace/entries.ts';
+import { git } from '../workspace/git.ts';
+import { openStore } from '../workspace/repository.ts';
+import { captureTree } from '../workspace/trees.ts';
+import { startingTree } from '../workspace/worktree-record.ts';
+import { pathsIn } from './leftover.ts';
+
+/** Says what would be lost with a holder's worktrees, if anything. What cannot be compared counts as work. */
+export async function unmergedWork(here: Project, holder: string, ending?: Ending): Promise<string | undefined> {
+  const folder = join(here.state, 'worktrees', holder);
+  const project = ending && existsSync(ending.root) ? findProject(ending.root) : here;
+  const byHand = `To give it up, delete ${folder}`;
+  try {
+    const users = await captureTree(project);
+    const { merge } = (ending?.status === 'done' ? (ending.kept ?? {}) : {}) as Partial<Kept>;
+    if (merge && (await missingFrom(project, users, merge)).length > 0) {
+      return `Its fix is not in your tree. \`conclave apply ${holder}\` merges it. ${byHand}`;
+    }
+    for (const worktree of pathsIn(folder)) {
+      const base = startingTree(worktree);
+      if (!base) return `A worktree of it cannot be compared with your tree. ${byHand}`;
+      const changed = await captureTree(project, worktree);
+      const edits = await missingFrom(project, users, { base, changed });
+      const paths = edits.length > 0 ? edits : await onlyCopies(project, users, changed);
+      if (paths.length > 0) return `It holds work that is not in your tree: ${someOf(paths)}. ${byHand}`;
+    }
+    return undefined;
+  } catch (error) {
+    return `It could not be compared with your tree: ${explainError(error).problem} ${byHand}`;
+  }
+}
+
+/** The paths of a change that the user's tree has otherwise. */
+async function missingFrom(project: Project, users: string, { base, changed }: Kept['merge']): Promise<string[]> {
+  const store = openStore(project);
+  const differing = new Set((await compareTrees(store, users, changed)).map(({ path }) => path));
+  return (await compareTrees(store, base, changed)).map(({ path }) => path).filter((path) => differing.has(path));
+}
+
+/**
+ * The files whose contents neither the user's tree nor their repository has. A worktree that was set to an attempted
+ * fix holds that work while showing no edit.
+ */
+async function onlyCopies(project: Project, users: string, tree: string): Promise<string[]> {
+  const differences = await compareTrees(openStore(project), users, tree);
+  const files = differences.flatMap(({ path, after }) => (after ? { path, id: after.id } : []));
+  if (files.length === 0 || !project.git) return files.map(({ path }) => path);
+  const input = files.map(({ id }) => `${id}\n`).join('');
+  const answers = (await git(project.root, ['cat-file', '--batch-check'], { input })).split('\n');
+  return files.filter((_, at) => !answers[at]?.includes(' blob ')).map(({ path }) => path);
+}
