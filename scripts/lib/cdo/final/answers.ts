@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { filled, word } from '../../base/schemas.ts';
+import { type Checked, evidence } from '../../run/brief/answers.ts';
+import { confidence, id, texts } from '../turn/answers.ts';
+
+const wording = z.object({
+  headline: filled.describe('the answer in one short sentence'),
+  answer: filled.describe('Markdown that stands alone: what to do, and why'),
+  confidence: confidence.describe('0 to 1'),
+  confidence_reason: filled.describe('what it rests on, and what was not tested'),
+  actions: texts('concrete, in order'),
+});
+
+export const draftSchema = wording.extend({
+  tensions: z
+    .array(z.object({ tension: filled, won: filled.describe('which side, or neither'), why: filled }))
+    .default([]),
+  minority: z.array(z.object({ who: filled, position: filled, right_if: filled })).default([]),
+  claims: z
+    .array(
+      z.object({
+        claim: filled,
+        source: z.string().optional().describe('the turn and agent'),
+        layers: z
+          .array(z.object({ layer: z.string().trim().toLowerCase(), evidence }))
+          .default([])
+          .describe('for a claim about structure: each layer that it speaks of'),
+        evidence,
+      }),
+    )
+    .default([])
+    .describe('all that the answer rests on; about ten at most'),
+  options: z
+    .array(z.object({ name: filled, chosen: z.boolean().default(false), pros: texts(''), cons: texts('') }))
+    .default([])
+    .describe('if options were weighed'),
+});
+
+export const validationSchema = z.object({
+  rulings: z.array(
+    z.object({
+      id,
+      verdict: word(['survived', 'downgraded', 'retracted']),
+      reason: filled.describe('what you checked, and what you found'),
+      weaker: z.string().optional().describe('if downgraded: the claim as far as it holds'),
+      evidence,
+    }),
+  ),
+  revised: wording.optional().describe('only if the text rests on a claim that did not survive'),
+});
+
+export type Draft = Checked<z.infer<typeof draftSchema>>;
+export type Validation = Checked<z.infer<typeof validationSchema>>;

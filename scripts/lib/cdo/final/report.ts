@@ -1,0 +1,131 @@
+import { duration, plural } from '../../base/text.ts';
+import {
+  appendix,
+  type Block,
+  blocks,
+  exhibits,
+  facts,
+  list,
+  type Report,
+  type Section,
+  section,
+  table,
+  text,
+} from '../../report/document.ts';
+import type { Spending } from '../../run/store/history.ts';
+import { unmetCriteria } from '../modifiers/judge.ts';
+import { agentsHeard, type Deliberation, type Ending, latest, uses } from '../record.ts';
+import { confidenceInWords } from '../rules/claims.ts';
+import { openPointLines } from '../rules/ledger.ts';
+import { claimTable, criteriaTable, gateTable, goalTable, passTable, planTable, prose, turnTable } from './parts.ts';
+import type { Final } from './write.ts';
+
+const ENDINGS: Record<Ending, string> = {
+  converged: 'it converged',
+  accepted: 'the judge found every criterion met',
+  stalled: 'two turns brought nothing new',
+  turn_limit: 'it had used all its turns',
+  call_limit: 'it ran out of model calls',
+  failed: 'a turn gave no synthesis',
+  shipped: 'you said to ship it',
+  stopped: 'you said to stop',
+};
+
+const NONE = text('None.');
+
+/** FINAL.md: the deliverable, without the workings. */
+export const deliverable = (state: Deliberation, final: Final): Report => ({
+  kind: 'CDO',
+  subject: state.problem,
+  verdict: { headline: final.headline, tone: 'plain', blocks: blocks(list(warningsOf(state, final))) },
+  sections: [
+    ...section('Answer', prose(final.answer)),
+    ...section('Confidence', text(confidenceText(final)), text(endingText(state))),
+    ...findings(state, final),
+  ],
+});
+
+/** The run's report. With no final answer, it gives what the turns had reached. */
+export function cdoReport(
+  state: Deliberation,
+  final: Final | undefined,
+  run: { cost: Spending; file: string },
+): Report {
+  const warnings = warningsOf(state, final);
+  const { calls, ms } = run.cost;
+  const summary = facts({
+    Confidence: final && confidenceText(final),
+    Run: `${endingText(state)} ${plural(calls, 'model call')}, ${duration(ms)}.`,
+    Deliverable: final && `\`${run.file}\``,
+  });
+  const failures = state.turns.flatMap(({ number, contributions }) =>
+    contributions.flatMap(({ role, failure }) => (failure ? `Turn ${number}, ${role.name}: ${failure}` : [])),
+  );
+  const unanswered = state.ending === 'stopped' ? 'Stopped, with no final answer' : 'No final answer was reached';
+  return {
+    kind: 'CDO',
+    subject: state.problem,
+    verdict: {
+      headline: final?.headline ?? unanswered,
+      tone: !final ? 'bad' : warnings.length > 0 ? 'warn' : 'good',
+      blocks: blocks(...answerBlocks(state, final), summary, list(warnings)),
+    },
+    sections: [
+      ...(final ? findings(state, final) : section('Acceptance criteria', criteriaTable(state))),
+      ...section('Turns', turnTable(state.turns)),
+      ...appendix('Agents that gave no answer', list(failures)),
+      ...appendix('Reasoning operators', passTable(state.turns)),
+      ...appendix('Deliberated before', list(state.earlier)),
+      ...appendix('Gates', gateTable(state.gates)),
+    ],
+  };
+}
+
+function answerBlocks(state: Deliberation, final?: Final): Block[] {
+  if (final) return blocks(prose(final.answer));
+  const answer = latest(state, 'synthesis')?.answer;
+  return blocks(answer && text('The last synthesis, which nobody has validated:'), prose(answer));
+}
+
+function findings(state: Deliberation, { tensions, minority, actions, claims }: Final): Section[] {
+  const reality = latest(state, 'reality');
+  const tensionRows = tensions.map(({ tension, won, why }) => [tension, won, why]);
+  const dissent = minority.map(({ who, position, right_if }) => `${who}: ${position} Right if: ${right_if}`);
+  const cited = claims.flatMap(({ id, evidence }) => evidence.map((citation) => ({ ...citation, note: id })));
+  const distinct = new Map(cited.map((each) => [`${each.note} ${each.path} ${each.line}`, each]));
+  return [
+    ...section('Key tensions', table(['Tension', 'What won', 'Why'], tensionRows) ?? NONE),
+    ...section('Minority reports', list(dissent) ?? NONE),
+    ...section('Action items', list(actions, true) ?? NONE),
+    ...section('Claims and layer tags', claimTable(claims) ?? NONE, exhibits([...distinct.values()])),
+    ...section('Still open', list(openPointLines(state.turns))),
+    ...section('Acceptance criteria', criteriaTable(state)),
+    ...section('Planned against actual', planTable(state)),
+    ...section('Goals against the code', reality && (goalTable(reality) ?? text('The project declares no goals.'))),
+    ...section('Steps to close the gap', list(reality?.steps ?? [], true)),
+    ...section("The user's corrections", list(state.corrections)),
+  ];
+}
+
+const confidenceText = ({ confidence, confidence_reason }: Final): string =>
+  `${confidence} (${confidenceInWords(confidence)}). ${confidence_reason}`;
+
+const endingText = ({ preset, turns, ending = 'failed' }: Deliberation): string =>
+  `${preset.name} heard ${plural(agentsHeard(turns), 'agent')} in ${plural(turns.length, 'turn')}, and ended because ${ENDINGS[ending]}.`;
+
+/** What a reader of the answer alone would be misled without. */
+function warningsOf(state: Deliberation, final?: Final): string[] {
+  const last = state.turns.at(-1);
+  const failure = state.ending === 'failed' && last?.contributions.find((each) => each.failure)?.failure;
+  const short = state.gates.filter(
+    ({ turn, gate, passed }) => turn === last?.number && gate.startsWith('minimum') && !passed,
+  );
+  const doubted = (final?.claims ?? []).filter(({ verdict }) => verdict !== 'survived');
+  return [
+    ...(failure ? [`An agent failed (${failure})`] : []),
+    ...unmetCriteria(state).map((criterion) => `Unmet: ${criterion}`),
+    ...(uses(state, 'autoresearch') ? short.map(({ gate, detail }) => `Short of the ${gate}: ${detail}.`) : []),
+    ...doubted.map(({ id, claim, verdict }) => `${id} is ${verdict}: ${claim}`),
+    ...(final?.checks ?? []).flatMap(({ gate, passed, detail }) => (gate === 'sections' && !passed ? detail : [])),
+  ];
+}

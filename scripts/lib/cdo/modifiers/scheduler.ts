@@ -1,0 +1,41 @@
+import { agentsHeard, answered, type Check, type Deliberation, type Role, type Turn } from '../record.ts';
+import { reserves } from '../rules/lineup.ts';
+import { ADVOCATE, keyOf } from '../rules/names.ts';
+import { isBarren, strategyAfter } from '../rules/schedule.ts';
+import type { Hooks } from './hooks.ts';
+
+export const scheduler: Hooks = {
+  compose(lineup, state) {
+    const strategy = strategyAfter(state.turns, state.limits.minimums.turns);
+    if (isBarren(state.turns)) {
+      const wave = lineup.wave && 'replace';
+      return { aims: lineup.aims, wave, strategy, pivot: true, roles: freshRoles(state, lineup.roles.length) };
+    }
+    const advocates = strategy === 'devil_advocate' ? [{ name: ADVOCATE, viewpoint: '' }] : [];
+    return { ...lineup, strategy, roles: [...lineup.roles, ...advocates] };
+  },
+
+  checks: (turn) => [healthOf(turn)],
+};
+
+export function healthOf(turn: Turn): Check {
+  const [heard, asked] = [answered(turn).length, turn.contributions.length];
+  const failure = turn.contributions.find((each) => each.failure)?.failure;
+  const parts = [`${heard} of ${asked} agents answered`, failure, !turn.synthesis && 'there is no synthesis'];
+  const passed = turn.synthesis !== undefined && heard * 2 >= asked;
+  return { gate: 'health', passed, detail: parts.filter(Boolean).join('; ') };
+}
+
+export function counters({ turns, limits: { minimums } }: Deliberation, { lineup }: Turn): string {
+  const strategy = `strategy ${lineup.strategy}${lineup.pivot ? ' (a pivot)' : ''}`;
+  return `${strategy}, turns ${turns.length}/${minimums.turns}, agents ${agentsHeard(turns)}/${minimums.agents}`;
+}
+
+/** A pivot sets the directive aside, and seats the roles that have waited longest. */
+function freshRoles(state: Deliberation, count: number): Role[] {
+  const lastSat = (key: string): number =>
+    state.turns.findLastIndex(({ lineup }) => lineup.roles.some(({ name }) => name === key));
+  const byKey = new Map(reserves(state).map((role) => [keyOf(role.name), role]));
+  const waiting = [...byKey].sort(([a], [b]) => lastSat(a) - lastSat(b));
+  return waiting.slice(0, Math.max(count, state.preset.agents.min)).map(([, role]) => role);
+}
