@@ -53,7 +53,7 @@ function presentSteps(run: Run, history: History, held: boolean): void {
 
   print({ run: run.id, status, steps: steps.map(stepJson), started: started.map(stepJson), running, notes }, () =>
     [
-      notes.join('\n'),
+      notes.length > 0 && `Tell the user: ${notes.join('\n')}`,
       `Run ${run.id} is ${status}.${running.length > 0 ? ` Seats at work: ${running.join(', ')}.` : ''}`,
       agents.length > 0 &&
         `Start these subagents together, each with its prompt alone:\n${agents.map(agentLine).join('\n')}`,
