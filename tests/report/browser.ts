@@ -8,7 +8,7 @@ const tools = createRequire(`${installRoot}/tests/tools/`);
 const PHONE = { width: 320, height: 700 };
 const DESK = { width: 1200, height: 800 };
 
-let launched;
+let launched = null;
 afterAll(async () => (await launched)?.close());
 
 /** Opens a file in Chromium. `incidents` gathers every request but the page's own, every dialog and every complaint. */

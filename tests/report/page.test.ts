@@ -28,13 +28,13 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     const { page } = opened;
     expect(await page.innerText('h1')).toBe('SQLite: majority, 3 of 4');
     expect(await page.locator('tr:has(.moved)').allInnerTexts()).toEqual([
-      expect.stringMatching(/^CY\s+B\s+Postgres\s+A\s+moved to SQLite/),
+      expect.stringMatching(/^CY\s+P\s+Postgres\s+S\s+moved to SQLite/),
     ]);
-    expect(await page.innerText('.votes tfoot')).toMatch(/A 2 B 2\s+A 3 B 1/);
+    expect(await page.innerText('.votes tfoot')).toMatch(/S 2 P 2\s+S 3 P 1/);
 
     const cited = page.locator('mark', { hasText: 'journal_mode' }).first();
     expect(await cited.isVisible()).toBe(false);
-    const focused = () => page.evaluate(() => document.activeElement.innerText);
+    const focused = () => page.evaluate(() => document.activeElement.textContent);
     for (let presses = 0; presses < 30 && !(await focused()).startsWith('src/db.ts:4'); presses++) {
       await page.keyboard.press('Tab');
     }
@@ -76,6 +76,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
         { type: 'facts', facts: [[words, { text: words, tone: 'bad' }]] },
         { type: 'list', items: [words] },
         { type: 'table', columns: ['One', words], rows: [[words, words]] },
+        { type: 'table', columns: [...'abcdefghijkl'], rows: [Array(12).fill('sixteen-letters!')] },
         { type: 'tree', nodes: [{ text: words, status: words, children: [{ text: words }] }] },
         { type: 'exhibits', exhibits: [exhibit, { ...exhibit, excerpt: { firstLine: 1, text: words } }] },
         { type: 'votes', rounds: [words, '2', '3'], seats: [{ name: words, choices: [words, null, 'Other'] }] },

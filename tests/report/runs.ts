@@ -20,12 +20,12 @@ export async function movedCouncil(options = {}) {
 }
 
 const TEAM = {
-  ...HONEST,
   'investigate/': { findings: [] },
   scout: { area: 'Prices become cents in money.js.', method: 'behaviour', look_for: 'A total of 24.99.' },
   'intake/plan': 'go',
   '/reproducer': proposal,
   'cross-check': diagnosis(),
+  ...HONEST,
 };
 
 export const warRoom = (box, script = {}) =>

@@ -6,12 +6,13 @@ import type { OpenDecision, Overview } from './overview.ts';
 /** Under this many, a percentage would claim more than the sample shows. */
 const ENOUGH_FOR_A_RATE = 20;
 const MOST_LISTED = 5;
-const OUTCOMES = ['unanimous', 'majority', 'split', 'no_quorum'];
+const OUTCOMES = ['unanimous', 'majority', 'split', 'no quorum'];
 
 const FIRST_STEPS = [
   '`conclave detect-clis` shows which models can sit on a council.',
-  '`conclave council "QUESTION"`, or `/council` in your agent, puts a decision to them.',
-  '`/debug-loop` takes a bug to a proven fix, and `/planning` a feature to a locked scope.',
+  '`/council` or `conclave council "QUESTION"` puts a decision to them.',
+  '`/debug-loop` takes a bug to a proven fix.',
+  '`/planning` takes a feature to a locked scope.',
 ];
 
 type Measure = [label: string, figure: (activity: Activity) => string];
@@ -32,7 +33,7 @@ export function dashboardReport(overview: Overview, { project, period }: { proje
       name.replaceAll('_', ' '),
       (activity) => count(activity[field][name]),
     ]);
-  const rank = ([label]: Measure): number => OUTCOMES.findIndex((outcome) => label.startsWith(outcome.slice(0, 2)));
+  const rank = ([label]: Measure): number => OUTCOMES.findIndex((outcome) => label.startsWith(outcome));
   return {
     kind: 'Dashboard',
     subject: `${project}, ${period.toLowerCase()}`,
@@ -52,7 +53,7 @@ export function dashboardReport(overview: Overview, { project, period }: { proje
       ...section('Gone stale', ...decisions(stale, 'The lines that these rest on have changed, so ask again.')),
       ...section(
         'Awaiting an outcome',
-        ...decisions(awaiting, 'Say how each turned out: `conclave blackboard outcome ID held` (or `failed`).'),
+        ...decisions(awaiting, 'Say how each turned out: `conclave blackboard outcome ID held|failed`'),
       ),
       ...section(
         'Patterns',
@@ -68,8 +69,8 @@ export const share = (part: number, whole: number): string =>
 
 const WORK: Measure[] = [
   ['Runs started', ({ runs }) => count(runs.started)],
-  ['Runs that failed', ({ runs }) => count(runs.failed)],
-  ['Runs cancelled', ({ runs }) => count(runs.cancelled)],
+  ['Runs that failed', ({ runs }) => ifAny(runs.failed)],
+  ['Runs cancelled', ({ runs }) => ifAny(runs.cancelled)],
   ['Plans presented', ({ plans }) => count(plans.presented)],
   ['Plans approved', ({ plans }) => (plans.presented > 0 ? share(plans.approved, plans.presented) : '–')],
   ['Bugs proven fixed', ({ bugs_fixed }) => count(bugs_fixed)],
@@ -77,10 +78,10 @@ const WORK: Measure[] = [
   ['Patterns promoted', ({ patterns }) => count(patterns)],
   ['Time, start to end', ({ ms }) => time(ms)],
   ['Model calls', ({ calls }) => count(calls)],
-  ['Tokens, where reported', ({ tokens }) => count(tokens)],
+  ['Tokens reported', ({ tokens }) => count(tokens)],
 ];
 
-function summary({ period, stale, awaiting_outcome: awaiting }: Overview): Report['verdict'] {
+function summary({ since, period, stale, awaiting_outcome: awaiting }: Overview): Report['verdict'] {
   const { runs, verdicts, bugs_fixed, plans } = period;
   const tallies: [number, string, string][] = [
     [(verdicts.unanimous ?? 0) + (verdicts.majority ?? 0), 'verdict', 'verdicts'],
@@ -94,8 +95,9 @@ function summary({ period, stale, awaiting_outcome: awaiting }: Overview): Repor
   const said = (all: typeof tallies): string[] => all.filter(([number]) => number > 0).map((each) => plural(...each));
   const attention = text(said(open).join(' '));
   if (period.events === 0) {
-    const advice = text('`--since all` looks further back. To begin:');
-    return { headline: 'No runs to show', tone: 'plain', blocks: blocks(attention, advice, list(FIRST_STEPS)) };
+    const earlier = Date.parse(since) > 0 && text('For earlier runs, add `--since all`.');
+    const advice = blocks(attention, text('To begin:'), list(FIRST_STEPS), earlier);
+    return { headline: 'No runs to show', tone: 'plain', blocks: advice };
   }
   const results = listed(said(tallies));
   return {
@@ -116,7 +118,7 @@ function seats(activity: Activity): Block[] {
       flagged(failed, share(failed, calls)),
       flagged(invented, count(invented)),
       time(ms / calls),
-      count(tokens),
+      ifAny(tokens),
     ];
   });
   const causes = all.flatMap(([name, { failures }]) => {
@@ -161,5 +163,7 @@ const mostFirst = (counts: Counts): string[] =>
   Object.keys(counts).sort((one, other) => (counts[other] ?? 0) - (counts[one] ?? 0));
 
 const count = (number = 0): string => number.toLocaleString('en-US');
+
+const ifAny = (number: number): string => (number > 0 ? count(number) : '–');
 
 const time = (ms: number): string => (ms < 7_200_000 ? duration(ms) : `${(ms / 3_600_000).toFixed(1)} h`);

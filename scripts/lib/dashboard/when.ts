@@ -1,4 +1,5 @@
 import { badInput } from '../base/errors.ts';
+import { plural } from '../base/text.ts';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -23,6 +24,14 @@ export function parseWhen(given: string, now = new Date()): Date {
 /** As YYYY-MM-DD. */
 export const localDay = (date: Date): string =>
   [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, '0')).join('-');
+
+/** A column's heading for the time since a moment. */
+export function periodSince(moment: Date, now = new Date()): string {
+  if (moment.getTime() === 0) return 'All time';
+  const hours = Math.round((now.getTime() - moment.getTime()) / HOUR);
+  if (moment.toTimeString().startsWith('00:00:00')) return `Since ${localDay(moment)}`;
+  return `Last ${hours < 48 ? plural(hours, 'hour') : plural(Math.round(hours / 24), 'day')}`;
+}
 
 function momentOf(text: string, now: Date): Date | undefined {
   const midnight = (back: number): Date => new Date(now.getFullYear(), now.getMonth(), now.getDate() - back);

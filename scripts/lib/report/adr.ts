@@ -85,7 +85,7 @@ function part(level: number, heading: string, ...content: (Block | undefined)[])
 }
 
 const points = (sign: 'Good' | 'Bad', reasons: readonly string[]): string[] =>
-  reasons.map((reason) => `${sign}, because ${clause(reason)}`);
+  reasons.map((reason) => `${sign}: ${reason}`);
 
 /** Only words that cannot be names lose their capital. */
 const clause = (sentence: string): string =>

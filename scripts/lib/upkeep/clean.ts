@@ -56,7 +56,7 @@ export function cleaningText({ items, spared }: Cleaning): string {
       lines.push(`  ${sizeText(totalOf(rest)).padStart(8)}  and ${rest.length} more, which --json lists`);
     return group.length > 0 ? [heading, ...lines].join('\n') : [];
   });
-  const staying = spared.map(({ name, reason }) => `  ${name}: ${oneLine(reason)}`);
+  const staying = spared.map(({ name, reason }) => `  ${name}\n${reason.replace(/^/gm, '    ')}`);
   return [
     items.length > 0 ? 'These can go:' : 'There is nothing to remove.',
     ...groups,

@@ -16,24 +16,24 @@ import { pathsIn } from './leftover.ts';
 export async function unmergedWork(here: Project, holder: string, ending?: Ending): Promise<string | undefined> {
   const folder = join(here.state, 'worktrees', holder);
   const project = ending && existsSync(ending.root) ? findProject(ending.root) : here;
-  const byHand = `To give it up, delete ${folder}`;
+  const byHand = `\nTo give it up, delete ${folder}`;
   try {
     const users = await captureTree(project);
     const { merge } = (ending?.status === 'done' ? (ending.kept ?? {}) : {}) as Partial<Kept>;
     if (merge && (await missingFrom(project, users, merge)).length > 0) {
-      return `Its fix is not in your tree. \`conclave apply ${holder}\` merges it. ${byHand}`;
+      return `Its fix is not in your tree. \`conclave apply ${holder}\` merges it.${byHand}`;
     }
     for (const worktree of pathsIn(folder)) {
       const base = startingTree(worktree);
-      if (!base) return `A worktree of it cannot be compared with your tree. ${byHand}`;
+      if (!base) return `A worktree of it cannot be compared with your tree.${byHand}`;
       const changed = await captureTree(project, worktree);
       const edits = await missingFrom(project, users, { base, changed });
       const paths = edits.length > 0 ? edits : await onlyCopies(project, users, changed);
-      if (paths.length > 0) return `It holds work that is not in your tree: ${someOf(paths)}. ${byHand}`;
+      if (paths.length > 0) return `It holds work that is not in your tree: ${someOf(paths)}.${byHand}`;
     }
     return undefined;
   } catch (error) {
-    return `It could not be compared with your tree: ${explainError(error).problem} ${byHand}`;
+    return `It could not be compared with your tree: ${explainError(error).problem}${byHand}`;
   }
 }
 

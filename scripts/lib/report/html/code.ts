@@ -1,18 +1,35 @@
 // Citations, output and diffs. They fold with <details>, which needs no script and answers to the keyboard.
 import { clip, oneLine, plural, printable } from '../../base/text.ts';
-import type { Block, Cell, Exhibit } from '../document.ts';
+import type { Block, Exhibit, Tone } from '../document.ts';
 import { cell, html, inline, type Markup } from './markup.ts';
 
 const PREVIEW_LENGTH = 160;
 
-const STATUSES: Record<Exhibit['status'], Cell> = {
+const STATUSES: Record<Exhibit['status'], { text: string; tone: Tone }> = {
   verified: { text: 'verified', tone: 'good' },
   moved: { text: 'moved', tone: 'warn' },
   not_found: { text: 'not found', tone: 'bad' },
   unchecked: { text: 'unchecked', tone: 'plain' },
 };
 
-export function exhibit(given: Exhibit): Markup {
+/** Folded, the list is one line that still tells how the checks went. */
+export function exhibits(all: readonly Exhibit[], folded: boolean): Markup {
+  const list = html`<ul class="exhibits">${all.map((each) => html`<li>${exhibit(each)}</li>`)}</ul>`;
+  if (!folded) return list;
+  const counts = Object.entries(STATUSES).map(([status, { text, tone }]) => {
+    const count = all.filter((each) => each.status === status).length;
+    return count > 0 && html` ${cell({ text: `${count} ${text}`, tone })}`;
+  });
+  return html`<details class="citations"><summary><span class="caption note">Citations</span>${counts}</summary>${list}</details>`;
+}
+
+export function verbatim({ title, text, language, open }: Extract<Block, { type: 'verbatim' }>): Markup {
+  const lines = printable(text).replace(/\n$/, '').split('\n');
+  const body = language === 'diff' ? diff(lines) : lines.join('\n');
+  return html`<details class="verbatim"${open && html` open`}><summary><span class="caption">${inline(title)}</span> <span class="note">${plural(lines.length, 'line')}</span></summary><pre><code>${body}</code></pre></details>`;
+}
+
+function exhibit(given: Exhibit): Markup {
   const { path, line, status, quote, note, excerpt } = given;
   const place = html`<code class="place">${path}${line ? `:${line}` : ''}</code>`;
   const heading = html`${place} ${cell(STATUSES[status])} ${note && html`<span class="note">${inline(note)}</span>`}`;
@@ -21,12 +38,6 @@ export function exhibit(given: Exhibit): Markup {
   return html`<details><summary>${heading}${quote && quoted(clip(oneLine(quote), PREVIEW_LENGTH))}</summary>${
     status === 'not_found' && html`<p class="note">The quote is not in this file. At the cited line it has:</p>`
   }${numbered(given, excerpt)}</details>`;
-}
-
-export function verbatim({ title, text, language, open }: Extract<Block, { type: 'verbatim' }>): Markup {
-  const lines = printable(text).replace(/\n$/, '').split('\n');
-  const body = language === 'diff' ? diff(lines) : lines.join('\n');
-  return html`<details class="verbatim"${open && html` open`}><summary>${inline(title)} <span class="note">${plural(lines.length, 'line')}</span></summary><pre><code>${body}</code></pre></details>`;
 }
 
 function numbered({ line, quote, status }: Exhibit, { firstLine, text }: NonNullable<Exhibit['excerpt']>): Markup {

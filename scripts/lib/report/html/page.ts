@@ -50,5 +50,5 @@ const menu = (sections: readonly Section[]): Markup =>
     ({ heading }, at) => html`<li><a href="#part-${at + 1}">${inline(heading)}</a></li>`,
   )}</ul></nav>`;
 
-const section = ({ heading, blocks }: Section, at: number): Markup =>
-  html`<section id="part-${at + 1}"><h2>${inline(heading)}</h2><div class="body">${blocksToHtml(blocks)}</div></section>\n`;
+const section = ({ heading, blocks, appendix }: Section, at: number): Markup =>
+  html`<section id="part-${at + 1}"><h2>${inline(heading)}</h2><div class="body">${blocksToHtml(blocks, appendix)}</div></section>\n`;

@@ -1,51 +1,69 @@
-// Each seat is a track through the rounds. A choice has a letter as well as a colour, and a move has an arrow and a word.
+// Each seat is a track through the rounds. A choice has a sign as well as a colour, and a move has an arrow and a word.
 import { clip, oneLine } from '../../base/text.ts';
 import type { Block } from '../document.ts';
 import { html, inline, type Markup } from './markup.ts';
 
-type Votes = Extract<Block, { type: 'votes' }>;
-
 const COLOURS = 5;
 const LABEL_LENGTH = 36;
 
-export function votes({ rounds, seats }: Votes): Markup {
-  const ballotsOf = (round: number): string[] => seats.flatMap(({ choices }) => choices[round] ?? []);
-  const options = [...new Set(rounds.flatMap((_, round) => ballotsOf(round)))];
+interface Option {
+  text: string;
+  sign: string;
+  colour: string;
+}
+
+/** A seat's option in each round; undefined where it cast no ballot. */
+type Track = (Option | undefined)[];
+
+export function votes({ rounds, seats }: Extract<Block, { type: 'votes' }>): Markup {
+  const texts = [...new Set(rounds.flatMap((_, round) => seats.flatMap(({ choices }) => choices[round] ?? [])))];
+  const options = signsOf(texts).map((sign, at) => ({ text: texts[at] ?? '', sign, colour: `option-${at % COLOURS}` }));
+  const tracks = seats.map(({ choices }) => choices.map((choice) => options.find(({ text }) => text === choice)));
+
   const head = rounds.map((name) => html`<th scope="col">${name}</th>`);
-  const tracks = seats.map(
-    ({ name, choices }) =>
-      html`<tr><th scope="row">${name}</th>${rounds.map((_, round) => stop(choices, round, options))}</tr>\n`,
+  const rows = tracks.map(
+    (track, seat) =>
+      html`<tr><th scope="row">${seats[seat]?.name}</th>${rounds.map((_, round) => stop(track, round))}</tr>\n`,
   );
-  const tallies = rounds.map((_, round) => html`<td>${tally(ballotsOf(round), options)}</td>`);
-  const key = options.map((option, at) => html`<li>${token(at)} <span>${inline(option)}</span></li>`);
+  const tallies = rounds.map((_, round) => html`<td>${options.map((option) => count(option, tracks, round))}</td>`);
+  const key = options.map((option) => html`<li>${token(option)} <span>${inline(option.text)}</span></li>`);
   return html`<div class="votes"><table>
 <thead><tr><th scope="col">Seat</th>${head}</tr></thead>
-<tbody>${tracks}</tbody>
+<tbody>${rows}</tbody>
 <tfoot><tr><th scope="row">Tally</th>${tallies}</tr></tfoot>
 </table><ul class="key">${key}</ul></div>`;
 }
 
-function stop(choices: readonly (string | null)[], round: number, options: readonly string[]): Markup {
-  const choice = choices[round] ?? null;
-  if (choice === null)
-    return html`<td class="absent"><span class="token">–</span><span class="deed">no ballot</span></td>`;
-  const before = choices.slice(0, round).findLast((earlier) => earlier !== null);
-  const mark = token(options.indexOf(choice));
-  if (choice === before) return html`<td class="held">${mark}<span class="deed">held</span></td>`;
-  const label = html`<span class="label">${inline(clip(oneLine(choice), LABEL_LENGTH))}</span>`;
-  if (before === undefined) return html`<td>${mark}<span class="deed">${label}</span></td>`;
-  return html`<td class="moved">${mark}<span class="deed">moved<span class="label"> to </span>${label}</span></td>`;
+/** The first kind of initial that tells all the options apart, or else their numbers. */
+function signsOf(texts: readonly string[]): string[] {
+  const words = texts.map((text) => text.match(/[\p{L}\p{N}]+/gu) ?? []);
+  const start = (word = '', length = 1): string =>
+    [...word]
+      .slice(0, length)
+      .join('')
+      .replace(/^./u, (first) => first.toUpperCase());
+  const kinds = [
+    words.map(([first]) => start(first)),
+    words.map(([first]) => start(first, 2)),
+    words.map(([first, second]) => start(first) + start(second)),
+  ];
+  const telling = kinds.find((signs) => new Set(signs.filter(Boolean)).size === texts.length);
+  return telling ?? texts.map((_, at) => `#${at + 1}`);
 }
 
-function tally(ballots: readonly string[], options: readonly string[]): Markup[] {
-  return options.flatMap((option, at) => {
-    const count = ballots.filter((ballot) => ballot === option).length;
-    return count > 0
-      ? html`<span class="count"><b class="option-${at % COLOURS}">${letter(at)}</b> ${count}</span> `
-      : [];
-  });
+function stop(track: Track, round: number): Markup {
+  const option = track[round];
+  if (!option) return html`<td class="absent"><span class="token">–</span><span class="deed">no ballot</span></td>`;
+  const before = track.slice(0, round).findLast(Boolean);
+  if (option === before) return html`<td class="held">${token(option)}<span class="deed">held</span></td>`;
+  const label = clip(oneLine(option.text), LABEL_LENGTH);
+  if (!before) return html`<td>${token(option)}<span class="deed label">${inline(label)}</span></td>`;
+  return html`<td class="moved">${token(option)}<span class="deed">moved<span class="label"> to ${inline(label)}</span></span></td>`;
 }
 
-const token = (option: number): Markup => html`<span class="token option-${option % COLOURS}">${letter(option)}</span>`;
+function count(option: Option, tracks: readonly Track[], round: number): Markup | false {
+  const ballots = tracks.filter((track) => track[round] === option).length;
+  return ballots > 0 && html`<span class="count"><b class="${option.colour}">${option.sign}</b> ${ballots}</span> `;
+}
 
-const letter = (option: number): string => (option < 26 ? String.fromCharCode(65 + option) : String(option + 1));
+const token = ({ sign, colour }: Option): Markup => html`<span class="token ${colour}">${sign}</span>`;
