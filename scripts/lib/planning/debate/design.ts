@@ -11,7 +11,11 @@ import { inWaves } from '../plan/waves.ts';
 /** The architect's role states the same scale. */
 const DAYS: Record<Size, [least: number, most: number]> = { S: [0.25, 0.5], M: [1, 2], L: [3, 5], XL: [6, 10] };
 
-const shellLine = z.string().trim().regex(/^.*$/, 'expected a command on one line');
+/** A plan may be re-wrapped, so no command in it can depend on its white space. */
+const shellLine = z
+  .string()
+  .trim()
+  .refine((line) => !/[^\S ]| {2}/.test(line), 'expected one line with single spaces');
 
 export const criterionSchema = z.object({
   must_have: id,

@@ -1,10 +1,9 @@
 // Settles what is to be planned, and how hard, before any model is asked.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput } from '../../base/errors.ts';
 import { action, Dismissed, type Flow, note, question } from '../../run/flow.ts';
 import { autoMode, type Extras, type Mode, plannedCalls } from '../mode.ts';
-import { planPath } from '../plan/file.ts';
+import { isTaken, planPath } from '../plan/file.ts';
 import { asFeatureName, type Request } from '../request.ts';
 
 const NAME_TRIES = 3;
@@ -32,7 +31,7 @@ function* nameFeature(given: string | null): Flow<Pick<Frame, 'feature' | 'overw
     feature ??= asFeatureName(yield* question(`frame/name-${turn}`, { text }));
     if (!feature) continue;
     const path = planPath(feature);
-    const taken = yield* action(`frame/taken-${turn}`, ({ project }) => existsSync(join(project.root, path)));
+    const taken = yield* action(`frame/taken-${turn}`, ({ project, run }) => isTaken(join(project.root, path), run));
     if (!taken) return { feature, overwrite: false };
 
     const answer = yield* question(`frame/overwrite-${turn}`, {

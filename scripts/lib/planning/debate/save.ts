@@ -7,7 +7,7 @@ import { parseJson } from '../../base/parse.ts';
 import type { Project } from '../../base/places.mjs';
 import { word } from '../../base/schemas.ts';
 import { action, type Flow, question } from '../../run/flow.ts';
-import { planPath, saveRecord, WORKFLOW_STATE } from '../plan/file.ts';
+import { isTaken, planPath, saveRecord, WORKFLOW_STATE } from '../plan/file.ts';
 import { hashesOf, lockOf } from '../plan/lock.ts';
 import { readPlan } from '../plan/read.ts';
 import type { Debate } from './debate.ts';
@@ -43,7 +43,8 @@ export function* savePlan(debate: Debate, decision: Decision): Flow<Saved> {
 
 /** A debate takes minutes, in which someone else may write a plan of the same name. */
 function* keepsNewcomer(path: string): Flow<boolean> {
-  if (!(yield* action('plan/taken', ({ project }) => existsSync(join(project.root, path))))) return false;
+  const taken = yield* action('plan/taken', ({ project, run }) => isTaken(join(project.root, path), run));
+  if (!taken) return false;
   const answer = yield* question('plan/overwrite', {
     text: `${path} has appeared since this run began.`,
     choices: { keep: 'Leave it, and save the new plan beside it', overwrite: 'Replace it' },

@@ -1,4 +1,5 @@
 // A debate as a plan file. Model text stands on one escaped line, behind an id of ours wherever the reader looks.
+import { Document } from 'yaml';
 import { withFrontMatter } from '../../base/yaml.ts';
 import { type Block, blocks, list, text } from '../../report/document.ts';
 import { blocksToMarkdown, codeSpan, inline } from '../../report/markdown.ts';
@@ -23,7 +24,8 @@ export function planText(debate: Debate, decision: Decision, run: string): strin
     debate_mode: frame.mode,
     ...hashesOf(lockOf(readPlan(body, 'The plan'))),
     da_confidence: frame.mode === 'lite' ? 'N/A' : (standing.confidence.advocate ?? 'none'),
-    layers: layersOf(design),
+    // On one line, where restyling the plan's bullets cannot break it.
+    layers: new Document().createNode(layersOf(design), { flow: true }),
     status: decision.status,
     suite: design.suite || undefined,
     run,

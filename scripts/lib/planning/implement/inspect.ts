@@ -10,8 +10,9 @@ import { outsider } from '../../run/cast.ts';
 import { action, agent, type Flow, note } from '../../run/flow.ts';
 import { emit, snapshot as takeSnapshot } from '../../run/steps.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
-import { diffTrees } from '../../workspace/trees.ts';
+import { changedPaths, diffTrees } from '../../workspace/trees.ts';
 import { answeredOnce, id } from '../answers.ts';
+import { sortChanges } from '../plan/check.ts';
 import { killFaults, killSchema, type Work } from './work.ts';
 
 const MAX_SHOWN_DIFF = 100_000;
@@ -64,9 +65,10 @@ function* runChecks(name: string, { file, settings, approved, base }: Work, tree
 
 function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): Flow<Inspection['review']> {
   const { plan, text } = work.file;
-  const diff = yield* action(`${name}/diff`, async ({ project }) =>
-    clip(await diffTrees(project, work.base, snapshot.tree), MAX_SHOWN_DIFF),
-  );
+  const diff = yield* action(`${name}/diff`, async ({ project }) => {
+    const { changed } = sortChanges(work.file, await changedPaths(project, work.base, snapshot.tree));
+    return clip(await diffTrees(project, work.base, snapshot.tree, { paths: changed }), MAX_SHOWN_DIFF);
+  });
   const listing = (entries: typeof plan.mustHaves) => entries.map(({ id, text }) => ({ id, text }));
   const outcome = yield* agent(`${name}/inspector`, {
     role: 'inspector',

@@ -3,7 +3,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput } from '../../base/errors.ts';
 import { writeText } from '../../base/files.ts';
-import { parseFrontMatter } from '../../base/yaml.ts';
+import { parseFrontMatter, toYaml } from '../../base/yaml.ts';
 import { recordEvent } from '../../blackboard/events.ts';
 import { codeSpan, inline } from '../../report/markdown.ts';
 import { type PlanFile, saveRecord } from './file.ts';
@@ -84,7 +84,7 @@ function withValues(head: string, values: Record<string, string>): string {
   for (const [key, value] of Object.entries(values)) {
     const at = lines.findIndex((line) => new RegExp(`^["']?${key.replace('_', '[ _-]')}["']?\\s*:`, 'i').test(line));
     const wrapped = at >= 0 && /^\s+\S/.test(lines[at + 1] ?? '');
-    lines.splice(at, at < 0 ? 0 : 1 + Number(wrapped), `${key}: "${value}"`);
+    lines.splice(at, at < 0 ? 0 : 1 + Number(wrapped), toYaml({ [key]: value }).trim());
   }
   return lines.join('\n');
 }

@@ -23,6 +23,10 @@ const recordSchema = z.object({ format: z.literal(1), run: z.string().nullable()
 
 export const planPath = (feature: string): string => `${PLANS_FOLDER}/${feature}.md`;
 
+/** Whether there is a plan here that this run did not write. */
+export const isTaken = (target: string, run: string): boolean =>
+  existsSync(target) && !readText(target).includes(`\nrun: ${run}\n`);
+
 /** A plan with the project that it lies in, wherever the command runs. */
 export function openPlan(given: string): PlanFile {
   const text = readText(given, MAX_PLAN_BYTES);

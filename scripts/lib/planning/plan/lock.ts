@@ -40,7 +40,8 @@ export function changesBetween(before: Lock, after: Lock): Change[] {
     if (gone.length + added.length === 0 && old.join('\n') !== now.join('\n')) {
       return [{ part, before: old.join('; '), after: now.join('; ') }];
     }
-    const successors = gone.map((text) => added.find((other) => idOf(other) === idOf(text)) ?? null);
+    const addedById = new Map(added.map((text) => [idOf(text), text]));
+    const successors = gone.map((text) => addedById.get(idOf(text)) ?? null);
     return [
       ...gone.map((text, at) => ({ part, before: text, after: successors[at] ?? null })),
       ...added.filter((text) => !successors.includes(text)).map((text) => ({ part, before: null, after: text })),

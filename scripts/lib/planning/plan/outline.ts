@@ -58,11 +58,11 @@ function headingIn(line: Line, next: Line | undefined): Opening | undefined {
 
 /** One of the lock's labels in any dress, or any other bold label that stands clear of the list before it. */
 function labelIn({ text, indent, marker, apart }: Line): Opening | undefined {
-  const bold = /^(\*\*|__)([^*_[]{1,80})\1:?\s*(.*)$/.exec(text);
-  const title = titleOf(bold?.[2] ?? text.slice(0, 80));
+  const [bold = '', , name = text.slice(0, 80)] = /^(\*\*|__)([^*_[]{1,80})\1:?/.exec(text) ?? [];
+  const title = titleOf(name);
   const known = LOCK_LABEL.test(title) && (apart || indent === 0) && (bold || text.endsWith(':'));
-  const clear = bold && indent === 0 && !marker && (apart || /:\W*$/.test(text));
-  return known || clear ? { level: LABEL_LEVEL, title, rest: bold?.[3] } : undefined;
+  const clear = bold && indent === 0 && !marker && (apart || bold.includes(':'));
+  return known || clear ? { level: LABEL_LEVEL, title, rest: bold && text.slice(bold.length).trim() } : undefined;
 }
 
 const titleOf = (text: string): string => (text.toLowerCase().match(/\p{L}+/gu) ?? []).join(' ');

@@ -1,5 +1,6 @@
 // The one reader of plans, ours and other tools'.
 import { badInput } from '../../base/errors.ts';
+import { plural } from '../../base/text.ts';
 import { parseFrontMatter } from '../../base/yaml.ts';
 import { codeSpans, type Item, itemsIn, mustHavesIn } from './items.ts';
 import { outline, type Part } from './outline.ts';
@@ -7,6 +8,7 @@ import { evenPath } from './paths.ts';
 
 export const PLAN_FORMAT = 1;
 export const MAX_PLAN_BYTES = 2 ** 20;
+const MAX_PLAN_LINES = 5000;
 export const MAX_MUST_HAVES = 5;
 export const LAYERS = ['frontend', 'backend'] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -51,6 +53,9 @@ export function readPlan(text: string, source: string): Plan {
     throw badInput(`${source} was written by a later Conclave (format ${head.plan_format}).`, 'Update Conclave.');
   }
   const parts = outline(body);
+  if (parts.reduce((sum, { lines }) => sum + lines.length, parts.length) > MAX_PLAN_LINES) {
+    throw badInput(`${source} is over the limit of ${plural(MAX_PLAN_LINES, 'line')}.`, 'Shorten or split it.');
+  }
   const mustHaves = lockList(parts, /^locked must haves?\b/).flatMap(({ lines }) => mustHavesIn(lines));
   if (mustHaves.length === 0) {
     throw badInput(
