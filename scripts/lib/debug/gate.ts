@@ -103,7 +103,10 @@ const seeItFail = (bug: Case, folder: string, reproducer: Reproducer, checks: Ch
     const frozen = await freeze(project, bug.base, folder, reproducer);
     const run = { repro: reproducer.command, expect: reproducer.expect, flaky: bug.flaky || reproducer.flaky };
     const seen = await reproduce(project, { ...jobFor(context, bug, checks), ...run, tree: frozen.tree });
-    const output = seen.output?.output ?? '';
+    // A full path into the user's tree would lead agents out of their worktrees.
+    const output = (seen.output?.output ?? '')
+      .replaceAll(`file://${project.root}/`, '')
+      .replaceAll(`${project.root}/`, '');
     const held = seen.verdict === 'reproduced' && (await withFailingTests(project, frozen, output));
     return { checks, reproducer: held ? { ...run, frozen: held } : null, reason: seen.reason, output };
   });

@@ -6,8 +6,8 @@ export type Mark = 'verified' | 'assumed' | 'unknown';
 
 export function marksOf(incident: Incident): Record<'failure' | 'root_cause' | 'fix', Mark> {
   const [tested, standing] = [testOfDiagnosis(incident), standingAttempt(incident)];
-  // A cause is verified once taking it away ended the symptom as predicted, and the critic saw no other explanation.
-  const isCause = passes(tested?.scorecard, 'symptom', 'prediction', 'cause');
+  // That a fix works does not show why, so a cause needs a test of its own.
+  const isCause = tested?.checks?.prediction && passes(tested?.scorecard, 'symptom', 'prediction', 'cause');
   const isFix = passes(standing?.scorecard, 'symptom', 'related', 'regressions');
   return {
     failure: incident.gate?.reproducer ? 'verified' : 'assumed',

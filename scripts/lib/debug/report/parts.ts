@@ -64,7 +64,11 @@ export function treeBlocks({ plain, branches }: Diagnosis): Block[] {
   const under = (parent: number): TreeNode[] =>
     branches.flatMap((branch, at) =>
       Math.max(branch.parent ?? 0, 0) === parent && at >= parent
-        ? { text: `${branch.claim} ${marked(branch.reason)}`, status: status(branch.status), children: under(at + 1) }
+        ? {
+            text: `${branch.claim.replace(/\.$/, '')}. ${marked(branch.reason)}`,
+            status: status(branch.status),
+            children: under(at + 1),
+          }
         : [],
     );
   return blocks({ type: 'tree', nodes: [{ text: plain, children: under(0) }] }, citations(branches));
@@ -92,7 +96,7 @@ export const bisectionText = (bisection: NonNullable<Gate['bisection']>): string
 export const fixBlocks = ({ account, patch }: Fix): Block[] =>
   blocks(
     facts({
-      Change: marked(account?.summary),
+      Summary: account?.summary,
       'Why it is large': account?.size_reason && marked(account.size_reason),
       'Trade-offs': marked(account?.trade_offs),
       Prevention: marked(account?.prevention),

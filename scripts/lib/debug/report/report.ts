@@ -1,5 +1,5 @@
 import { clip, oneLine } from '../../base/text.ts';
-import { someOf } from '../../proof/explain.ts';
+import { quoted, someOf } from '../../proof/explain.ts';
 import { appendix, blocks, facts, list, type Report, type Section, section } from '../../report/document.ts';
 import { evidenceLevel } from '../diagnosis.ts';
 import { type Incident, outcomeOf, standingAttempt } from '../incident.ts';
@@ -56,18 +56,19 @@ function headlineOf(incident: Incident): string {
 }
 
 function essentials(incident: Incident, { patch }: Stored): Record<string, string | false | undefined> {
-  const { diagnosis, gate, awaitsApply } = incident;
+  const { diagnosis, gate, attempts, awaitsApply } = incident;
   const marks = marksOf(incident);
   const { fix, checks } = standingAttempt(incident) ?? {};
   const place = awaitsApply ? 'in a worktree; your own tree does not have them' : 'in your working tree, uncommitted';
   return {
     Failure: diagnosis && marked(diagnosis.plain, marks.failure),
     'Root cause': marked(diagnosis?.root_cause, marks.root_cause),
-    Evidence: diagnosis && evidenceLevel(diagnosis),
+    'Evidence level': diagnosis && evidenceLevel(diagnosis),
     'First bad commit': gate?.bisection && bisectionText(gate.bisection),
-    'No reproducer': gate?.reproducer === null && gate.reason,
+    Reproducer: gate && (gate.reproducer ? quoted(gate.reproducer.repro) : `None. ${gate.reason}`),
     [outcomeOf(incident) === 'fixed' ? 'Fix' : 'Change']: fix && marked(fix.account?.summary, marks.fix),
     Files: fix && `${someOf(fix.files)}, ${place}`,
+    'Left in your tree': !fix && !awaitsApply && attempts.length > 0 && someOf(gate?.reproducer?.frozen.paths ?? []),
     'Rewritten tests that fail in their old form': someOf(checks?.suite?.old_form_failures ?? []),
     Patch: patch ? `\`${patch}\`` : undefined,
   };

@@ -3,27 +3,26 @@ import { facts, type Section, section, table } from '../../report/document.ts';
 import type { AgentOutcome } from '../../run/agent.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
 import { agent, type Flow, note } from '../../run/flow.ts';
-import { caseMaterial, isHalt } from '../case.ts';
-import { diagnosisFaults, diagnosisSchema, evidenceLevel, texts } from '../diagnosis.ts';
+import { type Case, caseMaterial, isHalt } from '../case.ts';
+import { type Diagnosis, diagnosisFaults, diagnosisSchema, evidenceLevel, texts } from '../diagnosis.ts';
 import { type Gate, gateMaterial } from '../gate.ts';
 import { citations, marked } from '../report/parts.ts';
-import type { Findings, Room } from './team.ts';
+import type { Findings } from './team.ts';
 
 const synthesisSchema = diagnosisSchema.omit({ research: true }).extend({
   agreements: texts('what two or more members found, each by their own means'),
   contradictions: texts('where they clash, and which side the evidence takes'),
 });
 
-type Synthesis = Checked<z.infer<typeof synthesisSchema>>;
+type Synthesis = Checked<z.infer<typeof synthesisSchema>> & Diagnosis;
 
 /** Holds the team's findings against each other, and tells the user what came of it. */
-export function* crossCheck({ bug, snapshot }: Room, gate: Gate, findings: Findings[]): Flow<AgentOutcome<Synthesis>> {
+export function* crossCheck(bug: Case, gate: Gate, findings: Findings[]): Flow<AgentOutcome<Synthesis>> {
   const outcome = yield* agent('analyst', {
     role: 'analyst',
     task: 'debug/cross-check',
     material: { ...caseMaterial(bug), ...gateMaterial(gate), "The team's findings": findings },
     answer: json(synthesisSchema, (synthesis) => diagnosisFaults({ ...synthesis, research: [] })),
-    snapshot,
     until: isHalt,
   });
   if (!outcome.ok) return outcome;
@@ -34,7 +33,7 @@ export function* crossCheck({ bug, snapshot }: Room, gate: Gate, findings: Findi
     ...contradictions.slice(0, 2).map((each) => `Disputed: ${each}`),
   ];
   yield* note('notice', lines.join('\n'));
-  return outcome;
+  return { ...outcome, value: { ...outcome.value, research: findings.flatMap(({ research }) => research) } };
 }
 
 export const teamSection = (findings: Findings[], synthesis?: Synthesis): Section[] =>

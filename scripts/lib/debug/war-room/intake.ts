@@ -5,7 +5,6 @@ import { clip, listed, oneLine } from '../../base/text.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { agent, Dismissed, type Flow, question } from '../../run/flow.ts';
 import type { Seat } from '../../seats/seat.ts';
-import type { Snapshot } from '../../workspace/snapshot.ts';
 import { type Case, caseMaterial, isHalt } from '../case.ts';
 import { texts } from '../diagnosis.ts';
 import { givenMaterial } from '../gate.ts';
@@ -39,13 +38,12 @@ const UNSCOUTED: Scouting = {
   ...{ evidence: [], unknowns: [], leave_out: [], checks: {} },
 };
 
-export function* scout(bug: Case, snapshot: Snapshot): Flow<Scouting> {
+export function* scout(bug: Case): Flow<Scouting> {
   const outcome = yield* agent('scout', {
     role: 'scout',
     task: 'debug/scout',
     material: { ...caseMaterial(bug), ...givenMaterial(bug) },
     answer: json(scoutingSchema),
-    snapshot,
     until: isHalt,
   });
   return outcome.ok ? outcome.value : UNSCOUTED;

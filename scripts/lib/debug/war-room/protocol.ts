@@ -1,20 +1,18 @@
 import { gatherCast } from '../../run/cast.ts';
 import { action, budget, type Flow, note, within } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
-import { snapshot } from '../../run/steps.ts';
 import { ownRepository } from '../../workspace/repository.ts';
 import { ATTEMPT_CALLS, type Attempt, attempt, shortcomings } from '../attempt.ts';
-import { type Bug, listen, openCase } from '../case.ts';
+import { type Bug, type Case, listen, openCase } from '../case.ts';
 import { conclude } from '../conclude.ts';
 import type { Diagnosis } from '../diagnosis.ts';
 import { establishGate, GATE_CALLS, type Gate } from '../gate.ts';
-import type { Incident } from '../incident.ts';
 import { interruption, type Stop, stopFor } from '../stops.ts';
 import { openWorktree, strayEdits, strayNotice } from '../worktree.ts';
 import { crossCheck, teamSection } from './cross-check.ts';
 import { scout, showPlan } from './intake.ts';
 import { heldToMethod, keepScreenshot, type Review, reviewer } from './review.ts';
-import { type Room, sendTeam, TEAM_CALLS } from './team.ts';
+import { type Room, sendTeam, TEAM_CALLS, type Team } from './team.ts';
 
 export interface WarRoomInput extends Bug {
   /** Who joins the hypothesizer: the named seats, any usable ones if the list is empty, or none. */
@@ -23,7 +21,7 @@ export interface WarRoomInput extends Bug {
 
 interface Solution {
   attempts: Attempt<Review>[];
-  commits: string[];
+  commits?: string[];
   stop?: Stop;
 }
 
@@ -40,44 +38,31 @@ export const warRoom: Protocol<WarRoomInput> = {
   *flow(input): Flow<Conclusion> {
     const room = yield* within('intake', intake(input));
     const { bug } = room;
-    const { findings, offer, instrumentation } = yield* within('investigate', sendTeam(room));
-    const early = yield* strayEdits('investigate/strays', bug.base);
-    const gate = yield* within('investigate/gate', establishGate(bug, offer));
+    const team = yield* within('investigate', sendTeam(room));
+    const strays = yield* strayEdits('investigate/strays', bug.base);
+    const gate = yield* within('investigate/gate', establishGate(bug, team.offer));
 
-    const heard = { ...room, bug: yield* listen('cross-check/signals', bug) };
-    const checked = yield* within('cross-check', crossCheck(heard, gate, findings));
-    const diagnosis = checked.ok
-      ? { ...checked.value, research: findings.flatMap(({ research }) => research) }
-      : undefined;
-    const solution: Solution = diagnosis
-      ? yield* solve(room, gate, diagnosis)
-      : { attempts: [], commits: [], stop: checked.ok ? undefined : stopFor(checked) };
+    const heard = yield* listen('cross-check/signals', bug);
+    const checked = yield* within('cross-check', crossCheck(heard, gate, team.findings));
+    const solution: Solution = checked.ok
+      ? yield* solve(room, gate, checked.value)
+      : { attempts: [], stop: stopFor(checked) };
 
-    const last = solution.attempts.at(-1);
-    const strays = yield* strayEdits('present/strays', bug.base, early);
-    const screenshot = yield* keepScreenshot('present/screenshot', last);
-    const remarks = [
-      strays.length > 0 && strayNotice(strays),
-      solution.commits.length > 0 && `The solver's commits: ${solution.commits.join('; ')}`,
-      screenshot && `The reviewer's screenshot: \`${screenshot}\``,
-      last?.verdict !== 'fixed' && instrumentation && `Logging that \`git apply\` can add: \`${instrumentation}\``,
-    ].flatMap((remark) => remark || []);
-    const incident: Incident = {
-      ...{ kind: 'War room', bug, gate, diagnosis, ...solution, awaitsApply: true, remarks },
-      userCheck: last?.critique?.user_check,
-      sections: teamSection(findings, diagnosis),
-    };
-    return yield* within('present', conclude(incident));
+    const diagnosis = checked.ok ? checked.value : undefined;
+    const remarks = yield* within('present', remarksOn(bug, team, solution, strays));
+    const userCheck = solution.attempts.at(-1)?.critique?.user_check;
+    const sections = teamSection(team.findings, diagnosis);
+    const incident = { kind: 'War room', bug, gate, diagnosis, ...solution, remarks, userCheck, sections };
+    return yield* within('present', conclude({ ...incident, awaitsApply: true }));
   },
 };
 
 function* intake({ seats: wanted, ...given }: WarRoomInput): Flow<Room> {
   const opened = yield* openCase('war-room', given);
-  const pinned = yield* snapshot('snapshot');
   const { seats } = yield* gatherCast('cast', { seats: wanted ?? [], outsiders: wanted !== null });
   yield* budget('budget', CALLS + seats.length);
-  const scouting = yield* scout(opened, pinned);
-  return { bug: yield* showPlan(opened, scouting, seats), scouting, snapshot: pinned, seats };
+  const scouting = yield* scout(opened);
+  return { bug: yield* showPlan(opened, scouting, seats), scouting, seats };
 }
 
 /** The solver starts from the bug and its reproducer alone, so no instrumentation can get into the fix. */
@@ -101,4 +86,17 @@ function* solve(room: Room, gate: Gate, diagnosis: Diagnosis): Flow<Solution> {
     return (await ownRepository(folder).attempt(['log', '--reverse', '--format=%h %s', `${start}..HEAD`])).stdout;
   });
   return { attempts, stop, commits: log.split('\n').filter(Boolean) };
+}
+
+function* remarksOn(bug: Case, { instrumentation }: Team, solution: Solution, reported: string[]): Flow<string[]> {
+  const { attempts, commits = [] } = solution;
+  const last = attempts.at(-1);
+  const strays = yield* strayEdits('strays', bug.base, reported);
+  const screenshot = yield* keepScreenshot('screenshot', last);
+  return [
+    strays.length > 0 && strayNotice(strays),
+    commits.length > 0 && `The solver's commits: ${commits.join('; ')}`,
+    screenshot && `The reviewer's screenshot: \`${screenshot}\``,
+    last?.verdict !== 'fixed' && instrumentation && `Logging that \`git apply\` can add: \`${instrumentation}\``,
+  ].flatMap((remark) => remark || []);
 }

@@ -5,9 +5,9 @@ import { writeText } from '../../base/files.ts';
 import { filled } from '../../base/schemas.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
-import { action, agent, all, type Flow, note, within } from '../../run/flow.ts';
+import { action, agent, all, type Flow, note } from '../../run/flow.ts';
+import { snapshot } from '../../run/steps.ts';
 import type { Seat } from '../../seats/seat.ts';
-import type { Snapshot } from '../../workspace/snapshot.ts';
 import { captureTree, diffTrees } from '../../workspace/trees.ts';
 import { type Case, caseMaterial, isHalt, leadsMaterial } from '../case.ts';
 import { researchSchema } from '../diagnosis.ts';
@@ -35,22 +35,35 @@ export interface Team {
 export interface Room {
   bug: Case;
   scouting: Scouting;
-  snapshot: Snapshot;
   seats: readonly Seat[];
 }
 
 export function* sendTeam(room: Room): Flow<Team> {
-  const { scouting, snapshot, seats } = room;
-  const theories = { role: 'analyst', task: 'debug/theories', snapshot };
-  const research = { role: 'researcher', task: 'debug/research', snapshot };
-  const [offer, instrumented, ...read] = yield* all([
-    within('reproduce', writeReproducer(room)),
-    instrument(room),
-    ...(isInvited(scouting, 'researcher') ? [inquire('researcher', room, research)] : []),
-    inquire('hypothesizer', room, theories),
-    ...seats.map((seat) => inquire(`hypothesizer-${seat.key}`, room, { ...theories, seat })),
+  const { bug, scouting, seats } = room;
+  // All is made ready first, so that the host is handed the whole team at once.
+  const [forTest, forLogging, pinned] = yield* all([
+    openWorktree('worktree/reproducer', 'reproducer', bug.base),
+    when(isInvited(scouting, 'instrumenter'), openWorktree('worktree/instrumenter', 'instrumenter', bug.base)),
+    when(seats.length > 0, snapshot('snapshot')),
   ]);
-  return { offer, instrumentation: instrumented.patch, findings: [...instrumented.findings, ...read.flat()] };
+  const theories = { role: 'analyst', task: 'debug/theories' };
+  const logging = { role: 'investigator', task: 'debug/instrument', folder: forLogging };
+  const [offer, ...found] = yield* all([
+    writeReproducer(room, forTest),
+    when(forLogging, inquire('instrumenter', room, logging)),
+    when(
+      isInvited(scouting, 'researcher'),
+      inquire('researcher', room, { role: 'researcher', task: 'debug/research' }),
+    ),
+    inquire('hypothesizer', room, theories),
+    ...seats.map((seat, at) => inquire(`hypothesizer-${at + 2}`, room, { ...theories, seat, snapshot: pinned })),
+  ]);
+  const instrumentation = forLogging ? yield* keepLogging(bug, forLogging) : null;
+  return { offer, instrumentation, findings: found.flatMap((each) => each ?? []) };
+}
+
+function* when<T>(wanted: unknown, flow: Flow<T>): Flow<T | undefined> {
+  return wanted ? yield* flow : undefined;
 }
 
 function* inquire(member: string, { bug, scouting }: Room, spec: Omit<AgentStep<never>, 'answer'>): Flow<Findings[]> {
@@ -62,13 +75,13 @@ function* inquire(member: string, { bug, scouting }: Room, spec: Omit<AgentStep<
     tier: 'planning',
     until: isHalt,
   });
-  if (outcome.ok) return [{ member, ...outcome.value }];
-  yield* note(`${member}/notice`, `The ${member} gave no answer: ${outcome.reason}`);
+  const who = spec.seat ? `hypothesizer ${spec.seat.display_name}` : member;
+  if (outcome.ok) return [{ member: who, ...outcome.value }];
+  yield* note(`${member}/notice`, `The ${who} gave no answer: ${outcome.reason}`);
   return [];
 }
 
-function* writeReproducer({ bug, scouting }: Room): Flow<Offer> {
-  const folder = yield* openWorktree('worktree', 'reproducer', bug.base);
+function* writeReproducer({ bug, scouting }: Room, folder: string): Flow<Offer> {
   const why_no_reproducer = scouting.leave_out.find(({ member }) => member === 'reproducer')?.why;
   const proposal = why_no_reproducer
     ? { why_no_reproducer, checks: {} }
@@ -76,19 +89,13 @@ function* writeReproducer({ bug, scouting }: Room): Flow<Offer> {
   return { folder, proposal: { ...proposal, checks: { ...scouting.checks, ...proposal.checks } } };
 }
 
-function* instrument(room: Room): Flow<{ findings: Findings[]; patch: string | null }> {
-  const { bug, scouting } = room;
-  if (!isInvited(scouting, 'instrumenter')) return { findings: [], patch: null };
-  const folder = yield* openWorktree('instrument/worktree', 'instrumenter', bug.base);
-  const findings = yield* inquire('instrumenter', room, { role: 'investigator', task: 'debug/instrument', folder });
-  const patch = yield* action('instrument/patch', async ({ project, folder: runFolder }) => {
-    const diff = await diffTrees(project, bug.base, await captureTree(project, folder));
-    const file = join(runFolder, 'instrumentation.patch');
+const keepLogging = ({ base }: Case, worktree: string): Flow<string | null> =>
+  action('instrumentation', async ({ project, folder }) => {
+    const diff = await diffTrees(project, base, await captureTree(project, worktree));
+    const file = join(folder, 'instrumentation.patch');
     if (diff) writeText(file, diff);
     return diff ? file : null;
   });
-  return { findings, patch };
-}
 
 const scoutMaterial = ({ area, evidence, checks }: Scouting) => ({
   'What the scout found': { area, evidence, checks },

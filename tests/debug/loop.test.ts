@@ -1,0 +1,193 @@
+import { expect, test } from 'vitest';
+import { playHost } from '../support/scripted.ts';
+import {
+  briefOf,
+  CITATION,
+  debugLoop,
+  eventsOf,
+  example,
+  finding,
+  fixing,
+  idsOf,
+  investigating,
+  judging,
+  LOOP,
+  MONEY,
+  money,
+  PROBLEM,
+  player,
+  proposal,
+  REPRO,
+  REPRODUCER,
+  runFile,
+  SUITE,
+  TEST,
+  withUncommittedWork,
+  worktreesOf,
+  write,
+} from './support.ts';
+
+test('fixes a bug in place with three subagents and one approval, and keeps uncommitted work', async () => {
+  const box = example();
+  const work = withUncommittedWork(box);
+  box.write({ '.conclave/.gitignore': '*\n', '.conclave/symptoms/money.md': '# Money\n' });
+  const prediction = { statement: 'It gives 1998.', command: 'node probe.js' };
+  const investigator = (step) => {
+    const probe = "import { toCents } from './src/money.js'; process.exit(toCents('19.99') === 1999 ? 0 : 1);";
+    write(step, { 'probe.js': probe, 'src/cli.js': 'console.log("debug");' });
+    return investigating({ prediction })(step);
+  };
+  const run = await debugLoop(box, { '/investigator': investigator }, ['--lint', 'node --check src/money.js']);
+
+  expect(run.json).toMatchObject({
+    outcome: 'fixed',
+    evidence_level: 'strong',
+    files: [MONEY, TEST],
+    marks: { failure: 'verified', root_cause: 'verified', fix: 'verified' },
+    scorecard: { prediction: { evidence: '`node probe.js` failed before, and passes now.' } },
+  });
+  expect(run.code).toBe(0);
+  expect(run.steps.map(({ role, commands }) => role ?? commands)).toEqual([
+    'investigator',
+    [REPRO, SUITE, 'node --check src/money.js', 'node probe.js'],
+    'fixer',
+    'critic',
+  ]);
+  expect(run.steps[0].text).toMatch(/\.conclave\/symptoms\/money\.md[\s\S]*symptoms\/races\.md/);
+  expect([box.read(MONEY), box.read(TEST), box.exists('probe.js')]).toEqual([money.right, REPRODUCER, false]);
+  expect(box.git('diff', 'src/cli.js')).toBe('');
+  expect(work.read()).toEqual(work.before);
+  expect(worktreesOf(box)).toEqual([]);
+  expect(eventsOf(box)).toEqual(expect.arrayContaining(['issue_found', 'test_passed', 'review_complete', 'bug_fixed']));
+  expect(runFile(box, run, 'report.md')).toMatch(/^# Fixed[\s\S]*## Causal tree[\s\S]*\n {4}- 19\.99[\s\S]*## Proof/);
+  expect(JSON.parse(runFile(box, run, 'incident.json'))).toMatchObject({ format: 1, outcome: 'fixed' });
+  expect((await box.conclave(['prove', '--check'])).code).toBe(0);
+});
+
+test('a known fix is proven and applied with no model, and one that has stopped working is marked so', async () => {
+  const box = example();
+  const { experience } = (await debugLoop(box)).json;
+  box.write({ [MONEY]: money.buggy });
+  const again = await debugLoop(box);
+  expect(idsOf(again)).toEqual(['memory/known-fix/approval']);
+  expect([again.json.outcome, box.read(MONEY)]).toEqual(['fixed', money.right]);
+
+  await box.conclave(['blackboard', 'forget', again.json.experience]);
+  box.write({ [MONEY]: money.buggy, 'src/invoice.js': "export const total = () => '24.98';\n" });
+  const third = await debugLoop(box, { '/investigator': null });
+  expect(third.notes.join('\n')).toContain(`The known fix ${experience} did not pass the gate`);
+  expect(box.read(MONEY)).toBe(money.buggy);
+  expect((await box.conclave(['blackboard', 'search', PROBLEM, '--json'])).json.verdict).not.toBe('KNOWN_FIX');
+});
+
+test("a critic's challenge is the next investigation, which may refute it", async () => {
+  const run = await debugLoop(example(), {
+    critic: [judging({ elsewhere: 'problem' }), judging()],
+    'investigate-2': investigating({ keep_fix: true }),
+  });
+  expect(briefOf(run, 'investigate-2/investigator')).toContain('The critic, on elsewhere');
+  expect(idsOf(run).slice(-2)).toEqual(['investigate-2/investigator', 'critique-2/critic']);
+  expect(run.json.history.map(({ verdict }) => verdict)).toEqual(['failed', 'fixed']);
+});
+
+test('a regression forces a rethink', async () => {
+  const run = await debugLoop(example(), {
+    fixer: [fixing(money.breaksRefunds()), fixing(money.right)],
+    'investigate-2': [finding('The sign', { rethink: null }), finding('The sign')],
+  });
+  expect(briefOf(run, 'investigate-2/investigator')).toMatch(/subtracts a refund[\s\S]*so give `rethink`/);
+  expect(run.json.outcome).toBe('fixed');
+});
+
+test('a prediction that was true before the fix fails the scorecard', async () => {
+  const prediction = { statement: 'Anything.', command: 'node -e 0' };
+  const run = await debugLoop(example(), { '/investigator': [investigating({ prediction }), null] });
+  expect(run.json.scorecard).toMatchObject({ symptom: { result: 'pass' }, prediction: { result: 'fail' } });
+  expect(run.json.marks.root_cause).toBe('assumed');
+});
+
+test('a vague case fans out on a cheap model, with a stronger one only where an assessor is unsure', async () => {
+  const run = await debugLoop(example(), {
+    '/investigator': finding('Unclear', { scope: 'vague' }),
+    'assess/api': { finding: 'The route is odd.', likelihood: 'unlikely' },
+    'assess/database': { finding: 'Hard to say.', likelihood: 'possible', unsure: true },
+    stronger: { finding: 'Cents are cut off.', likelihood: 'likely', evidence: [CITATION] },
+  });
+  const models = run.steps.filter(({ role }) => role === 'analyst').map(({ model }) => model);
+  expect(models).toEqual(['haiku', 'haiku', 'haiku', 'haiku', 'opus']);
+  expect(briefOf(run, 'investigate-1/follow-up')).toMatch(/Test this finding first\s+```yaml\n.*\n.*Cents are cut off/);
+  expect(run.json.outcome).toBe('fixed');
+});
+
+test('with no reproducer it asks once, and ends unproven with the check that is left', async () => {
+  const box = example();
+  const run = await debugLoop(box, {
+    '/investigator': finding(undefined, { why_no_reproducer: 'Only in production.', checks: { suite: SUITE } }),
+    'no-reproducer': 'go',
+    fixer: fixing(money.right, { user_check: 'Print invoice 1042.' }),
+  });
+  expect(run).toMatchObject({ code: 3, json: { outcome: 'unproven', marks: { failure: 'assumed', fix: 'assumed' } } });
+  expect(runFile(box, run, 'report.md')).toContain('Print invoice 1042.');
+  expect(eventsOf(box)).not.toContain('bug_fixed');
+  expect((await box.conclave(['blackboard', 'outcome', run.json.experience, 'held'])).code).toBe(0);
+});
+
+test("a reproducer that does not fail is tried again, then with the user's hint", async () => {
+  const passing = { reproducer: { command: 'node -e 0', expect: '24\\.98' } };
+  const run = await debugLoop(example(), {
+    '/investigator': finding(undefined, passing),
+    'try-2/reproducer': passing,
+    'no-reproducer': 'Use the price 19.99.',
+    'try-3/reproducer': proposal,
+  });
+  expect(briefOf(run, 'hypothesize-1/gate/try-3/reproducer')).toContain('Use the price 19.99.');
+  expect(run.json.outcome).toBe('fixed');
+});
+
+test('commands that are declined never run', async () => {
+  const box = example();
+  const run = await debugLoop(box, { approval: false }, ['--repro', `touch ${box.top}/ran`]);
+  expect([run.json.outcome, box.exists('../ran')]).toEqual(['unproven', false]);
+  expect(run.steps.filter(({ commands }) => commands)).toHaveLength(1);
+});
+
+test('a good revision is bisected with the reproducer', async () => {
+  const box = example();
+  const [good, bad] = [money.right, money.buggy].map((version) => box.write({ [MONEY]: version }) ?? box.commit());
+  box.commit('Later');
+  const run = await debugLoop(box, { fixer: null, 'investigate-2': null }, ['--good', good]);
+  expect(run.json.bisection).toMatchObject({ outcome: 'found', commit: bad });
+  expect(briefOf(run, 'fix-1/fixer')).toContain(bad);
+});
+
+test('an edit during the critique voids the proof, which is made again', async () => {
+  const box = example();
+  const critic = (step) => box.write({ [MONEY]: money.buggy }) ?? judging()(step);
+  const run = await debugLoop(box, { critic, 'investigate-2': null });
+  expect(run.json).toMatchObject({ outcome: 'unresolved', scorecard: { symptom: { result: 'fail' } } });
+});
+
+test('starts without --host, and resumes after its worker is killed in the proof', async () => {
+  const box = example();
+  const [mark, worker] = [`${box.top}/killed`, '$(ps -eo pid,args | grep -- "[-]-worker $RUN" | awk \'{print $1}\')'];
+  const started = await box.conclave(['debug-loop', PROBLEM, '--json']);
+  expect(started.json).toMatchObject({ status: 'waiting', steps: [{ agent: 'conclave:investigator' }] });
+  const lint = `RUN=${started.json.run}; test -e ${mark} || { touch ${mark}; kill -9 ${worker}; }`;
+  const investigator = (step) => ({ ...investigating()(step), checks: { suite: SUITE, lint } });
+  const play = player({ ...LOOP, '/investigator': investigator });
+  await expect(playHost(box, ['next', 'last', '--restart'], play)).rejects.toThrow('worker was stopped');
+
+  const resumed = await playHost(box, ['next', 'last'], play);
+  expect([resumed.json.outcome, ...idsOf(resumed)]).toEqual(['fixed', 'critique-1/critic']);
+});
+
+test.each([
+  [[' '], 'There is no problem to debug'],
+  [[PROBLEM, '--file', 'README.md'], 'both a problem and a file'],
+  [[PROBLEM, '--expect', '('], '--expect is not usable'],
+  [[PROBLEM, '--good', 'nowhere'], 'knows no commit'],
+  [[PROBLEM, '--host', '--no-subagents'], 'needs subagents that can edit'],
+])('refuses %j', async (args, message) => {
+  const refused = await example().conclave(['debug-loop', ...args]);
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});

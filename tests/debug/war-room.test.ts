@@ -1,0 +1,155 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { addSeat, PAUSE, playHost } from '../support/scripted.ts';
+import {
+  briefOf,
+  CITATION,
+  diagnosis,
+  eventsOf,
+  example,
+  fixing,
+  folderOf,
+  HONEST,
+  idsOf,
+  judging,
+  MONEY,
+  money,
+  PROBLEM,
+  player,
+  proposal,
+  REPRO,
+  REPRODUCER,
+  runFile,
+  SUITE,
+  TEST,
+  withUncommittedWork,
+  worktreesOf,
+  write,
+} from './support.ts';
+
+const SCOUTING = { area: 'Prices become cents in money.js.', method: 'behaviour', look_for: 'A total of 24.99.' };
+const found = (finding) => ({ findings: [{ finding, evidence: [CITATION] }] });
+const without = (...members) => ({ ...SCOUTING, leave_out: members.map((member) => ({ member, why: 'No use.' })) });
+
+const TEAM = {
+  ...HONEST,
+  scout: SCOUTING,
+  'intake/plan': 'go',
+  instrumenter: (step) => write(step, { [MONEY]: `${money.buggy}console.error('TRACE');\n` }) ?? found('Logged 1998.'),
+  researcher: { findings: [], research: [{ query: 'float cents' }] },
+  hypothesizer: found('It truncates.'),
+  '/reproducer': proposal,
+  'cross-check': { ...diagnosis(), agreements: ['The cent goes in toCents.'], contradictions: ['Is format right?'] },
+};
+
+const warRoom = (box, script = {}, flags = ['--no-seats']) =>
+  playHost(box, ['war-room', PROBLEM, '--host', ...flags], player({ ...TEAM, ...script }));
+
+test('a team finds the fix, and apply merges it with its test and without the logging', async () => {
+  const box = example();
+  const work = withUncommittedWork(box);
+  addSeat(box, 'other', found('A theory from outside.'));
+  const fixer = async (step) => {
+    const account = fixing(money.right)(step);
+    await box.exec('git', ['commit', '-am', 'Round cents'], { cwd: folderOf(step) });
+    return account;
+  };
+  const scout = { ...SCOUTING, unknowns: ['Since when?'], checks: { build: 'node --check src/cli.js' } };
+  const run = await warRoom(box, { scout, 'intake/plan': 'Since Monday.', fixer }, []);
+
+  expect(run).toMatchObject({ code: 0, json: { outcome: 'fixed', files: [MONEY, TEST] } });
+  expect(run.steps.flatMap(({ commands }) => (commands ? [commands] : []))).toEqual([
+    [REPRO, SUITE, scout.checks.build],
+  ]);
+  const team = run.steps.filter(({ id, kind }) => id.startsWith('investigate') && kind === 'agent');
+  expect(team.map(({ model, text }) => [model, text.includes('Since Monday.')])).toEqual(Array(4).fill(['opus', true]));
+  expect(briefOf(run, 'cross-check/analyst')).toMatch(/Logged 1998[\s\S]*A theory from outside/);
+  expect(run.notes.join('\n')).toContain('Disputed: Is format right?');
+  expect(runFile(box, run, 'report.md')).toMatch(/commits: \w+ Round cents/);
+  expect(eventsOf(box)).toEqual(expect.arrayContaining(['issue_found', 'test_passed', 'bug_fixed']));
+  expect([box.read(MONEY), box.exists(TEST)]).toEqual([money.buggy, false]);
+
+  for (const _ of ['once', 'again']) {
+    const { json } = await box.conclave(['apply', run.run, '--json']);
+    expect(json).toMatchObject({ run: run.run, status: 'done', steps: [], merged: true, proof_holds: true });
+  }
+  expect([box.read(MONEY), box.read(TEST)]).toEqual([money.right, REPRODUCER]);
+  expect([work.read(), worktreesOf(box)]).toEqual([work.before, []]);
+});
+
+test('a conflict changes nothing, and edits elsewhere in the file are merged', async () => {
+  const box = example();
+  await warRoom(box, { scout: without('instrumenter', 'researcher') });
+  box.write({ [MONEY]: money.useless() });
+  expect(await box.conclave(['apply', 'last'])).toMatchObject({ code: 1, stdout: expect.stringContaining(MONEY) });
+  expect([box.read(MONEY), box.exists(TEST)]).toEqual([money.useless(), false]);
+  expect(worktreesOf(box)).not.toEqual([]);
+
+  box.write({ [MONEY]: `${money.buggy}// mine\n` });
+  expect((await box.conclave(['apply', 'last'])).stdout).toContain('that the proof did not see');
+  expect(box.read(MONEY)).toBe(`${money.right}// mine\n`);
+});
+
+test("a stray edit in the user's tree is reported, left alone and kept out of the fix", async () => {
+  const box = example();
+  const instrumenter = () => box.write({ 'src/cli.js': '// stray\n' }) ?? found('Logged.');
+  const run = await warRoom(box, { instrumenter });
+  expect(run.notes.filter((note) => note.includes('stray edit'))).toHaveLength(1);
+  expect(runFile(box, run, 'report.md')).toMatch(/`src\/cli.js`.*stray edit/);
+  expect([run.json.files, box.read('src/cli.js')]).toEqual([[MONEY, TEST], '// stray\n']);
+});
+
+test('rework goes back to the solver three times, and then there is nothing to apply', async () => {
+  const box = example();
+  const fixer = [
+    fixing({ [MONEY]: money.useless(), [TEST]: '' }),
+    fixing(`${money.right}// TODO\n`),
+    fixing(money.right),
+  ];
+  const flags = ['--no-seats', '--lint', `! grep TODO ${MONEY}`];
+  const run = await warRoom(box, { fixer, critic: judging({ running_program: 'problem' }) }, flags);
+  expect(run).toMatchObject({ code: 1, json: { outcome: 'unresolved', stop: 'three_tries' } });
+  expect(run.json.history.map(({ why }) => why[0])).toEqual(
+    ['Symptom gone: no', 'grep TODO', 'running program'].map((part) => expect.stringContaining(part)),
+  );
+  expect(run.steps.find(({ id }) => id === 'solve-2/fixer').continues).toBe('solve-1/fixer');
+  expect(runFile(box, run, 'instrumentation.patch')).toContain('TRACE');
+  expect(await box.conclave(['apply', run.run])).toMatchObject({ code: 2, stderr: expect.stringContaining('nothing') });
+});
+
+test('a visual bug needs a real screenshot', async () => {
+  const box = example();
+  const scout = { ...without('instrumenter', 'researcher'), method: 'visual' };
+  const claiming = judging({}, { screenshot: 'shot.png' });
+  const taking = (step) => writeFileSync(join(folderOf(step), 'shot.png'), '89504e470d0a1a0a', 'hex') ?? claiming(step);
+  const run = await warRoom(box, { scout, critic: [claiming, taking] });
+  expect(briefOf(run, 'review-1/critic')).toContain('There is no screenshot');
+  expect([run.json.outcome, runFile(box, run, 'screenshot-shot.png')]).toEqual([
+    'fixed',
+    expect.stringContaining('PNG'),
+  ]);
+
+  const unseen = await warRoom(box, { scout, critic: judging({ running_program: 'not checked' }) });
+  expect(unseen.json.outcome).toBe('unproven');
+});
+
+test('members who do not suit are left out, and an unproven change can be applied', async () => {
+  const box = example();
+  const run = await warRoom(box, { scout: without('researcher', 'reproducer'), 'no-reproducer': 'go' });
+  expect(idsOf(run).join(' ')).not.toMatch(/researcher|\/reproducer/);
+  expect(run).toMatchObject({ code: 3, json: { outcome: 'unproven' } });
+  expect((await box.conclave(['apply', run.run])).stdout).toContain('The change is unproven.');
+  expect(box.read(MONEY)).toBe(money.right);
+});
+
+test('cancelling, at the plan or in mid-fix, leaves the user as they were', async () => {
+  const box = example();
+  const work = withUncommittedWork(box);
+  expect((await warRoom(box, { 'intake/plan': 'cancel' })).json.status).toBe('cancelled');
+  const { run, steps } = await warRoom(box, { fixer: (step) => fixing(money.right)(step) && PAUSE });
+  expect((await box.conclave(['apply', run])).stderr).toContain('has not ended');
+  await box.conclave(['cancel', run]);
+  expect([box.read(MONEY), ...work.read()]).toEqual([money.buggy, ...work.before]);
+  expect(box.read(join(folderOf(steps.at(-1)), MONEY))).toBe(money.right);
+});
