@@ -79,3 +79,14 @@ test('a host that cannot isolate workers gets no quorum, and a pointer', async (
   expect([code, json.synthesized.outcome]).toEqual([3, 'no_quorum']);
   expect(json.advice).toContain('/cdo think');
 });
+
+test('an answer over the limit fails its step and no more', async () => {
+  const { box, flags } = table({ a: sqlite, b: sqlite });
+  const { json } = await playHost(box, [...ASK, ...flags, '--host', '--yes'], () => 'x'.repeat(3_000_000));
+  expect(json).toMatchObject({ status: 'done', failed: [{ reason: expect.stringContaining('is over') }] });
+});
+
+test('a seat cannot steer its run', async () => {
+  const { box } = await begin({ a: sqlite, b: sqlite });
+  expect((await box.conclave(['cancel', 'last'], { env: { CONCLAVE_SEAT: '1' } })).code).toBe(2);
+});

@@ -49,9 +49,9 @@ test.each(['SIGINT', 'SIGKILL'])(
   },
 );
 
-test.each([false, true])('cancel ends the seats; the worker was killed first: %s', async (killed) => {
+test.each([0, 'SIGKILL', 'SIGSTOP'])('cancel ends the seats, after the signal %s to the worker', async (signal) => {
   const { box, running, pid, status } = await stuck();
-  if (killed) running.child.kill('SIGKILL');
+  running.child.kill(signal);
   expect((await box.conclave(['cancel', 'last', '--json'])).json.status).toBe('cancelled');
   await running;
   await until(() => !identify(pid));

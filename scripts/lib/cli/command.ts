@@ -13,6 +13,7 @@ export function command(name: string, summary: string): Command {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
     .exitOverride()
+    .hook('preAction', refuseSeats)
     .hook('preAction', (program) => enter(program.opts().C));
 }
 
@@ -53,6 +54,11 @@ export const commaList = (value: string, earlier: string[] = []): string[] => [
 function usageError(error: CommanderError, program: Command): Error {
   const problem = error.code === 'commander.help' ? 'Name a subcommand.' : error.message.replace(/^error: /, '');
   return badInput(problem, `See \`${program.name()} --help\`.`);
+}
+
+/** A seat must not start a run, nor steer the one that it sits in. */
+function refuseSeats(): void {
+  if (process.env.CONCLAVE_SEAT) throw badInput('A seat cannot call Conclave.', 'Answer your brief yourself.');
 }
 
 function enter(folder: string | undefined): void {

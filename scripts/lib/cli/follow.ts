@@ -6,6 +6,7 @@ import { launcherPath } from '../base/places.mjs';
 import { exitOnSignals } from '../process/family.ts';
 import { startDetached } from '../process/run.ts';
 import { isHandedOut } from '../run/store/handout.ts';
+import { wakeHolder } from '../run/store/holder.ts';
 import { unread } from '../run/store/inbox.mjs';
 import type { Start } from '../run/store/journal.ts';
 import type { Run } from '../run/store/runs.ts';
@@ -36,6 +37,7 @@ interface Following {
 export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Following = {}): Promise<void> {
   const deadline = Date.now() + wait * 1000;
   const progress = new Progress(run);
+  wakeHolder(run);
   let worker: Promise<void> | undefined;
   try {
     for (;;) {

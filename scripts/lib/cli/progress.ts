@@ -2,6 +2,7 @@ import { clip, duration, oneLine } from '../base/text.ts';
 import { hasEnded } from '../run/store/ending.ts';
 import { untoldNotes } from '../run/store/handout.ts';
 import type { History } from '../run/store/history.ts';
+import type { Reply } from '../run/store/journal.ts';
 import { type Run, readHistory } from '../run/store/runs.ts';
 import type { Standing } from '../run/store/standing.ts';
 import { tell } from './print.ts';
@@ -9,14 +10,14 @@ import { tell } from './print.ts';
 /** Tells a person at a terminal how their run is going, on stderr. A host hears the notes with its steps instead. */
 export class Progress {
   private readonly began = Date.now();
-  private repliesTold: number | undefined;
+  private told: Set<string> | undefined;
 
   constructor(private readonly run: Run) {
     process.once('exit', this.sayHowToResume);
   }
 
   show(standing: Standing): void {
-    if (standing.ending && this.repliesTold === undefined) return;
+    if (standing.ending && !this.told) return;
     const history = standing.ending ? readHistory(this.run) : standing.history;
     if (history.start.host) return;
     this.clearLine();
@@ -33,15 +34,14 @@ export class Progress {
     process.off('exit', this.sayHowToResume);
   }
 
-  private newReplies(history: History): string[] {
-    const replies = [...history.replies.entries()];
-    const fresh = replies.slice(this.repliesTold ?? replies.length).filter(([key]) => history.calls.has(key));
-    this.repliesTold = replies.length;
-    return fresh.map(([, reply]) => {
-      const how =
-        reply.type === 'answer' ? `answered in ${duration(reply.ms)}` : `failed (${reply.kind}): ${reply.reason}`;
-      return `  ${reply.step}${reply.attempt > 1 ? `, try ${reply.attempt},` : ''} ${clip(oneLine(how), 200)}`;
-    });
+  /** An answer is news once it has been read, and a failure at once. */
+  private newReplies({ replies, readings, calls }: History): string[] {
+    const settled = [...replies].filter(
+      ([key, { type }]) => calls.has(key) && (type === 'failure' || readings.has(key)),
+    );
+    const told = this.told ?? new Set(settled.map(([key]) => key));
+    this.told = new Set(settled.map(([key]) => key));
+    return settled.filter(([key]) => !told.has(key)).map(([key, reply]) => replyLine(reply, readings.get(key)?.faults));
   }
 
   private clearLine(): void {
@@ -52,4 +52,12 @@ export class Progress {
     this.clearLine();
     if (!hasEnded(this.run)) tell(`Stopped. \`conclave next ${this.run.id}\` goes on from here.`);
   };
+}
+
+function replyLine(reply: Reply, [fault]: string[] = []): string {
+  const how =
+    reply.type === 'failure'
+      ? `failed (${reply.kind}): ${reply.reason}`
+      : `answered in ${duration(reply.ms)}${fault ? `, with a fault: ${fault}` : ''}`;
+  return `  ${reply.step}${reply.attempt > 1 ? `, try ${reply.attempt},` : ''} ${clip(oneLine(how), 200)}`;
 }

@@ -1,5 +1,5 @@
 // Takes what the host or the user says to a run, checks it against what the run waits for, and posts it.
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { badInput } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { listed } from '../base/text.ts';
@@ -24,9 +24,12 @@ export function postFailure(run: Run, step: string): void {
 export function collectAnswers(run: Run): void {
   if (readEnding(run)) return;
   for (const offer of readHistory(run).openOffers()) {
-    const written = offer.kind === 'agent' && isHandedOut(run, offer) && existsSync(offer.answer);
-    const text = written ? readText(offer.answer, MAX_ANSWER_BYTES) : '';
-    if (text.trim()) post(run, answerTo(offer, text));
+    const size =
+      offer.kind === 'agent' && isHandedOut(run, offer) && statSync(offer.answer, { throwIfNoEntry: false })?.size;
+    if (!size) continue;
+    const { step, attempt } = offer;
+    if (size <= MAX_ANSWER_BYTES) post(run, answerTo(offer, readText(offer.answer)));
+    else post(run, { type: 'failure', step, attempt, reason: `its answer is over ${MAX_ANSWER_BYTES} bytes` });
   }
 }
 

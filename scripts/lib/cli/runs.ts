@@ -1,6 +1,5 @@
 // What every protocol's command shares: its flags, its start, and its worker.
 import type { Command } from 'commander';
-import { badInput } from '../base/errors.ts';
 import { findProject } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import type { Protocol } from '../run/protocol.ts';
@@ -38,9 +37,6 @@ export async function startRun<Input>(
   protocol: Protocol<Input>,
   { command: name, subject, input, flags }: { command: string; subject: string; input: Input; flags: RunFlags },
 ): Promise<void> {
-  if (process.env.CONCLAVE_SEAT) {
-    throw badInput('A seat cannot start a Conclave run.', 'Answer your brief yourself.');
-  }
   const host = flags.host ? currentHost(flags.subagents) : null;
   const run = createRun(findProject(), {
     protocol: protocol.name,

@@ -13,6 +13,12 @@ export function isHeld(run: Run): boolean {
   return worker !== undefined && isAlive(worker);
 }
 
+/** Continues a worker that was suspended, as by Ctrl-Z, so that it can read its inbox. */
+export function wakeHolder(run: Run): void {
+  const [worker] = lastHolder(run).processes;
+  if (worker && isAlive(worker) && process.platform !== 'win32') process.kill(worker.pid, 'SIGCONT');
+}
+
 /** Takes the run and ends what a dead worker left running. Returns the release, or nothing if the run is held. */
 export function hold(run: Run): (() => void) | undefined {
   const { number, processes } = lastHolder(run);
