@@ -24,7 +24,7 @@ try {
   }
 } catch (error) {
   console.error(`conclave: ${error instanceof Error ? error.message : error}`);
-  if (/^(EROFS|EACCES|EPERM)$/.test(Object(error).code)) {
+  if (/^mkd/.test(Object(error).syscall)) {
     console.error('Let the command write there, or set XDG_CACHE_HOME to a folder where it can.');
   }
   process.exitCode = 3;

@@ -1,4 +1,4 @@
-// Carries a subagent's last message to its step. No one event reports every ending, so four are heard; the first stands.
+// Carries a subagent's last message to its step. No one event reports every ending, so four are heard.
 import { join } from 'node:path';
 import { fs } from '../../scripts/lib/base/builtins.mjs';
 import { post, unread } from '../../scripts/lib/run/store/inbox.mjs';
@@ -11,7 +11,10 @@ import { attemptKey, handOutMarker, liveRuns, readJsonLines, readRun } from './r
 
 const SILENT = 'the subagent ended with no answer';
 
-/** The usual ending. One that says nothing is asked once more, while it still knows what it found. @param {HookEvent} event */
+/**
+ * The usual ending. One that says nothing is asked once more, while it still knows what it found.
+ * @param {HookEvent} event
+ */
 export function onSubagentStop(event) {
   // Compaction ends as a subagent with no type, and its summary may well name a brief.
   const waiting = event.agent_type && waitingStep(event, () => promptsOf(event, event.agent_id));
@@ -80,7 +83,11 @@ function isAnswered({ run, offer }) {
   return Boolean(saved) || posted.some((message) => attemptKey(message) === attemptKey(offer));
 }
 
-/** What the host has said to a subagent. What it read with its tools does not count. @param {HookEvent} event @param {string} [agent] */
+/**
+ * What the host has said to a subagent. What it read with its tools does not count.
+ * @param {HookEvent} event
+ * @param {string} [agent]
+ */
 function promptsOf({ agent_transcript_path, transcript_path }, agent) {
   const path = agent_transcript_path ?? join(transcript_path.replace(/\.jsonl$/, ''), `subagents/agent-${agent}.jsonl`);
   const said = readJsonLines(path).flatMap(({ type, message, attachment, isCompactSummary }) => {

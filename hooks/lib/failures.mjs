@@ -27,9 +27,8 @@ export function watchFailures(event) {
     if (!event.error && past.some((each) => each.command === command)) append(log, { command, signs });
     return undefined;
   }
-  const stubborn = signs.some((sign) => past.some((each) => each.offered && each.signs.includes(sign)))
-    ? undefined
-    : signs.find((sign) => streak(past, sign) + 1 >= TIMES);
+  const offered = past.some((each) => each.offered && each.signs.some((sign) => signs.includes(sign)));
+  const stubborn = !offered && signs.find((sign) => streak(past, sign) + 1 >= TIMES);
   const additionalContext = stubborn && offer(event, stubborn);
   append(log, { command, signs, offered: Boolean(additionalContext) });
   return additionalContext
@@ -38,7 +37,7 @@ export function watchFailures(event) {
 }
 
 /**
- * The failing tests in a command's output, or else its errors. Tests are often piped to `tail`, which hides their exit code.
+ * The failing tests in a command's output, or else its errors. Tests count whatever the exit code, which a pipe hides.
  * @param {string} command
  * @param {HookEvent} event
  */

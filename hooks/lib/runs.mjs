@@ -42,7 +42,11 @@ export function readRun({ state }) {
   };
 }
 
-/** The file that says an offer is handed out. It holds the host's process id. @param {LiveRun} run @param {Offer} offer */
+/**
+ * The file that says an offer is handed out. It holds the host's process id.
+ * @param {LiveRun} run
+ * @param {Offer} offer
+ */
 export const handOutMarker = ({ state }, offer) => join(state, 'handed', encodeURIComponent(attemptKey(offer)));
 
 /** @param {{ step: string, attempt: number }} asked */

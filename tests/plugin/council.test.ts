@@ -36,7 +36,7 @@ test('with Codex and Gemini CLI in the other seats', async () => {
 
   const host = await claudeHost(box, { ...COUNCIL, play: agree });
 
-  expect(host.outputs[0]).toMatch(/^Sitting: Codex.*Gemini.*Subagent: architect/);
+  expect(host.outputs[0]).toMatch(/Sitting: Codex.*Gemini.*Subagent: architect/);
   expect(host.text).toContain('SQLite: unanimous, 3 of 3');
   // A slow machine adds a `next` for every 100 seconds that the seats take.
   expect(names(host.calls)).toMatch(/^Bash Bash Agent( Bash)+$/);

@@ -21,7 +21,7 @@ export function ruleOnCommand(event, command) {
   if (!name) return suspect(command, event.cwd);
 
   const values = valuesOf(readUsage(ALLOWED[name] ?? ''), words.slice(name.split(' ').length));
-  if (!values) return { decision: 'ask', reason: `Not every argument here is one that Conclave allows unasked.` };
+  if (!values) return { decision: 'ask', reason: 'Not every argument here is one that Conclave allows unasked.' };
   if (!values.every(({ kind, value }) => isHarmless(kind, value, event))) {
     return { decision: 'ask', reason: 'This names a file outside the project, or one that it would overwrite.' };
   }
@@ -36,27 +36,27 @@ export function ruleOnCommand(event, command) {
  * @param {string[]} args
  */
 function valuesOf(usage, args) {
-  const values = [];
-  let [flag, given] = ['', 0];
+  const groups = [{ flag: '', given: /** @type {string[]} */ ([]) }];
   for (const word of args.flatMap((arg) => /^(--[\w-]+)=([^-].*)$/s.exec(arg)?.slice(1) ?? arg)) {
-    if (word.startsWith('-') && word !== '-') {
-      if (!usage.has(word)) return undefined;
-      [flag, given] = [word, 0];
-      continue;
-    }
-    const kinds = usage.get(flag) ?? [];
-    const at = kinds.at(-1) === '...' ? given++ % (kinds.length - 1) : given++;
-    const kind = kinds[at] ?? usage.get('')?.[0];
-    if (!kind) return undefined;
-    values.push({ kind, value: word });
+    if (word.startsWith('-') && word !== '-') groups.push({ flag: word, given: [] });
+    else groups.at(-1)?.given.push(word);
   }
-  return values;
+  // A flag that lacks its value would take the next flag as that, and shift the meaning of all that follows.
+  const lacksValue = (/** @type {string} */ flag) => flag !== '' && /^[A-Z]/.test(usage.get(flag)?.[0] ?? '');
+  if (groups.some(({ flag, given }) => !usage.has(flag) || (given.length === 0 && lacksValue(flag)))) return undefined;
+
+  const values = groups.flatMap(({ flag, given }) => {
+    const kinds = usage.get(flag) ?? [];
+    const period = kinds.at(-1) === '...' ? kinds.length - 1 : Number.POSITIVE_INFINITY;
+    return given.map((value, at) => ({ value, kind: kinds[at % period] ?? usage.get('')?.[0] ?? '' }));
+  });
+  return values.every(({ kind }) => kind) ? values : undefined;
 }
 
 /** @param {string} kind @param {string} value @param {HookEvent} event */
 function isHarmless(kind, value, event) {
   const exists = (/** @type {string} */ path) => path.startsWith('~/') || fs.existsSync(resolve(event.cwd, path));
-  if (kind === 'TEXT') return true;
+  if (kind === 'TEXT' || kind === '[TEXT]') return true;
   if (kind === 'OUTPUT') return /\.(html|sarif)$/.test(value) && !exists(value) && isInProject(value, event);
   const words = [value, ...value.split(/[\s'"=@]+/)].filter((word) => /\w/.test(word));
   const paths = kind === 'ARGS' ? words.filter(exists) : [value];

@@ -13,7 +13,7 @@ const FILTERS = '--type TEXT --tags TEXT --limit TEXT';
 export const ALLOWED = {
   council: `TEXT ${RUN} --file PATH --option TEXT --entry PATH --symptom TEXT --criterion TEXT --constraint TEXT
     --seats TEXT --rounds TEXT --timeout TEXT --stop-at TEXT --no-clerk --no-experiments --output TEXT
-    --follow-up TEXT --conflict PATH --diff TEXT --intent TEXT --fail-on TEXT --sarif OUTPUT`,
+    --follow-up TEXT --conflict PATH --diff [TEXT] --intent TEXT --fail-on TEXT --sarif OUTPUT`,
   'debug-loop': DEBUG,
   'war-room': `${DEBUG} --seats TEXT --no-seats`,
   planning: `ARGS ${RUN} --dry-run --design --gtm --lite --fast --full --auto --seats TEXT --timeout TEXT`,

@@ -16,7 +16,11 @@ export function namesBelow(folder, path, cwd) {
   return isAbsolute(way) || names[0] === '..' ? undefined : names;
 }
 
-/** Also for a file that does not exist yet, but not for a link that leads nowhere. @param {string} path @returns {string | undefined} */
+/**
+ * Also for a file that does not exist yet, but not for a link that leads nowhere.
+ * @param {string} path
+ * @returns {string | undefined}
+ */
 function realPath(path) {
   try {
     return fs.realpathSync.native(path);

@@ -34,7 +34,12 @@ function launcherArguments(words) {
   return plain.filter((_, at) => LAUNCHER.test(plain[at - 1] ?? '') || COMPUTED.test(plain[at - 1] ?? ''));
 }
 
-/** A project may have a scripts/apply.ts of its own. @param {string} file @param {string[]} words @param {string} cwd */
+/**
+ * A project may have a scripts/apply.ts of its own.
+ * @param {string} file
+ * @param {string[]} words
+ * @param {string} cwd
+ */
 function runsScript(file, words, cwd) {
   if (!words.some((word) => /(^|\/)(node|tsx|bun|deno)(@|$)/.test(word))) return false;
   const folders = [cwd, ...words.filter((_, at) => words[at - 1] === 'cd')];

@@ -112,7 +112,7 @@ async function playStep({ box, seen, play, user }, wanted, extra) {
   return answer === PAUSE ? new Promise(() => user.leave({})) : answer;
 }
 
-/** Lets a conversation be written top to bottom: `say(reply)` resolves with the next turn. The last reply is repeated. */
+/** Lets a conversation be written top to bottom: `say(reply)` resolves with the next turn. */
 function actor(body) {
   const line = {};
   const say = (reply) =>
