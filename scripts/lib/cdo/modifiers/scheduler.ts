@@ -9,7 +9,7 @@ export const scheduler: Hooks = {
     const strategy = strategyAfter(state.turns, state.limits.minimums.turns);
     if (isBarren(state.turns)) {
       const wave = lineup.wave && 'replace';
-      return { aims: lineup.aims, wave, strategy, pivot: true, roles: freshRoles(state, lineup.roles.length) };
+      return { aims: lineup.aims, wave, strategy, pivot: true, roles: freshRoles(state) };
     }
     const advocates = strategy === 'devil_advocate' ? [{ name: ADVOCATE, viewpoint: '' }] : [];
     return { ...lineup, strategy, roles: [...lineup.roles, ...advocates] };
@@ -31,11 +31,11 @@ export function counters({ turns, limits: { minimums } }: Deliberation, { lineup
   return `${strategy}, turns ${turns.length}/${minimums.turns}, agents ${agentsHeard(turns)}/${minimums.agents}`;
 }
 
-/** A pivot sets the directive aside, and seats the roles that have waited longest. */
-function freshRoles(state: Deliberation, count: number): Role[] {
+/** A pivot sets the directive aside, and gives the last turn's places to the roles that have waited longest. */
+function freshRoles(state: Deliberation): Role[] {
   const lastSat = (key: string): number =>
     state.turns.findLastIndex(({ lineup }) => lineup.roles.some(({ name }) => name === key));
   const byKey = new Map(reserves(state).map((role) => [keyOf(role.name), role]));
   const waiting = [...byKey].sort(([a], [b]) => lastSat(a) - lastSat(b));
-  return waiting.slice(0, Math.max(count, state.preset.agents.min)).map(([, role]) => role);
+  return waiting.slice(0, state.turns.at(-1)?.lineup.roles.length).map(([, role]) => role);
 }

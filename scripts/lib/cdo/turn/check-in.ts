@@ -30,7 +30,7 @@ export const pause = (name: string, state: Deliberation, why: string, fallback?:
   consult(name, state, {
     text: `${why} It is paused after ${plural(state.turns.length, 'turn')}.`,
     choices: { resume: 'Take the next turn', ...WAYS_OUT },
-    until: (_, at = 0) => at >= state.heard,
+    until: (_, at) => at >= state.heard,
     fallback,
   });
 

@@ -13,13 +13,17 @@ export interface Composed {
   skills: Record<string, string>;
 }
 
-/** The directive proposes and the modifiers adjust. The bounds come last, so that nothing gets round them. */
 export const compose = (name: string, state: Deliberation): Flow<Composed> =>
   action(name, () => {
-    const wanted = hooksOf(state).reduce((draft, hook) => hook.compose?.(draft, state) ?? draft, proposedLineup(state));
-    const { lineup, checks } = fitLineup(state, wanted, widthOf(state, overheadOf(state)));
+    const { lineup, checks } = lineUp(state);
     const roles = lineup.roles.map((role) => equip(state, role));
     const used = state.skills.filter(({ name }) => roles.some(({ skills }) => skills?.includes(name)));
     const skills = Object.fromEntries(used.map((skill) => [skill.name, skillText(skill)]));
     return { lineup: { ...lineup, roles }, checks, skills };
   });
+
+/** The directive proposes and the modifiers adjust. The bounds come last, so that nothing gets round them. */
+export function lineUp(state: Deliberation): Omit<Composed, 'skills'> {
+  const wanted = hooksOf(state).reduce((draft, hook) => hook.compose?.(draft, state) ?? draft, proposedLineup(state));
+  return fitLineup(state, wanted, widthOf(state, overheadOf(state)));
+}
