@@ -26,7 +26,7 @@ test('a run without a result says so, and shows the answers that it has', async 
   const box = shop();
   const { run } = await plan(box, 'coupons --full -- Discount codes', { 'round-1/architect': PAUSE });
   const waiting = (await box.conclave(['report', run])).stdout;
-  expect(waiting).toMatch(/^# No result yet: the run waits.*\n\nPlanning: /);
+  expect(waiting).toMatch(/^# No result yet: the run waits.*\n\nRun of planning: /);
   expect(waiting).toMatch(/conclave next [\s\S]*round-1\/architect \| no answer[\s\S]*A valid code takes a tenth/);
   expect((await box.conclave(['report', run, '--adr'])).stderr).toContain('has not ended');
 
@@ -34,6 +34,14 @@ test('a run without a result says so, and shows the answers that it has', async 
   const { stdout } = await box.conclave(['report', run, '--html', '-']);
   expect(stdout).toMatch(/<h1.*No result: the run was cancelled[\s\S]*A valid code takes a tenth/);
   expect(stdout).not.toContain('conclave next');
+});
+
+test('a failed run gives its cause and cure', async () => {
+  const { box, flags } = table({ a: sqlite, b: sqlite });
+  const { error } = (await box.conclave(['council', ...flags, '--json', '--diff', 'no-such-branch'])).json;
+  const { status, report } = (await box.conclave(['report', 'last', '--json'])).json;
+  expect([status, report.verdict.headline]).toEqual(['failed', 'No result: the run failed']);
+  expect(Object.fromEntries(report.verdict.blocks[0].facts)).toMatchObject({ Cause: error.problem, Next: error.cure });
 });
 
 test('a decision becomes the next record, once, even when asked for twice at a time', async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { toHtml } from '../../scripts/lib/report/html/page.ts';
+import { deliberate } from '../cdo/team.ts';
 import { debugLoop, example } from '../debug/support.ts';
 import { plan, shop } from '../planning/support.ts';
 import { lacks } from '../support/needs.ts';
@@ -63,6 +64,15 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     const opened = await pageOf(box, 'report', (await plan(box, 'coupons --full -- Discount codes')).run);
     expect(await opened.page.textContent('main')).toMatch(/A valid code takes a tenth[\s\S]*Codes leak/);
     await expectSound(opened);
+  });
+
+  test("a deliberation's page has its turns, and its answer makes a record", async () => {
+    const { box, run } = await deliberate('quick Do jobs survive a restart?');
+    const opened = await pageOf(box, 'report', run);
+    expect(await opened.page.locator('section:has(h2:text-is("Turns")) tbody tr').count()).toBe(1);
+    await expectSound(opened);
+    const { adr } = (await box.conclave(['report', run, '--adr', '--json'])).json;
+    expect(box.read(adr)).toMatch(/# Move the queue to SQLite[\s\S]*Keep the array[\s\S]*Jobs can be replayed/);
   });
 
   test("a model's words stay text in every block", async () => {

@@ -75,7 +75,7 @@ function progressReport(run: Run, standing: Standing): Report {
     Next: ending ? error?.cure : `\`conclave next ${run.id}\` goes on, and \`conclave cancel ${run.id}\` ends it.`,
   });
   return {
-    kind: history.start.protocol.replace(/^./, (first) => first.toUpperCase()).replaceAll('-', ' '),
+    kind: `Run of ${history.start.protocol}`,
     subject: history.start.subject,
     verdict: { ...STATES[status as keyof typeof STATES], blocks: blocks(summary) },
     sections: [

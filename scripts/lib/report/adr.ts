@@ -55,7 +55,7 @@ function toMadr(decided: Decided): string {
     ...part(
       2,
       'Decision Outcome',
-      text(`Chosen option: "${chosen}"${because ? `, because ${clause(because)}` : '.'}`),
+      { type: 'prose', markdown: `Chosen option: "${chosen}"${because ? `, because ${clause(because)}` : '.'}` },
       text(`Standing: ${standing}`),
     ),
     ...part(3, 'Consequences', list(points('Bad', risks))),

@@ -10,6 +10,8 @@ import { html, inline, Markup } from './markup.ts';
 const STYLE_SHEETS = ['page.css', 'blocks.css', 'votes.css'];
 const SECTIONS_WORTH_A_MENU = 5;
 const LONG_HEADLINE = 70;
+/** A longer heading would crowd the margin, so it stands above its section. */
+const LONG_HEADING = 44;
 
 /** One page that needs no other file. Its policy admits our style sheet, by its hash, and nothing else. */
 export function toHtml({ kind, subject, verdict, sections }: Report, colophon: string): string {
@@ -51,4 +53,4 @@ const menu = (sections: readonly Section[]): Markup =>
   )}</ul></nav>`;
 
 const section = ({ heading, blocks, appendix }: Section, at: number): Markup =>
-  html`<section id="part-${at + 1}"><h2>${inline(heading)}</h2><div class="body">${blocksToHtml(blocks, appendix)}</div></section>\n`;
+  html`<section id="part-${at + 1}" class="${heading.length > LONG_HEADING ? 'titled' : 'labelled'}"><h2>${inline(heading)}</h2><div class="body">${blocksToHtml(blocks, appendix)}</div></section>\n`;

@@ -9,7 +9,7 @@ const PHONE_ROW = 36;
 /** A row that cannot wrap to less gets equal columns. */
 const DESK_ROW = 80;
 const GAP = 2;
-const FIGURE = /^(?:[\d,.]+(?: ?(?:%|s|min|h)| of [\d,]+(?: \(\d+%\))?)?|–)$/;
+const FIGURE = /^(?:[\d,.]+(?: ?(?:[%KMBsh]|min)| of [\d,]+(?: \(\d+%\))?)?|–)$/;
 
 interface Column {
   heading: string;
@@ -20,13 +20,18 @@ interface Column {
 
 export function table(headings: readonly string[], rows: readonly Cell[][]): Markup {
   const columns = headings.flatMap((heading, at) => columnOf(heading, at, rows) ?? []);
-  const width = (widest: number): number => columns.reduce((sum, each) => sum + Math.min(each.width, widest) + GAP, 0);
-  const fit = [width(PHONE_ROW) > PHONE_ROW && 'wide', width(SHORT_CELL) > DESK_ROW && 'crowded'].filter(Boolean);
   const head = columns.map(({ heading, kind }) =>
     heading ? html`<th scope="col" class="${kind}">${inline(heading)}</th>` : html`<td></td>`,
   );
   const body = rows.map((cells) => html`<tr>${columns.map((column) => field(column, cells[column.at]))}</tr>\n`);
-  return html`<table class="${fit.join(' ')}"><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`;
+  return html`<table class="${fitOf(columns)}"><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`;
+}
+
+function fitOf(columns: readonly Column[]): string {
+  const width = (widest: number): number => columns.reduce((sum, each) => sum + Math.min(each.width, widest) + GAP, 0);
+  if (columns.length <= 3 && columns.slice(1).every(({ kind }) => kind === 'figure')) return 'ledger';
+  if (width(SHORT_CELL) > DESK_ROW) return 'wide crowded';
+  return width(PHONE_ROW) > PHONE_ROW ? 'wide' : 'narrow';
 }
 
 /** Nothing for a column that is empty throughout. */

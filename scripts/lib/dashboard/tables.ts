@@ -1,0 +1,88 @@
+import { listed } from '../base/text.ts';
+import type { TrackRecord } from '../blackboard/track-record.ts';
+import { type Block, blocks, type Cell, table, text } from '../report/document.ts';
+import type { Activity, Counts } from './activity.ts';
+import { count, ifAny, NONE, rough, share, time } from './figures.ts';
+
+/** The spans of time that stand side by side. */
+export type Spans = { heading: string; activity: Activity }[];
+
+type Measure = [label: string, figure: (activity: Activity) => string];
+
+const FIRMEST_FIRST = ['unanimous', 'majority', 'split', 'no_quorum'];
+
+const WORK: Measure[] = [
+  ['Runs started', ({ runs }) => count(runs.started)],
+  ['Runs that failed', ({ runs }) => ifAny(runs.failed)],
+  ['Runs cancelled', ({ runs }) => ifAny(runs.cancelled)],
+  ['Plans presented', ({ plans }) => count(plans.presented)],
+  ['Plans approved', ({ plans }) => share(plans.approved, plans.presented)],
+  ['Bugs proven fixed', ({ bugs_fixed }) => count(bugs_fixed)],
+  ['Experiences recorded', ({ experiences }) => count(experiences)],
+  ['Patterns promoted', ({ patterns }) => count(patterns)],
+  ['Time, start to end', ({ ms }) => time(ms)],
+  ['Model calls', ({ calls }) => count(calls)],
+  ['Tokens reported', ({ tokens }) => rough(tokens)],
+];
+
+export const workTable = (spans: Spans): Block | undefined =>
+  spans.some(({ activity }) => activity.events > 0) ? compare('Measure', WORK, spans) : undefined;
+
+export function skillTable(spans: Spans): Block | undefined {
+  const skills = mostFirst(Object.assign({}, ...spans.map(({ activity }) => activity.skills)));
+  const measures = skills.map((skill): Measure => [skill, (activity) => count(activity.skills[skill])]);
+  return compare('Skill', measures, spans);
+}
+
+export function marginTable(spans: Spans): Block | undefined {
+  const seen = [...new Set(spans.flatMap(({ activity }) => Object.keys(activity.margins)))].sort().reverse();
+  const measures = FIRMEST_FIRST.flatMap((outcome) => seen.filter((margin) => margin.startsWith(outcome))).map(
+    (margin): Measure => [margin.replace('_', ' '), (activity) => count(activity.margins[margin])],
+  );
+  return compare('Margin', measures, spans);
+}
+
+export function seatBlocks(activity: Activity): Block[] {
+  const all = Object.entries(activity.seats).sort(([, one], [, other]) => other.calls - one.calls);
+  const flagged = (number: number, shown: string): Cell => (number > 0 ? { text: shown, tone: 'warn' } : '0');
+  const rows = all.map(([name, { calls, failures, invented_citations: invented, ms, tokens }]) => {
+    const failed = Object.values(failures).reduce((sum, number) => sum + number, 0);
+    return [
+      name,
+      count(calls),
+      flagged(failed, share(failed, calls)),
+      flagged(invented, count(invented)),
+      time(ms / calls),
+      tokens > 0 ? rough(tokens) : NONE,
+    ];
+  });
+  const causes = all.flatMap(([name, { failures }]) => {
+    const kinds = mostFirst(failures).map((kind) => `${kind} (${count(failures[kind])})`);
+    return kinds.length > 0 ? `${name} failed with ${listed(kinds)}.` : [];
+  });
+  return blocks(
+    table(['Seat', 'Calls', 'Failed', 'Invented citations', 'Mean time', 'Tokens'], rows),
+    text(causes.join(' ')),
+  );
+}
+
+export function trackRecordBlocks(records: readonly TrackRecord[]): Block[] {
+  const rows = records.map(({ seat, backed_held, backed_failed, opposed_held, opposed_failed }) => [
+    seat,
+    share(backed_held, backed_held + backed_failed),
+    share(opposed_failed, opposed_failed + opposed_held),
+  ]);
+  return blocks(
+    table(['Seat', 'Backed, and it held', 'Opposed, and it failed'], rows),
+    rows.length > 0 && text('Of all the verdicts whose outcome you have recorded.'),
+  );
+}
+
+function compare(subject: string, measures: readonly Measure[], spans: Spans): Block | undefined {
+  const rows = measures.map(([label, figure]) => [label, ...spans.map(({ activity }) => figure(activity))]);
+  const telling = rows.filter(([, ...figures]) => figures.some((figure) => figure !== NONE));
+  return table([subject, ...spans.map(({ heading }) => heading)], telling);
+}
+
+const mostFirst = (counts: Counts): string[] =>
+  Object.keys(counts).sort((one, other) => (counts[other] ?? 0) - (counts[one] ?? 0));
