@@ -1,5 +1,5 @@
 import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { findProject } from '../../scripts/lib/base/places.mjs';
@@ -13,6 +13,7 @@ const quote = 'const writers = 1;';
 test.each([
   ['a.ts', { path: 'a.ts' }],
   ['`a.ts:12`', { path: 'a.ts', line: 12 }],
+  ['[a.ts](src/a.ts:12)', { path: 'src/a.ts', line: 12 }],
   ['a.ts:12:5', { path: 'a.ts', line: 12 }],
   ['a.ts#L12-L20', { path: 'a.ts', line: 12, end_line: 20 }],
   ['a.ts (lines 12–20)', { path: 'a.ts', line: 12, end_line: 20 }],
@@ -98,4 +99,12 @@ test('citations are opened in the tree, and in dependencies, and nowhere else', 
 
 test('an empty list needs no repository', async () => {
   expect(await checkCitations({ root: '/nowhere' }, { tree: 'none' }, [])).toEqual([]);
+});
+
+test("a path may begin with the name of the project's folder", async () => {
+  const box = sandbox({ files: { 'src/db.ts': quote } });
+  const project = findProject(box.root);
+  const snapshot = { tree: await captureTree(project, box.root) };
+  const checked = await checkCitations(project, snapshot, [{ path: `${basename(box.root)}/src/db.ts`, quote }]);
+  expect(checked).toMatchObject([{ path: 'src/db.ts', status: 'verified' }]);
 });

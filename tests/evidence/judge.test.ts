@@ -21,6 +21,7 @@ export function claim(queue, ...filters) {
 }
 - The queue **must not** need a \`server\`; see [the notes](docs/notes.md).
 队列只有一个写入进程，不需要服务器。
+**Note:** jobs run in order.
 `;
 const judge = citationJudge('queue.ts', source);
 const check = (quote, line, end_line) => judge({ path: 'queue.ts', quote, line, end_line });
@@ -44,6 +45,10 @@ test.each([
   ['a fence', '```ts\nconst limit = 100;\n```', 8],
   ['escaped line ends', "queue.select(\\n    'pending',", 10],
   ['a full stop', 'Claims the oldest job. It is unsafe.', 4],
+  ['no bold at the start of the line', 'Note: jobs run in order.', 20],
+  ["the cited line's bare number", '8 const limit = 100;', 8],
+  ['HTML entities', 'if (rows.length &lt; limit)', 14],
+  ['lines joined by a slash', "'pending', / limit,", 11],
   ['part of a Chinese sentence', '只有一个写入进程', 19],
 ])('verifies a quote with %s', (_, quote, line) =>
   expect(check(quote, line)).toMatchObject({ status: 'verified', line }),
@@ -60,6 +65,7 @@ test.each([
   ['an invented part after an ellipsis', 'const limit = 100; ... lock.acquire()'],
   ['parts out of order', 'return undefined; ... const limit = 100;'],
   ['an invented comment', '// No two workers may share this.'],
+  ['a number that is not its line', '7 const limit = 100;'],
   ['scraps', 'const ... = ... if ... return'],
 ])('does not find a quote with %s', (_, quote) => expect(check(quote, 8).status).toBe('not_found'));
 
@@ -72,6 +78,11 @@ test.each([
   ['other case', 'CONST LIMIT = 100', 8],
   ["a remark of the model's own", 'const limit = 100; // never enforced', 8],
 ])('leaves %s unchecked', (_, quote, line) => expect(check(quote, line).status).toBe('unchecked'));
+
+test.each(['missing = pool.connect(url)', "throw new Error('the table does not exist')"])(
+  'invented code is no claim of absence: %s',
+  (quote) => expect(check(quote).status).toBe('not_found'),
+);
 
 test('a line beyond the end is not found', () => expect(check(undefined, 400).status).toBe('not_found'));
 

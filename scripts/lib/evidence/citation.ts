@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { isRecord } from './json-block.ts';
 
 const MAX_PLACE_LENGTH = 2000;
+const MARKDOWN_LINK = /^\[[^\]]{1,500}\]\(([^()]{1,1000})\)/;
 
 /** `path:12`, `path:12:5`, `path:12-20`, `path#L12-L20` and `path (lines 12-20)`, with any text that follows. */
 const PLACE =
@@ -36,8 +37,9 @@ export interface CheckedCitation {
 function evenCitation(value: unknown): unknown {
   const given = typeof value === 'string' ? { path: value } : value;
   if (!isRecord(given)) return value;
-  const written = given.path ?? given.file ?? given.file_path ?? given.url ?? given.source;
-  if (typeof written !== 'string') return value;
+  const named = given.path ?? given.file ?? given.file_path ?? given.url ?? given.source;
+  if (typeof named !== 'string') return value;
+  const written = named.replace(MARKDOWN_LINK, '$1');
   const place = isUrl(written) || written.length > MAX_PLACE_LENGTH ? null : PLACE.exec(written.trim());
   const [line, rangeEnd] = lineRange(given.line ?? given.lines ?? given.start_line ?? place?.[2]);
   const [endLine = rangeEnd] = lineRange(given.end_line);

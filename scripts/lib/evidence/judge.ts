@@ -9,6 +9,9 @@ const EXCERPT = { around: 2, lines: 12, width: 240 };
 const ABSENCE =
   /^[\s([<]*(?:no|none|nothing|n\/a|not (?:found|present)|absent|missing|empty|zero|0 (?:matches|results|hits)|there (?:is|are) no)\b|\b(?:no (?:matches|results|hits|occurrences|such)|(?:does not|doesn't|do not) exist|(?:returns?|returned|finds|found) (?:no|nothing))\b/i;
 
+/** `missing = load()` and `fail('no such table')` have the words of an absence, and claim to be code. */
+const WORDS_IN_CODE = /^\s*\w+(?= ?[:+]?= )|(?<=\w\()(["'`]).{0,200}?\1/g;
+
 /** Prepares a file's text, and gives the function that holds a citation against it. */
 export function citationJudge(path: string, text: string): (citation: Citation) => CheckedCitation {
   const lines = text.replace(/\n$/, '').split('\n');
@@ -34,7 +37,7 @@ export function unplaced({ path, line, quote }: Citation, status: CitationStatus
 
 /** "No retry logic here" describes a file. With a line and no brackets it claims to be a quote like any other. */
 export const claimsAbsence = ({ quote = '', line = 1 }: Citation): boolean =>
-  ABSENCE.test(quote) && (line === 1 || /^\s*[([<]/.test(quote));
+  ABSENCE.test(quote.replace(WORDS_IN_CODE, 'code')) && (line === 1 || /^\s*[([<]/.test(quote));
 
 function isUncheckable(citation: Citation, lineCount: number): boolean {
   const { quote = '', line = 1 } = citation;

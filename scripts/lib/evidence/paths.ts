@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, relative, resolve, sep } from 'node:path';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import { isInside } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 
@@ -17,7 +17,7 @@ export interface CitedSnapshot {
 /** The paths in the project that a written path may mean, likeliest first; none if it leaves the project. */
 export function projectPaths(written: string, project: Project, snapshot: CitedSnapshot): string[] {
   const bases = [snapshot.folder ?? [], project.root].flat().flatMap((base) => [base, realPath(base) ?? base]);
-  const paths = spellings(written).flatMap((spelling) => {
+  const paths = spellings(written, basename(project.root)).flatMap((spelling) => {
     const absolute = resolve(project.root, spelling);
     const named = relativeTo(bases, absolute);
     // A link counts only if it ends in the project.
@@ -40,7 +40,7 @@ export function readDependency(path: string, project: Project, snapshot: CitedSn
   }
 }
 
-function spellings(written: string): string[] {
+function spellings(written: string, projectName: string): string[] {
   if (written.includes('\0')) return [];
   const plain = written
     .replace(/^file:\/\/(?:\/(?=[a-z]:))?(.*)/i, (_, path: string) => path.replaceAll('%20', ' '))
@@ -48,7 +48,8 @@ function spellings(written: string): string[] {
     .replace(/^~(?=\/)/, homedir);
   // `a/` and `b/` come from diffs, `@` from mentions, and `#name` or `::name` points at a part of the file.
   const bare = plain.replace(/^(?:[ab]\/|@)/, '').replace(/(?:#|::| \()[^/]*$/, '');
-  return [...new Set([written, plain, bare, plain.normalize('NFC'), plain.normalize('NFD')])];
+  const unnamed = plain.startsWith(`${projectName}/`) ? plain.slice(projectName.length + 1) : plain;
+  return [...new Set([written, plain, bare, unnamed, plain.normalize('NFC'), plain.normalize('NFD')])];
 }
 
 function relativeTo(bases: string[], path: string | undefined): string | undefined {

@@ -4,10 +4,11 @@ const GUTTER = /^[ \t]*(?:[\w./-]{1,200}:)?(?:L|line )?\d{1,7}(?:[ \t]*[:|→│
 const DIFF_MARK = /^[+>-](?![+>-])/gm;
 const COMMENT_OPENER = /^\s*(?:\/\/[/!]?|\/\*+!?|\*+(?!\/)|#+|--+|;+|%+|<!--|"""|'''|>+|[-+•](?=\s))/;
 const COMMENT_CLOSER = /(?:\*\/|-->|"""|''')$/;
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"' };
 
 /** The quote as written, then without each thing that models put around one. */
-export function quoteForms(quote: string): string[] {
-  const forms = new Set([quote.trim()]);
+export function quoteForms(quote: string, line: number): string[] {
+  const forms = new Set([quote.trim(), withoutNumber(quote.trim(), line)]);
   for (const step of [unwrapped, unescaped, withoutGutter, withoutDiffMarks, withoutFinalStop]) {
     for (const form of [...forms]) forms.add(step(form));
   }
@@ -23,6 +24,7 @@ export function withoutMarkup(line: string): string {
   return line
     .trimEnd()
     .replace(COMMENT_CLOSER, '')
+    .replace(/(?<![\w*/])\*\*(?=[^\s*/])([^*]{1,200}?)(?<=\S)\*\*(?![\w*/])/g, '$1')
     .replace(COMMENT_OPENER, '')
     .replace(/\s(?:\/\/|#|--|\/\*|\*\/)(?=\s)/g, ' ')
     .replace(/\[([^[\]]{1,200})\]\((?=[^()\s]*[/.#])[^()\s]{1,500}\)/g, '$1')
@@ -43,7 +45,14 @@ function unescaped(quote: string): string {
   return quote
     .replace(/(?:\\r)?\\n/g, '\n')
     .replace(/\\t/g, '\t')
-    .replace(/\\"/g, '"');
+    .replace(/\\"/g, '"')
+    .replace(/&(lt|gt|amp|quot);/g, (entity, name: string) => ENTITIES[name] ?? entity)
+    .replace(/(?<=[,;{]) \/ | ?[⏎↵] ?/g, '\n');
+}
+
+/** A bare number before the words is a gutter if it is that of the cited line. */
+function withoutNumber(quote: string, line: number): string {
+  return line > 1 && quote.startsWith(`${line} `) ? quote.slice(quote.indexOf(' ') + 1) : quote;
 }
 
 /** Only where every line has one, so that a number of the quote's own is kept. */

@@ -28,7 +28,7 @@ export function quoteFinder(lines: readonly string[]): (quote: string, near?: nu
   };
   return (quote, near = 1) => {
     if (isTrivial(quote)) return undefined;
-    const forms = quoteForms(quote.length > LIMIT.quoteLength ? opening(quote) : quote);
+    const forms = quoteForms(quote.length > LIMIT.quoteLength ? opening(quote) : quote, near);
     const splits = forms.flatMap((form) => [[form], form.split(ELLIPSIS)]);
     let place: Place | undefined;
     for (const view of VIEWS) place ??= search(view, splits, near, 'marked');
