@@ -19,6 +19,11 @@ test.each([
   ['prints broken UTF-8', 'process.stdout.write(Buffer.from([0x6f, 0x6b, 0xff, 0x21]))', 'ok\uFFFD!'],
   ['discusses errors', "console.log('HTTP 401 Unauthorized: quota exceeded')", 'HTTP 401 Unauthorized: quota exceeded'],
   ['logs an error and answers', "console.error('plugin: 401 Unauthorized'); console.log('SQLite')", 'SQLite'],
+  [
+    'warns of a 401 and takes its time',
+    "console.error('Warning: the docs server said 401 Unauthorized'); setTimeout(console.log, 3500, 'SQLite')",
+    'SQLite',
+  ],
   ['floods stderr', `${flood(2, 50)} console.log('SQLite')`, 'SQLite'],
 ])('a seat that %s has answered', async (_, source, text) => {
   expect(await askScript(source)).toMatchObject({ ok: true, text });
@@ -29,6 +34,7 @@ test.each([
   ['crashes halfway', "console.log('HTTP 401 means');\nthrow new Error('out of ink')", 'error', /code 1.*out of ink/],
   ['is killed', "process.kill(process.pid, 'SIGKILL')", 'error', /SIGKILL/],
   ['floods', `${flood(1, 500)} ${HANG}`, 'too-large', /far more than an answer/],
+  ['gives up on stdout', "console.log('Not logged in'); process.exitCode = 1", 'auth', /Not logged in/],
   ['complains and exits 0', "console.error('Not logged in')", 'auth', /Not logged in/],
   ['retries a 401 for ever', `console.error('Error: 401 Unauthorized'); ${HANG}`, 'auth', /^Error: 401/],
   ['retries a spent quota for ever', `console.error('Quota exceeded'); ${HANG}`, 'quota', /^Quota exceeded/],

@@ -28,7 +28,8 @@ export function account(record: CliRecord, exit: Exit, listener: Listener, timeo
 function cause({ signs }: CliRecord, exit: Exit, listener: Listener): { kind?: FailureKind; line: string } {
   const { events } = listener;
   const reported = [...(events?.retries ?? []), ...(events?.failures ?? [])].filter(Boolean);
-  const logged = listener.complaints(exit.stderr).slice(-STDERR_LINES);
+  const stderr = listener.complaints(exit.stderr).slice(-STDERR_LINES);
+  const logged = stderr.length > 0 || events || !exit.code ? stderr : loneLine(listener.complaints(exit.stdout));
   // A CLI with events also logs trouble that it got past, so its log decides only when it gave up without an event.
   const logDecides = !events || (Boolean(exit.code) && reported.length === 0);
   const suspects = [
@@ -37,6 +38,9 @@ function cause({ signs }: CliRecord, exit: Exit, listener: Listener): { kind?: F
   ];
   return suspects.findLast(({ kind }) => kind) ?? { line: reported.at(-1) ?? lastComplaint(logged) };
 }
+
+/** Some programs give up with one line on stdout. More than that is an answer, which may discuss any error. */
+const loneLine = (lines: string[]): string[] => (lines.length === 1 ? lines : []);
 
 /** A crash ends with a stack trace, and its cause stands above that. */
 const lastComplaint = (lines: string[]): string =>

@@ -11,6 +11,8 @@ const MAX_STREAM_BYTES = 256 * 2 ** 20;
 const WATCHED_STDERR_BYTES = 2 ** 20;
 /** A program that only mentioned an error has this long to begin its answer. */
 const BENEFIT_OF_DOUBT_MS = 3000;
+/** Trouble that a program says it can do without. */
+const ASIDE = /\b(?:warn(?:ing)?|mcp|plugin|telemetry|skipp(?:ed|ing)|ignor(?:ed|ing)|continuing|falling back)\b/i;
 
 /** Follows a seat's output as it comes, and stops a seat that floods or that cannot succeed. */
 export class Listener {
@@ -76,9 +78,13 @@ export class Listener {
     if (this.events) {
       this.events.readLog(line);
       this.weighRetries(this.events);
-    } else if (this.stdoutBytes === 0 && isHopeless(printable(line)) && !this.brief.includes(line.trim())) {
+    } else if (this.stdoutBytes === 0 && this.isOwnRefusal(printable(line).trim())) {
       this.doubt ??= setTimeout(() => this.stop('hopeless'), BENEFIT_OF_DOUBT_MS);
     }
+  }
+
+  private isOwnRefusal(line: string): boolean {
+    return isHopeless(line) && !ASIDE.test(line) && !this.brief.includes(line);
   }
 
   private stop(why: NonNullable<Listener['stopped']>): void {
