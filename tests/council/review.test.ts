@@ -140,3 +140,20 @@ test.skipIf(lacks('actionlint'))('every workflow in the docs passes actionlint',
   for (const input of workflows)
     expect(await box.exec('actionlint', ['-'], { input })).toMatchObject({ code: 0, stdout: '' });
 });
+
+test('a finding that gives a range of lines is kept', async () => {
+  const { json } = await changed({ a: [{ ...factor, line: '2-3' }], b: [] }).review();
+  expect(json).toMatchObject({ findings: [{ line: 2, confirmed_by: ['b'] }], failed: [] });
+});
+
+test('a SARIF file that cannot be written is refused before any seat is asked', async () => {
+  const { seats, review } = changed({ a: [], b: [] });
+  for (const file of ['src', 'src/pay.js/out.sarif']) expect((await review('--sarif', file)).code).toBe(2);
+  expect(seats[0].briefs()).toEqual([]);
+});
+
+test('a review that cannot sit is incomplete', async () => {
+  const { code, json } = await changed({ a: [] }).review('--seats', 'codex');
+  expect(code).toBe(3);
+  expect(json).toMatchObject({ outcome: 'incomplete', findings: [], reviewed_by: [], failed: [{ seat: 'codex' }] });
+});

@@ -80,7 +80,7 @@ describe('an experiment', () => {
     question: 'How many hosts run the worker?',
     command: 'grep replicas deploy.yaml; touch litter',
     predictions: [
-      { choice: 'Postgres', output_contains: 'replicas: 3' },
+      { choice: 'Postgres', output_contains: 'replicas: 3', exit_code: '0' },
       { choice: 'sqlite', output_contains: 'replicas: 1' },
     ],
   };
@@ -105,4 +105,25 @@ describe('an experiment', () => {
       expect(box.read(json.report)).toContain('It was not approved, and did not run.');
     }
   });
+});
+
+test('a seat that is named twice is a lone seat', async () => {
+  const { json } = await table({ a: { choice: 'sqlite' } }).ask('--seats', 'A');
+  expect(json.synthesized.tally).toEqual({ sqlite: 3 });
+});
+
+test('entry points reach the seats as paths from the root', async () => {
+  const { box, seats, ask } = table({ a: { choice: 'sqlite' }, b: { choice: 'sqlite' } });
+  await ask('-C', 'src', '--entry', 'db.ts:3', '--entry', `${box.root}/deploy.yaml`, '--entry', 'claimJob()');
+  expect(seats.a.briefs()[0]).toContain('- src/db.ts:3\n- deploy.yaml\n- claimJob()');
+});
+
+test('the user is shown what a seat said in place of a ballot', async () => {
+  const { json } = await table({ a: { choice: 'sqlite' }, b: 'API Error: 401 Invalid API key' }).ask();
+  expect(json.failed).toMatchObject([{ seat: 'b', reason: expect.stringContaining('401 Invalid API key') }]);
+});
+
+test('a conflict that was copied from a terminal is read without its colours', () => {
+  const conflict = parseConflict('\x1b[1mCONFLICT TYPE:\x1b[0m test\nORIGINAL INTENT: three\nCHANGE: four', 'it');
+  expect(conflict['CONFLICT TYPE']).toBe('test');
 });

@@ -1,6 +1,6 @@
 // Another skill asks whether a change or the intent behind it should give way. Nobody is asked anything.
 import { badInput } from '../base/errors.ts';
-import { clip, listed, oneLine } from '../base/text.ts';
+import { clip, listed, oneLine, printable } from '../base/text.ts';
 import { type Flow, note } from '../run/flow.ts';
 import type { Conclusion, Protocol } from '../run/protocol.ts';
 import { recall } from '../run/steps.ts';
@@ -79,7 +79,7 @@ export function parseConflict(text: string, source: string): Conflict {
   const parts: Record<string, string> = {};
   let current = 'CONTEXT';
   let inCode = false;
-  for (const line of text.split('\n')) {
+  for (const line of printable(text).split('\n')) {
     const opened = inCode ? undefined : labelIn(line);
     if (/^\s*(```|~~~)/.test(line)) inCode = !inCode;
     current = opened?.label ?? current;

@@ -25,7 +25,7 @@ export function* convene(frame: Frame, settings: Settings, before?: readonly Mem
   const wanted = before ? [...new Set(before.flatMap(({ seat }) => seat?.record ?? []))] : settings.seats;
   const seats = findSeats('frame/seats', before && wanted.length === 0 ? null : wanted);
   const [available, snapshot] = yield* all([seats, takeSnapshot('frame/snapshot')]);
-  const named = wanted.filter((key) => key.toLowerCase() !== 'all').length;
+  const named = new Set(wanted.map((key) => key.toLowerCase()).filter((key) => key !== 'all')).size;
   const members = before ? stillAvailable(before, available) : seatMembers(available, named);
   const seed = seedFrom(frame.question);
   const toolless = members.some(({ seat }) => seat?.tools === false);

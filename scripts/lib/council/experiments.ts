@@ -10,8 +10,10 @@ import { answered, nameOf, type Round, type Sitting } from './record.ts';
 const TIMEOUT_S = 120;
 const MAX_COMMAND_LENGTH = 4000;
 
+const exitCode = z.union([z.number().int(), z.string().regex(/^\d+$/).transform(Number)]);
+
 const predictionSchema = z
-  .object({ choice: filled, exit_code: z.number().int().nullish(), output_contains: filled.nullish() })
+  .object({ choice: filled, exit_code: exitCode.nullish(), output_contains: filled.nullish() })
   .refine(({ exit_code, output_contains }) => typeof exit_code === 'number' || output_contains);
 
 const proposalSchema = z.object({

@@ -1,9 +1,9 @@
 // From the command line to what the council's protocols take.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { badInput } from '../base/errors.ts';
-import { readText, tooLarge } from '../base/files.ts';
-import type { Project } from '../base/places.mjs';
+import { isInside, readText, tooLarge } from '../base/files.ts';
+import { findProject, type Project } from '../base/places.mjs';
 import { oneLine } from '../base/text.ts';
 import { readEnding } from '../run/store/ending.ts';
 import { findRun, listRuns } from '../run/store/runs.ts';
@@ -41,11 +41,20 @@ export function makeFrame(question: string, flags: FrameFlags): Frame {
   return {
     question: question.trim(),
     options: makeOptions(option),
-    entryPoints: entry,
+    entryPoints: entry.map(fromRoot),
     symptoms: symptom,
     criteria: criterion,
     constraints: constraint,
   };
+}
+
+/** Seats stand at the root of a snapshot, so a path typed in a subfolder, or in full, is rewritten to start there. */
+function fromRoot(entry: string): string {
+  const path = entry.replace(/:\d.*$/, '');
+  if (!existsSync(path)) return entry;
+  const { root } = findProject();
+  if (!isInside(root, resolve(path))) return entry;
+  return (relative(root, path).split(sep).join('/') || '.') + entry.slice(path.length);
 }
 
 /** A conflict, with the end of the project's DEBUG.md if it has one. */

@@ -1,3 +1,4 @@
+import { clip, oneLine } from '../base/text.ts';
 import { checkCitations } from '../evidence/check.ts';
 import type { CheckedCitation } from '../evidence/citation.ts';
 import type { AgentOutcome, AnswerFormat } from '../run/agent.ts';
@@ -68,7 +69,9 @@ function voteFrom(member: Member, outcome: AgentOutcome<Cast>): Vote {
   const { text, sentBack, model, usage, ms } = outcome;
   const effort = { member: member.key, text, sentBack, model, usage, ms };
   if (!outcome.ok) {
-    const { kind, reason, cure } = outcome;
+    const { kind, cure } = outcome;
+    const reason =
+      kind === 'bad-answer' ? `No ballot could be read. Its last answer: ${clip(oneLine(text), 120)}` : outcome.reason;
     return { ...effort, choice: null, counted: false, evidence: [], failure: { kind, reason, cure } };
   }
   const { ballot, evidence } = outcome.value;

@@ -14,7 +14,7 @@ const ALIKE = { sameLine: 0.2, nearby: 0.4 };
 
 export const claimSchema = z.object({
   path: filled,
-  line: z.coerce.number().int(),
+  line: z.preprocess(firstNumber, z.number().int()),
   quote: filled.describe("that line's exact text, without the diff's + or -"),
   severity: word(SEVERITIES),
   title: filled.describe('what goes wrong, in one line'),
@@ -80,3 +80,8 @@ function isSame(one: Claim, other: Claim): boolean {
 }
 
 const wordsOf = ({ title, detail }: Claim): Set<string> => new Set(termsOf(`${title} ${detail}`));
+
+/** `"12"`, `"L12"` and `"12-15"` all mean line 12. Without a number, the quote alone finds the place. */
+function firstNumber(line: unknown): number {
+  return Number(/\d{1,9}/.exec(String(line))?.[0] ?? 1);
+}

@@ -16,7 +16,7 @@ import { locate } from './locate.ts';
 import { type ReviewRecord, reviewOutcome, reviewResult } from './outcome.ts';
 import { reviewReport } from './report.ts';
 import { examine, lookAtParts } from './rounds.ts';
-import { toSarif } from './sarif.ts';
+import { requireWritable, toSarif } from './sarif.ts';
 
 export interface ReviewInput {
   /** Its question is the change's intent. */
@@ -35,11 +35,16 @@ export const review: Protocol<ReviewInput> = {
   phases: PHASES,
 
   *flow({ frame, settings, revision, failOn, sarif, confirm }): Flow<Conclusion> {
+    if (sarif) yield* action('frame/sarif', () => requireWritable(sarif));
     const memory = yield* recall('frame/memory', { skill: 'council', task: `Review: ${frame.question}` });
     const constraints = [...frame.constraints, ...memory.constraints];
     const { sitting, notice, obstacle } = yield* convene({ ...frame, constraints }, settings);
     const change = yield* action('frame/change', ({ project }) => readChange(project, sitting.snapshot, revision));
-    if (obstacle) return yield* concludeUnheld(sitting, obstacle, 'both');
+    if (obstacle) {
+      const unheld = yield* concludeUnheld(sitting, obstacle, 'both');
+      const unread = reviewResult({ sitting, change, looks: [], findings: [], unplaced: [], answers: [] });
+      return { ...unheld, result: { ...unread, reviewed_by: [], ...unheld.result } };
+    }
 
     const size = `${plural(change.paths.length, 'file')}${change.parts.length > 1 ? ` in ${change.parts.length} parts` : ''}`;
     yield* note('frame/notice', `${notice}\nReviewing ${size}.`);

@@ -1,4 +1,7 @@
 import { createHash } from 'node:crypto';
+import { accessSync, constants, mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { badInput, errorMessage } from '../../base/errors.ts';
 import { oneLine } from '../../base/text.ts';
 import { type Finding, SEVERITIES, type Severity } from './findings.ts';
 import { findingJson, type ReviewRecord, reviewOutcome } from './outcome.ts';
@@ -47,4 +50,16 @@ function result(finding: Finding): object {
     },
     properties: { raised_by, confirmed_by, refuted_by },
   };
+}
+
+/** Checked before any model is paid, since a run that cannot write its file could never end. */
+export function requireWritable(file: string): void {
+  const cure = 'Give --sarif a file in a folder that you can write to.';
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    accessSync(dirname(file), constants.W_OK);
+  } catch (error) {
+    throw badInput(`${file} cannot be written: ${errorMessage(error)}.`, cure);
+  }
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw badInput(`${file} is a folder.`, cure);
 }
