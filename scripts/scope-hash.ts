@@ -55,7 +55,7 @@ program
   .action(async (given: string, { reason, yes = false }: { reason: string; yes?: boolean }) => {
     if (!reason.trim()) throw badInput('The reason is empty.', 'Say in a few words why the scope changes.');
     const { confirmAmendment } = await import('./lib/planning/plan/confirm.ts');
-    const { text, ...result } = await confirmAmendment(openPlan(given), reason, (changes) => yes || ask(changes));
+    const { text, ...result } = await confirmAmendment(openPlan(given), reason, (changes) => confirm(changes, yes));
     print(result, () => text);
     if (!result.ok) process.exitCode = EXIT.checkFailed;
   });
@@ -68,9 +68,8 @@ async function open(given: string): Promise<PlanFile> {
   return { project: findProject(), path: 'stdin', text, plan: readPlan(text, 'stdin') };
 }
 
-async function ask(changes: string): Promise<boolean> {
-  const { canPrompt, readLine } = await import('./lib/cli/prompt.ts');
-  if (!canPrompt()) return false;
+async function confirm(changes: string, yes: boolean): Promise<boolean> {
   tell(changes);
-  return /^y(es)?$/i.test(await readLine('Amend the plan? [y/N] '));
+  const { canPrompt, readLine } = await import('./lib/cli/prompt.ts');
+  return yes || (canPrompt() && /^y(es)?$/i.test(await readLine('Amend the plan? [y/N] ')));
 }

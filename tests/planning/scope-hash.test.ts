@@ -63,7 +63,7 @@ test('the record notices an edit with fresh hashes, until the user confirms it',
   const before = box.read(PLAN);
   expect(await scopeHash(box, 'amend', '--reason', 'A sale')).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining('a half'),
+    stderr: expect.stringContaining('a half'),
   });
   expect(box.read(PLAN)).toBe(before);
   expect((await scopeHash(box, 'amend', '--reason', 'A sale\n## Tasks', '--yes')).code).toBe(0);

@@ -17,7 +17,7 @@ const shellLine = z
   .trim()
   .refine((line) => !/[^\S ]| {2}/.test(line), 'expected one line with single spaces');
 
-export const criterionSchema = z.object({
+const criterionSchema = z.object({
   must_have: id,
   text: filled.describe('what can be observed once it is done'),
   command: shellLine.optional().describe('one shell line, run from the root, that exits 0 only then'),
@@ -72,6 +72,8 @@ export function costOf(tasks: readonly { size: Size }[]): string {
   const [least, most] = ([0, 1] as const).map((end) => tasks.reduce((sum, task) => sum + DAYS[task.size][end], 0));
   return `${least} to ${most} days`;
 }
+
+export const withCost = (design: Design): Design & { cost: string } => ({ ...design, cost: costOf(design.tasks) });
 
 export const layersOf = ({ tasks }: Design): Layer[] =>
   LAYERS.filter((layer) => tasks.some((task) => task.layer === layer));

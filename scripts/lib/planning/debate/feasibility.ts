@@ -1,13 +1,25 @@
 // Round 2: how it is built.
 import * as z from 'zod';
 import { filled, word } from '../../base/schemas.ts';
-import { evidence, json } from '../../run/brief/answers.ts';
+import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { all, type Flow } from '../../run/flow.ts';
 import { answeredOnce, confidence, id, numbered, withId } from '../answers.ts';
-import { costOf, type Design, designFaults, designSchema } from './design.ts';
+import { type Design, designFaults, designSchema, withCost } from './design.ts';
 import type { Standing } from './rules.ts';
 import { locked, type Scope } from './scope.ts';
-import { moderate, position, type Round, required, type Stage, speak, speakAgainst, testimony } from './stage.ts';
+import {
+  claimsThat,
+  type Heard,
+  moderate,
+  type Point,
+  position,
+  type Round,
+  required,
+  type Stage,
+  speak,
+  speakAgainst,
+  testimony,
+} from './stage.ts';
 
 const reviewSchema = z.object({
   objections: z
@@ -36,84 +48,74 @@ export interface Feasibility {
   round: Round;
 }
 
+type Review = Checked<z.infer<typeof reviewSchema>>;
+type Replies = Checked<z.infer<typeof revisionSchema>>['replies'];
+type Objection = Review['objections'][number] & { id: string; role: Heard<Review>['role'] };
+
 export function* feasibilityRound(stage: Stage, scope: Scope): Flow<Feasibility> {
-  const faultsIn = (design: Design): string[] =>
-    designFaults(
-      design,
-      locked(scope).map((item) => item.id),
-    );
-  const opening = yield* speak('round-2/design', stage, 'architect', {
-    task: 'design',
-    answer: json(designSchema, faultsIn),
-  });
+  const mustHaves = locked(scope).map((item) => item.id);
+  const answer = json(designSchema, (design) => designFaults(design, mustHaves));
+  const opening = yield* speak('round-2/design', stage, 'architect', { task: 'design', answer });
   const draft = required(opening, 'design');
-  const material = { Design: { ...draft, cost: costOf(draft.tasks) } };
-  const [manager, advocate] = yield* all([
-    speak('round-2/manager', stage, 'product-manager', {
-      task: 'design-manager',
-      material,
-      answer: json(reviewSchema),
-    }),
-    speakAgainst('round-2/advocate', stage, {
-      task: 'design-advocate',
-      material,
-      answer: json(reviewSchema.extend(recommendation)),
-    }),
-  ]);
+  const [manager, advocate] = yield* hearReviews(stage, draft);
+  const objections = numbered('O', [manager, advocate].flatMap(objectionsOf));
+  const revision = yield* revise(stage, draft, objections, mustHaves);
 
-  const raised = [manager, advocate].flatMap(
-    ({ role, value }) => value?.objections.map((each) => ({ role, ...each })) ?? [],
-  );
-  const objections = numbered('O', raised);
-  const revision = yield* revise(objections, stage, material, faultsIn);
   const design = revision.value?.design ?? draft;
-  const points = objections.map(({ id, role, claim, blocking }) => {
-    const reply = withId(revision.value?.replies, id);
-    const unmet = blocking ? 'unresolved' : 'accepted as a risk';
-    const positions = [`Raised by the ${role.replace('-', ' ')}.`, ...position('architect', reply)];
-    return { id, claim, positions, outcome: reply?.stance === 'accept' ? 'met' : unmet };
-  });
-  const claims = (outcome: string): string[] =>
-    points.flatMap((point) => (point.outcome === outcome ? point.claim : []));
-
-  const minutes = yield* moderate('round-2/moderator', stage, 'design-verdict', {
-    Design: { ...design, cost: costOf(design.tasks) },
-    Objections: points,
-  });
-  return {
-    design,
-    changed: minutes.items,
-    standing: {
-      confidence: {
-        manager: manager.value?.confidence,
-        architect: design.confidence,
-        advocate: advocate.value?.confidence,
-      },
-      kill: advocate.value?.recommendation === 'kill' ? advocate.value.reason : null,
-      unresolved: claims('unresolved'),
-      accepted: [...design.risks, ...claims('accepted as a risk')],
-      conditions: [],
-      killCriteria: [],
+  const points = objections.map((objection) => pointOf(objection, revision.value?.replies));
+  const outcome = { Design: withCost(design), Objections: points };
+  const { verdict, items: changed } = yield* moderate('round-2/moderator', stage, 'design-verdict', outcome);
+  const standing = {
+    confidence: {
+      manager: manager.value?.confidence,
+      architect: design.confidence,
+      advocate: advocate.value?.confidence,
     },
-    round: {
-      title: 'Feasibility',
-      verdict: minutes.verdict,
-      points,
-      ...testimony(opening, manager, advocate, revision),
-    },
+    kill: killReason(advocate.value),
+    unresolved: claimsThat(points, 'unresolved'),
+    accepted: [...design.risks, ...claimsThat(points, 'accepted as a risk')],
+    conditions: [],
+    killCriteria: [],
   };
+  const round = { title: 'Feasibility', verdict, points, ...testimony(opening, manager, advocate, revision) };
+  return { design, changed, standing, round };
 }
 
-function* revise(objections: { id: string }[], stage: Stage, material: object, faultsIn: (design: Design) => string[]) {
+export const killReason = (word?: { recommendation: string; reason: string }): string | null =>
+  word?.recommendation === 'kill' ? word.reason : null;
+
+function hearReviews(stage: Stage, draft: Design) {
+  const material = { Design: withCost(draft) };
+  const forUsers = { task: 'design-manager', material, answer: json(reviewSchema) };
+  const against = { task: 'design-advocate', material, answer: json(reviewSchema.extend(recommendation)) };
+  return all([
+    speak('round-2/manager', stage, 'product-manager', forUsers),
+    speakAgainst('round-2/advocate', stage, against),
+  ]);
+}
+
+function* revise(stage: Stage, draft: Design, objections: Objection[], mustHaves: string[]) {
   if (objections.length === 0) return { role: 'architect' as const };
   return yield* speak('round-2/revision', stage, 'architect', {
     task: 'design-revision',
-    material: { ...material, Objections: objections },
+    material: { Design: withCost(draft), Objections: objections },
     answer: json(revisionSchema, ({ replies, design }) => {
-      const owed = replies.some(({ stance }) => stance === 'accept')
-        ? ['Give the `design` with what you accepted.']
-        : [];
-      return [...answeredOnce(objections, replies), ...(design ? faultsIn(design) : owed)];
+      const accepts = replies.some(({ stance }) => stance === 'accept');
+      const owed = accepts ? ['Give the `design` with what you accepted.'] : [];
+      return [...answeredOnce(objections, replies), ...(design ? designFaults(design, mustHaves) : owed)];
     }),
   });
+}
+
+const objectionsOf = ({ role, value }: Heard<Review>): Omit<Objection, 'id'>[] =>
+  value?.objections.map((objection) => ({ role, ...objection })) ?? [];
+
+function pointOf(
+  { id, role, claim, blocking }: Objection,
+  replies?: Replies,
+): Point<'met' | 'unresolved' | 'accepted as a risk'> {
+  const reply = withId(replies, id);
+  const unmet = blocking ? 'unresolved' : 'accepted as a risk';
+  const positions = [`Raised by the ${role.replace('-', ' ')}.`, ...position('architect', reply)];
+  return { id, claim, positions, outcome: reply?.stance === 'accept' ? 'met' : unmet };
 }

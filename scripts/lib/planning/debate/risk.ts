@@ -4,10 +4,10 @@ import { filled, word } from '../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { all, type Flow } from '../../run/flow.ts';
 import { answeredOnce, confidence, id, numbered, withId } from '../answers.ts';
-import { costOf, type Design } from './design.ts';
-import { type Feasibility, recommendation } from './feasibility.ts';
-import { riskOutcome, type Standing } from './rules.ts';
-import { moderate, position, type Round, type Stage, speak, testimony } from './stage.ts';
+import { withCost } from './design.ts';
+import { type Feasibility, killReason, recommendation } from './feasibility.ts';
+import { type RiskOutcome, riskOutcome, type Standing } from './rules.ts';
+import { claimsThat, moderate, type Point, position, type Round, type Stage, speak, testimony } from './stage.ts';
 
 const challenge = z.object({ claim: filled, evidence });
 
@@ -31,23 +31,41 @@ const judgementSchema = z.object({
   confidence: confidence.describe('in the plan as a whole'),
 });
 
-/** Adds to where round 2 left things. The confidences and the advocate's word are this round's alone. */
+type Defence = Checked<z.infer<typeof defenceSchema>>;
+type Judgement = z.infer<typeof judgementSchema>;
+type Challenge = ReturnType<typeof challengesIn>[number];
+type Risk = Point<RiskOutcome> & { kind: string; mitigations: string[] };
+
+interface Answers {
+  manager?: Defence;
+  architect?: Defence;
+  advocate?: Judgement;
+}
+
 export function* riskRound(
   stage: Stage,
   { design, standing }: Feasibility,
 ): Flow<{ standing: Standing; round: Round }> {
-  const plan = planMaterial(design, standing);
-  const attack = yield* speak('round-3/attack', stage, 'advocate', {
-    task: 'risk-attack',
-    material: plan,
-    answer: json(attackSchema),
-  });
-  if (!attack.value) {
-    const round = { title: 'Risk', verdict: null, points: [], ...testimony(attack) };
-    return { standing: { ...standing, caseAnswered: false }, round };
-  }
+  const plan = { 'Agreed design': { ...withCost(design), risks: standing.accepted, unresolved: standing.unresolved } };
+  const opening = { task: 'risk-attack', material: plan, answer: json(attackSchema) };
+  const attack = yield* speak('round-3/attack', stage, 'advocate', opening);
+  if (!attack.value) return { standing, round: { title: 'Risk', verdict: null, points: [], ...testimony(attack) } };
 
   const challenges = challengesIn(attack.value);
+  const heard = yield* hearAnswers(stage, challenges, plan);
+  const [manager, architect, advocate] = heard;
+  const answers = { manager: manager.value, architect: architect.value, advocate: advocate.value };
+  const risks = challenges.map((each) => riskOf(each, answers));
+
+  const outcome = { Risks: risks, 'Kill criteria': advocate.value?.kill_criteria };
+  const { verdict } = yield* moderate('round-3/moderator', stage, 'risk-verdict', outcome);
+  return {
+    standing: standingAfter(standing, risks, answers),
+    round: { title: 'Risk', verdict, points: risks, ...testimony(attack, ...heard) },
+  };
+}
+
+function* hearAnswers(stage: Stage, challenges: Challenge[], plan: object) {
   const eachOnce = ({ replies }: { replies: { id: string }[] }): string[] => answeredOnce(challenges, replies);
   const material = { ...plan, Challenges: challenges };
   const defence = { task: 'risk-defence', material, answer: json(defenceSchema, eachOnce) };
@@ -55,59 +73,35 @@ export function* riskRound(
     speak('round-3/manager', stage, 'product-manager', defence),
     speak('round-3/architect', stage, 'architect', defence),
   ]);
-  const judgement = yield* speak('round-3/judgement', stage, 'advocate', {
+  const advocate = yield* speak('round-3/judgement', stage, 'advocate', {
     task: 'risk-judgement',
     material: { ...material, 'Product manager': manager.value?.replies, Architect: architect.value?.replies },
     answer: json(judgementSchema, eachOnce),
   });
-
-  const risks = challenges.map(({ id, kind, claim }) => {
-    const replies = [withId(manager.value?.replies, id), withId(architect.value?.replies, id)];
-    const judged = withId(judgement.value?.replies, id);
-    const positions = [
-      ...position('product-manager', replies[0]),
-      ...position('architect', replies[1]),
-      ...position('advocate', judged && { ...judged, stance: judged.satisfied ? 'satisfied' : 'not satisfied' }),
-    ];
-    const mitigations = replies.flatMap((reply) => (reply?.stance === 'mitigate' ? reply.reason : []));
-    return { id, kind, claim, positions, mitigations, outcome: riskOutcome(replies, judged?.satisfied ?? false) };
-  });
-  const claims = (outcome: string): string[] => risks.flatMap((risk) => (risk.outcome === outcome ? risk.claim : []));
-  const killCriteria = judgement.value?.kill_criteria ?? [];
-  const minutes = yield* moderate('round-3/moderator', stage, 'risk-verdict', {
-    Risks: risks,
-    'Kill criteria': killCriteria,
-  });
-
-  return {
-    standing: {
-      confidence: {
-        manager: manager.value?.confidence,
-        architect: architect.value?.confidence,
-        advocate: judgement.value?.confidence,
-      },
-      kill: judgement.value
-        ? judgement.value.recommendation === 'kill'
-          ? judgement.value.reason
-          : null
-        : standing.kill,
-      caseAnswered: risks.some(({ kind, outcome }) => kind === 'against building' && outcome !== 'unresolved'),
-      unresolved: [...standing.unresolved, ...claims('unresolved')],
-      accepted: [...standing.accepted, ...claims('accepted')],
-      conditions: [...new Set(risks.flatMap(({ mitigations }) => mitigations))],
-      killCriteria,
-    },
-    round: {
-      title: 'Risk',
-      verdict: minutes.verdict,
-      points: risks,
-      ...testimony(attack, manager, architect, judgement),
-    },
-  };
+  return [manager, architect, advocate] as const;
 }
 
-const planMaterial = (design: Design, { accepted, unresolved }: Standing) => ({
-  'Agreed design': { ...design, cost: costOf(design.tasks), risks: accepted, unresolved },
+function riskOf({ id, kind, claim }: Challenge, { manager, architect, advocate }: Answers): Risk {
+  const replies = [withId(manager?.replies, id), withId(architect?.replies, id)];
+  const judged = withId(advocate?.replies, id);
+  const positions = [
+    ...position('product-manager', replies[0]),
+    ...position('architect', replies[1]),
+    ...position('advocate', judged && { ...judged, stance: judged.satisfied ? 'satisfied' : 'not satisfied' }),
+  ];
+  const mitigations = replies.flatMap((reply) => (reply?.stance === 'mitigate' ? reply.reason : []));
+  return { id, kind, claim, positions, mitigations, outcome: riskOutcome(replies, judged?.satisfied ?? false) };
+}
+
+/** What round 2 accepted or left open stays so. The confidences and the advocate's word are this round's. */
+const standingAfter = (before: Standing, risks: Risk[], { manager, architect, advocate }: Answers): Standing => ({
+  confidence: { manager: manager?.confidence, architect: architect?.confidence, advocate: advocate?.confidence },
+  kill: advocate ? killReason(advocate) : before.kill,
+  caseAnswered: risks.some(({ kind, outcome }) => kind === 'against building' && outcome !== 'unresolved'),
+  unresolved: [...before.unresolved, ...claimsThat(risks, 'unresolved')],
+  accepted: [...before.accepted, ...claimsThat(risks, 'accepted')],
+  conditions: [...new Set(risks.flatMap(({ mitigations }) => mitigations))],
+  killCriteria: advocate?.kill_criteria ?? [],
 });
 
 const challengesIn = ({ failures, creep, cost, against_building, untestable }: Checked<z.infer<typeof attackSchema>>) =>

@@ -6,6 +6,7 @@ import type { Design } from './design.ts';
 const MOST_BACKEND_TASKS = 5;
 
 export type Fate = 'locked' | 'deferred' | 'rejected' | 'unresolved';
+export type RiskOutcome = 'accepted' | 'mitigated' | 'refuted' | 'unresolved';
 type Stance<Word> = { stance: Word } | undefined;
 
 /** Where the debate stands after its last round. */
@@ -28,7 +29,10 @@ export function fateOf(answers: readonly Stance<string>[], reply?: Stance<'keep'
   return ({ keep: 'unresolved', defer: 'deferred', reject: 'rejected' } as const)[reply?.stance ?? 'keep'];
 }
 
-export function riskOutcome(replies: readonly Stance<'accept' | 'reject' | 'mitigate'>[], satisfied: boolean): string {
+export function riskOutcome(
+  replies: readonly Stance<'accept' | 'reject' | 'mitigate'>[],
+  satisfied: boolean,
+): RiskOutcome {
   const stances = replies.flatMap((reply) => reply?.stance ?? []);
   if (!satisfied || stances.length === 0) return 'unresolved';
   if (stances.includes('mitigate')) return 'mitigated';

@@ -6,7 +6,17 @@ import { all, type Flow, question } from '../../run/flow.ts';
 import { answeredOnce, id, numbered, type Size, sentences, size, withId } from '../answers.ts';
 import { MAX_MUST_HAVES } from '../plan/read.ts';
 import { type Fate, fateOf } from './rules.ts';
-import { moderate, position, type Round, required, type Stage, speak, speakAgainst, testimony } from './stage.ts';
+import {
+  moderate,
+  type Point,
+  position,
+  type Round,
+  required,
+  type Stage,
+  speak,
+  speakAgainst,
+  testimony,
+} from './stage.ts';
 
 const proposalSchema = z.object({
   problem: filled,
@@ -36,7 +46,10 @@ const advocateSchema = z.object({
 
 const replySchema = z.object({ items: z.array(stanceSchema) });
 
-export interface ScopeItem {
+type Stance = Omit<z.infer<typeof stanceSchema>, 'evidence'> & { size?: Size };
+type Stances = Partial<Record<'architect' | 'advocate' | 'reply', Stance[]>>;
+
+interface ScopeItem {
   id: string;
   requirement: string;
   because: string;
@@ -81,36 +94,14 @@ export function* scopeRound(stage: Stage): Flow<Scope> {
   const { must_haves, ...proposal } = required(opening, 'scope');
   const proposed = numbered('M', must_haves);
   const material = { Proposal: { ...proposal, must_haves: proposed } };
-  const eachOnce = ({ items }: { items: { id: string }[] }): string[] => answeredOnce(proposed, items);
-  const [architect, advocate] = yield* all([
-    speak('round-1/architect', stage, 'architect', {
-      task: 'scope-architect',
-      material,
-      answer: json(architectSchema, eachOnce),
-    }),
-    speakAgainst('round-1/advocate', stage, {
-      task: 'scope-advocate',
-      material,
-      answer: json(advocateSchema, eachOnce),
-    }),
-  ]);
+  const [architect, advocate] = yield* hearAnswers(stage, proposed, material);
 
   const debate = { ...material, Architect: architect.value, "Devil's advocate": advocate.value };
-  const stances = (item: string) =>
-    [withId(architect.value?.items, item), withId(advocate.value?.items, item)] as const;
-  const contested = proposed.filter((item) => fateOf(stances(item.id)) === 'unresolved');
+  const stances = { architect: architect.value?.items, advocate: advocate.value?.items };
+  const contested = proposed.filter((item) => argued(item, stances).fate === 'unresolved');
   const reply = yield* replyTo(contested, stage, debate);
-  const argued = proposed.map(({ id, requirement, because }): ScopeItem => {
-    const [[built, doubted], replied] = [stances(id), withId(reply.value?.items, id)];
-    const positions = [
-      ...position('architect', built),
-      ...position('advocate', doubted),
-      ...position('product-manager', replied),
-    ];
-    return { id, requirement, because, size: built?.size, fate: fateOf([built, doubted], replied), positions };
-  });
+  const items = yield* all(proposed.map((item) => settle(argued(item, { ...stances, reply: reply.value?.items }))));
 
-  const items = yield* all(argued.map(settle));
   const points = items.map(pointOf);
   const minutes = yield* moderate('round-1/moderator', stage, 'scope-verdict', { ...debate, Outcome: points });
   return {
@@ -121,6 +112,16 @@ export function* scopeRound(stage: Stage): Flow<Scope> {
   };
 }
 
+function hearAnswers(stage: Stage, proposed: readonly { id: string }[], material: Record<string, unknown>) {
+  const eachOnce = ({ items }: { items: { id: string }[] }): string[] => answeredOnce(proposed, items);
+  const feasible = { task: 'scope-architect', material, answer: json(architectSchema, eachOnce) };
+  const smaller = { task: 'scope-advocate', material, answer: json(advocateSchema, eachOnce) };
+  return all([
+    speak('round-1/architect', stage, 'architect', feasible),
+    speakAgainst('round-1/advocate', stage, smaller),
+  ]);
+}
+
 function* replyTo(contested: readonly { id: string }[], stage: Stage, material: Record<string, unknown>) {
   if (contested.length === 0) return { role: 'product-manager' as const };
   return yield* speak('round-1/reply', stage, 'product-manager', {
@@ -129,6 +130,19 @@ function* replyTo(contested: readonly { id: string }[], stage: Stage, material: 
     material,
     answer: json(replySchema, ({ items }) => answeredOnce(contested, items)),
   });
+}
+
+function argued(
+  { id, requirement, because }: Pick<ScopeItem, 'id' | 'requirement' | 'because'>,
+  taken: Stances,
+): ScopeItem {
+  const [architect, advocate, reply] = [taken.architect, taken.advocate, taken.reply].map((given) => withId(given, id));
+  const positions = [
+    ...position('architect', architect),
+    ...position('advocate', advocate),
+    ...position('product-manager', reply),
+  ];
+  return { id, requirement, because, positions, size: architect?.size, fate: fateOf([architect, advocate], reply) };
 }
 
 /** The user settles a dispute at once, since the design depends on it. */
@@ -142,7 +156,7 @@ function* settle(item: ScopeItem): Flow<ScopeItem> {
   return { ...item, fate: fates[answer] ?? 'deferred', byUser: true };
 }
 
-const pointOf = ({ id, requirement, positions, fate, byUser }: ScopeItem): Round['points'][number] => ({
+const pointOf = ({ id, requirement, positions, fate, byUser }: ScopeItem): Point => ({
   id,
   claim: requirement,
   positions,

@@ -10,7 +10,7 @@ import type { Snapshot } from '../../workspace/snapshot.ts';
 import { sentences } from '../answers.ts';
 import type { Mode } from '../mode.ts';
 
-export const ROLE_NAMES = {
+const ROLE_NAMES = {
   scout: 'Scout',
   'product-manager': 'Product manager',
   architect: 'Architect',
@@ -18,7 +18,7 @@ export const ROLE_NAMES = {
   moderator: 'Moderator',
   specialist: 'Specialist',
 };
-export type Role = keyof typeof ROLE_NAMES;
+type Role = keyof typeof ROLE_NAMES;
 
 export interface Stage {
   cast: Cast;
@@ -36,12 +36,20 @@ export interface Heard<T> {
   failure?: string;
 }
 
+/** One thing that was argued over, with what each role said and how it ended. */
+export interface Point<Outcome extends string = string> {
+  id: string;
+  claim: string;
+  positions: string[];
+  outcome: Outcome;
+}
+
 /** A round as the plan records it. */
 export interface Round {
   title: string;
   /** In the moderator's words; null if it gave none. */
   verdict: string | null;
-  points: { id: string; claim: string; positions: string[]; outcome: string }[];
+  points: Point[];
   citations: (CheckedCitation & { note: string })[];
   /** Each debater who should have been heard and was not. */
   gaps: string[];
@@ -99,6 +107,11 @@ export const testimony = (...heard: Heard<unknown>[]): Pick<Round, 'citations' |
 
 export const position = (role: Role, given: { stance: string; reason: string } | undefined): string[] =>
   given ? [`${ROLE_NAMES[role]} (${given.stance}): ${given.reason}`] : [];
+
+export const claimsThat = <Outcome extends string>(
+  points: readonly Point<Outcome>[],
+  ended: NoInfer<Outcome>,
+): string[] => points.flatMap(({ claim, outcome }) => (outcome === ended ? claim : []));
 
 function citedIn(value: unknown): CheckedCitation[] {
   if (typeof value !== 'object' || value === null) return [];

@@ -11,7 +11,7 @@ import { assess, findingsIn, outcomeOf } from './rules.ts';
 import { changesOf } from './strays.ts';
 import type { Work } from './work.ts';
 
-export const featureOf = ({ plan, path }: PlanFile): string => plan.head.feature ?? basename(path, '.md');
+const featureOf = ({ plan, path }: PlanFile): string => plan.head.feature ?? basename(path, '.md');
 
 export const taskOf = (file: PlanFile): string =>
   [`Build ${featureOf(file)}`, ...file.plan.mustHaves.map(({ text }) => text)].join('\n');

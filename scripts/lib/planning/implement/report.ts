@@ -19,7 +19,7 @@ import type { Inspection } from './inspect.ts';
 import { type Assessment, brokenExclusions, type Outcome } from './rules.ts';
 import type { Work } from './work.ts';
 
-export interface Account {
+interface Account {
   feature: string;
   outcome: Outcome;
   mustHaves: Assessment[];

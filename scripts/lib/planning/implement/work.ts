@@ -24,13 +24,13 @@ export const contradictionSchema = z.object({
 });
 export type Contradiction = z.infer<typeof contradictionSchema>;
 
-export interface TaskOutcome {
+interface TaskOutcome {
   id: string;
   status: 'built' | 'blocked' | 'skipped';
   summary: string;
 }
 
-export interface Settlement extends Contradiction {
+interface Settlement extends Contradiction {
   kept: boolean;
   /** The council's words. */
   ruling: string;

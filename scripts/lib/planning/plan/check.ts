@@ -8,7 +8,7 @@ import { type Change, changesBetween, lockOf } from './lock.ts';
 import { allows } from './paths.ts';
 import { type Check, type Verification, verificationText, verifyPlan } from './verify.ts';
 
-export interface ScopeCheck extends Verification {
+interface ScopeCheck extends Verification {
   base: string;
   changed: string[];
   outside: string[];

@@ -12,7 +12,7 @@ interface Outcome {
   text: string;
 }
 
-/** Shows what was edited by hand, and locks it if `confirm` says so. */
+/** Locks what was edited by hand, if `confirm` says so once it has shown the changes. */
 export async function confirmAmendment(
   file: PlanFile,
   reason: string,
@@ -32,5 +32,5 @@ export async function confirmAmendment(
   const amended = await confirm(shown);
   if (amended) amendPlan(file, original, { reason });
   const ending = amended ? `Amended ${file.path}, and locked it again.` : 'Nothing was amended. --yes confirms this.';
-  return { ok: amended, amended, scope_hash, changes, text: `${shown}\n\n${ending}` };
+  return { ok: amended, amended, scope_hash, changes, text: ending };
 }
