@@ -3,7 +3,7 @@ import { findProject } from './lib/base/places.mjs';
 import { duration } from './lib/base/text.ts';
 import { command, main, seconds } from './lib/cli/command.ts';
 import { columns, print } from './lib/cli/print.ts';
-import { absenceNotes, noSeatAdvice } from './lib/seats/advice.ts';
+import { absenceNotes, installAdvice, noSeatAdvice } from './lib/seats/advice.ts';
 import { PROBE_SECONDS } from './lib/seats/probe.ts';
 import { isEndpoint } from './lib/seats/record.ts';
 import { type Candidate, type Survey, survey, surveyJson, usableSeats } from './lib/seats/survey.ts';
@@ -24,10 +24,12 @@ function describe(result: Survey): string {
   const { candidates, absent, probed } = result;
   const table =
     candidates.length > 0 && columns([['SEAT', 'VENDOR', 'VERSION', 'STATE', 'WHERE'], ...candidates.map(row)]);
+  const usable = usableSeats(result);
+  const more = usable.length === 1 && installAdvice(candidates.map(({ seat }) => seat.key));
   const notes =
-    usableSeats(result).length === 0
+    usable.length === 0
       ? [noSeatAdvice(absent)]
-      : [absent.length > 0 && absenceNotes(absent), !probed && 'Add --probe to check that they answer.'];
+      : [absent.length > 0 && absenceNotes(absent), more || (!probed && 'Add --probe to check that they answer.')];
   return [table, ...notes].filter(Boolean).join('\n\n');
 }
 

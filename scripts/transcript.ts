@@ -2,14 +2,14 @@ import { findProject } from './lib/base/places.mjs';
 import { oneLine } from './lib/base/text.ts';
 import { command, main } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
-import { readTranscript, requireSession, type TranscriptEntry } from './lib/council/transcript.ts';
+import { findSession, readTranscript, type TranscriptEntry } from './lib/council/transcript.ts';
 
 main(
   command('transcript', 'Show everything that was said in a run or session.')
-    .argument('<id>', "a run's id, or the id given to save-transcript")
-    .action((id: string) => {
+    .argument('<id>', "a run's id, `last`, or the id given to save-transcript")
+    .action((given: string) => {
       const project = findProject();
-      requireSession(project, id);
+      const id = findSession(project, given);
       const entries = readTranscript(project, id);
       print({ session_id: id, entries }, () => entries.map(describe).join('\n\n') || `Nothing was said in ${id} yet.`);
     }),

@@ -6,7 +6,9 @@ test("the demo says that it replays, and of a real model's citations rejects onl
   const { code, stdout, stderr } = await sandbox().exec('npm', ['run', 'demo'], { cwd: installRoot });
   expect(code).toBe(0);
   expect(stdout).toContain('This is a replay');
-  expect(stderr).toMatch(/Round 1: Postgres 2, SQLite 1.*\n[\s\S]*Round 2: Postgres 3. Replay: architect moved/);
+  expect(stderr).toMatch(
+    /Round 1: 2 for Postgres, 1 for SQLite.*\n[\s\S]*Round 2: 3 for Postgres. Replay: architect moved/,
+  );
   expect(stderr).not.toContain('try 2');
   const statuses = stdout.split('## Answers')[1].match(/(?<=^- `[^`]+` )[a-z ]+/gm);
   expect(statuses.filter((status) => status !== 'verified')).toEqual(['not found']);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseConflict } from '../../scripts/lib/council/arbitration.ts';
-import { playHost } from '../support/scripted.ts';
-import { ASK, table } from './table.ts';
+import { addSeat, playHost } from '../support/scripted.ts';
+import { ASK, table, WAL } from './table.ts';
 
 describe('arbitration', () => {
   const conflict =
@@ -126,4 +126,22 @@ test('the user is shown what a seat said in place of a ballot', async () => {
 test('a conflict that was copied from a terminal is read without its colours', () => {
   const conflict = parseConflict('\x1b[1mCONFLICT TYPE:\x1b[0m test\nORIGINAL INTENT: three\nCHANGE: four', 'it');
   expect(conflict['CONFLICT TYPE']).toBe('test');
+});
+
+test('agreement shows what is still open, and what all cited', async () => {
+  const seat = ({ role, data }) =>
+    role === 'clerk' ? { risks: [], fault_line: 'One file or two' } : { choice: 'sqlite', evidence: [data] };
+  const { box } = table({});
+  for (const key of 'abc') addSeat(box, key, seat, { data: WAL });
+  const { stdout } = await box.conclave([...ASK, '--seats', 'a,b,c']);
+  expect(stdout).toMatch(/Still open:\*\* One file or two[\s\S]*all 3 seats/);
+  expect((await box.conclave(['transcript', 'last', '--json'])).json.entries).toHaveLength(4);
+});
+
+test('a host with no other CLI is told where to find one', async () => {
+  const { box } = table({});
+  const { json } = await box.conclave([...ASK, '--host', '--json']);
+  expect(json.notes.join()).toContain('`conclave detect-clis` says what to install');
+  addSeat(box, 'lone', 'pong');
+  expect((await box.conclave(['detect-clis'])).stdout).toContain('Install any of these');
 });

@@ -16,7 +16,10 @@ const minutesSchema = z.object({
   why: z.string().optional().describe('with a winner: the reason that carried it'),
   main_risk: z.string().optional().describe("with a winner: that option's gravest risk"),
   dissent: z.string().optional().describe('what in the dissent, earlier rounds included, nobody has answered'),
-  fault_line: z.string().optional().describe('if they differ: the one trade-off or fact that they differ on'),
+  fault_line: z
+    .string()
+    .optional()
+    .describe('if they differ, even on how to carry out one choice: the one trade-off or fact that they differ on'),
   tie_breaker: z.string().optional().describe('on a split: the fact or test that would settle it'),
   next_action: z.string().optional().describe('one concrete step for the developer'),
   domain: z.string().optional().describe('one word, such as storage or auth'),

@@ -63,11 +63,12 @@ export function label(member: Member, members: readonly Member[]): string {
   return `${member.name} (${facts.filter(Boolean).join(', ')})`;
 }
 
-export function seatingNotice(members: readonly Member[], { absent, host }: Available): string {
+export function seatingNotice(members: readonly Member[], { absent, host, advice }: Available): string {
   const seats = members.flatMap(({ seat }) => seat ?? []);
   return [
     `Sitting: ${members.map((member) => label(member, members)).join(', ')}.`,
     ...absenceLines(absent),
+    advice && "No other vendor's CLI can sit. `conclave detect-clis` says what to install.",
     kinship(members),
     exposureNotice(seats, seats.length < members.length ? host : null),
   ]

@@ -8,6 +8,7 @@ import { parseJson, validate } from '../base/parse.ts';
 import type { Project } from '../base/places.mjs';
 import { filled } from '../base/schemas.ts';
 import { clip } from '../base/text.ts';
+import { findRun } from '../run/store/runs.ts';
 
 const FORMAT = 1;
 const SAFE_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+=-]*(?<!\.)$/u;
@@ -67,8 +68,10 @@ export function readTranscript(project: Project, sessionId: string): TranscriptE
     .flatMap((batch) => batch.entries);
 }
 
-export function requireSession(project: Project, sessionId: string): void {
-  if (existsSync(dirname(transcriptFolder(project, sessionId)))) return;
+/** The id of a session that exists. `last` is the latest run, unless a session has that name. */
+export function findSession(project: Project, sessionId: string): string {
+  if (existsSync(dirname(transcriptFolder(project, sessionId)))) return sessionId;
+  if (sessionId === 'last') return findRun(project, sessionId).id;
   throw badInput(`There is no run or session ${sessionId} in this project.`, '`conclave status` lists the runs.');
 }
 

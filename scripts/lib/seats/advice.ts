@@ -5,14 +5,19 @@ import type { Absence } from './seat.ts';
 
 /** What was found, and how to get a seat. */
 export function noSeatAdvice(absent: Absence[]): string {
-  const untried = loadCatalog().records.filter((record) => !absent.some(({ cli }) => cli === record.key));
+  const found = absent.length > 0 ? absenceNotes(absent) : 'No agent CLI was found on the PATH.';
+  return `${found}\n\n${installAdvice(absent.map(({ cli }) => cli))}`;
+}
+
+/** How to get more seats than these. */
+export function installAdvice(known: string[]): string {
+  const untried = loadCatalog().records.filter(({ key }) => !known.includes(key));
   const offers = untried.flatMap((record) =>
     isEndpoint(record) || !isVerified(record)
       ? []
       : [`  ${record.display_name}: ${record.install}\n    ${record.login}`],
   );
   return [
-    absent.length > 0 ? absenceNotes(absent) : 'No agent CLI was found on the PATH.',
     ...(offers.length > 0 ? [['Install any of these, and log in:', ...offers].join('\n')] : []),
     `For an API key or a local model, add a seat in ${ownSeatsFolder()} (docs/seats.md shows how).`,
     'Then check with `conclave detect-clis --probe`.',

@@ -2,7 +2,7 @@ import type { CliRecord } from './record.ts';
 import { keyOwner } from './vendors.ts';
 
 /** Set for every seat, so that one which calls Conclave is refused. */
-export const SEAT_VARIABLE = 'CONCLAVE_SEAT';
+const SEAT_VARIABLE = 'CONCLAVE_SEAT';
 
 const SECRET = /(^|_)(api_?key|(access|private)_key|key$|token|secret|password|passwd|pat|credentials?)(_|$)/;
 

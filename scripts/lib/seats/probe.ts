@@ -1,8 +1,7 @@
-import { badInput } from '../base/errors.ts';
 import { askRecord } from './ask.ts';
 import { cacheEntry, probeEntryName } from './cache.ts';
 import type { Found } from './detect.ts';
-import { SEAT_VARIABLE, secretsIn } from './environment.ts';
+import { secretsIn } from './environment.ts';
 import { failure, kindOf } from './failures.ts';
 import { prompt } from './prompts.ts';
 import { inScratchFolder } from './scratch.ts';
@@ -36,10 +35,4 @@ export async function probe(found: Found, { timeoutMs = PROBE_SECONDS * 1000, fr
   }
   entry.write(reply.model ?? '');
   return { ok: true, model: reply.model, ms: reply.ms };
-}
-
-export function refuseInsideSeat(): void {
-  if (process.env[SEAT_VARIABLE]) {
-    throw badInput('A seat cannot ask other seats.', 'Answer the brief yourself, without Conclave.');
-  }
 }

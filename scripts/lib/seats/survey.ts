@@ -1,6 +1,6 @@
 import type { Config } from '../base/config.ts';
 import { absenceOf, barred, type Detection, detect, type Found } from './detect.ts';
-import { type Probing, probe, refuseInsideSeat } from './probe.ts';
+import { type Probing, probe } from './probe.ts';
 import { isEndpoint, seatOf } from './record.ts';
 import type { Absence, Seat } from './seat.ts';
 
@@ -26,7 +26,6 @@ export async function survey(
   probing?: Probing,
   passOver?: (seat: Seat) => Absence | undefined,
 ): Promise<Survey> {
-  if (probing) refuseInsideSeat();
   const { found, absent, collisions } = await detect();
   const candidates = await Promise.all(
     found.map(async (each): Promise<Candidate> => {

@@ -7,7 +7,10 @@ import { loneFiles, type Passage, sharedPassages } from './insights.ts';
 export function evidenceSections({ sitting, rounds, follows }: CouncilRecord): Section[] {
   const first = rounds[0] as Round;
   const passages = sharedPassages(first);
-  const names = ({ votes }: Passage): string => listed(votes.map(({ member }) => nameOf(sitting, member)));
+  const names = ({ votes }: Passage): string =>
+    votes.length > 2 && votes.length === sitting.members.length
+      ? `all ${votes.length} seats`
+      : listed(votes.map(({ member }) => nameOf(sitting, member)));
   const vendors = ({ votes }: Passage): number =>
     new Set(votes.map(({ member }) => sitting.members.find(({ key }) => key === member)?.vendor)).size;
   const pointedTo = ({ citation }: Passage): boolean =>

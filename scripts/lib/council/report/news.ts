@@ -6,7 +6,7 @@ import { movesIn } from '../rules.ts';
 export function news(sitting: Sitting, rounds: readonly Round[]): string {
   const round = lastOf(rounds);
   const option = (id: string): string => clip(oneLine(optionText(round, id)), 60);
-  const counts = Object.entries(round.count.tally).map(([id, votes]) => `${option(id)} ${votes}`);
+  const counts = Object.entries(round.count.tally).map(([id, votes]) => `${votes} for ${option(id)}`);
   const moves = movesIn(rounds).map(({ vote, to }) => `${nameOf(sitting, vote.member)} moved to ${option(to)}.`);
   const invented = answered(round).flatMap(({ member, counted, evidence }) => {
     const citation = counted && evidence.find(({ status }) => status === 'not_found');

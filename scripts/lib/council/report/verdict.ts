@@ -49,6 +49,7 @@ function decided(record: CouncilRecord): Verdict {
         Why: minutes?.why || (best[0] && reasonOf(best[0])),
         'Main risk': minutes?.main_risk || best.find(({ ballot }) => ballot?.top_risk)?.ballot?.top_risk,
         Dissent: minutes?.dissent ? `${minutes.dissent}${dissenting && ` (${dissenting})`}` : dissent.join(' '),
+        'Still open': dissenters.length === 0 ? minutes?.fault_line : undefined,
         Experiments: experimentsLine(record),
         Next:
           minutes?.next_action ||
