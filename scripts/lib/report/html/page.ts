@@ -7,7 +7,7 @@ import type { Report, Section } from '../document.ts';
 import { blocksToHtml } from './blocks.ts';
 import { html, inline, Markup } from './markup.ts';
 
-const STYLE_SHEETS = ['page.css', 'blocks.css', 'votes.css'];
+const STYLE_SHEETS = ['page.css', 'blocks.css', 'table.css', 'code.css', 'votes.css'];
 const SECTIONS_WORTH_A_MENU = 5;
 const LONG_HEADLINE = 70;
 /** A longer heading would crowd the margin, so it stands above its section. */
