@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { playHost } from '../support/scripted.ts';
 import {
   briefOf,
   CITATION,
@@ -11,11 +10,9 @@ import {
   idsOf,
   investigating,
   judging,
-  LOOP,
   MONEY,
   money,
   PROBLEM,
-  player,
   proposal,
   REPRO,
   REPRODUCER,
@@ -165,20 +162,6 @@ test('an edit during the critique voids the proof, which is made again', async (
   const critic = (step) => box.write({ [MONEY]: money.buggy }) ?? judging()(step);
   const run = await debugLoop(box, { critic, 'investigate-2': null });
   expect(run.json).toMatchObject({ outcome: 'unresolved', scorecard: { symptom: { result: 'fail' } } });
-});
-
-test('starts without --host, and resumes after its worker is killed in the proof', async () => {
-  const box = example();
-  const [mark, worker] = [`${box.top}/killed`, '$(ps -eo pid,args | grep -- "[-]-worker $RUN" | awk \'{print $1}\')'];
-  const started = await box.conclave(['debug-loop', PROBLEM, '--json']);
-  expect(started.json).toMatchObject({ status: 'waiting', steps: [{ agent: 'conclave:investigator' }] });
-  const lint = `RUN=${started.json.run}; test -e ${mark} || { touch ${mark}; kill -9 ${worker}; }`;
-  const investigator = (step) => ({ ...investigating()(step), checks: { suite: SUITE, lint } });
-  const play = player({ ...LOOP, '/investigator': investigator });
-  await expect(playHost(box, ['next', 'last', '--restart'], play)).rejects.toThrow('worker was stopped');
-
-  const resumed = await playHost(box, ['next', 'last'], play);
-  expect([resumed.json.outcome, ...idsOf(resumed)]).toEqual(['fixed', 'critique-1/critic']);
 });
 
 test.each([

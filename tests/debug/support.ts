@@ -128,6 +128,24 @@ export const LOOP = {
   '/assess/': { finding: 'Nothing here.', likelihood: 'none' },
 };
 
+export const SCOUTING = {
+  area: 'Prices become cents in money.js.',
+  method: 'behaviour',
+  look_for: 'A total of 24.99.',
+};
+export const found = (finding) => ({ findings: [{ finding, evidence: [CITATION] }] });
+
+export const TEAM = {
+  ...HONEST,
+  scout: SCOUTING,
+  'intake/plan': 'go',
+  instrumenter: (step) => write(step, { [MONEY]: `${money.buggy}console.error('TRACE');\n` }) ?? found('Logged 1998.'),
+  researcher: { findings: [], research: [{ query: 'float cents' }] },
+  hypothesizer: found('It truncates.'),
+  '/reproducer': proposal,
+  'cross-check': { ...diagnosis(), agreements: ['The cent goes in toCents.'], contradictions: ['Is format right?'] },
+};
+
 export const verdicts = (...results) => ({
   ...diagnosis(),
   verdicts: results.map((result) => ({ result, reason: 'I ran its test.' })),

@@ -4,44 +4,29 @@ import { expect, test } from 'vitest';
 import { addSeat, PAUSE, playHost } from '../support/scripted.ts';
 import {
   briefOf,
-  CITATION,
-  diagnosis,
   eventsOf,
   example,
   fixing,
   folderOf,
-  HONEST,
+  found,
   idsOf,
   judging,
   MONEY,
   money,
   PROBLEM,
   player,
-  proposal,
   REPRO,
   REPRODUCER,
   runFile,
+  SCOUTING,
   SUITE,
+  TEAM,
   TEST,
   withUncommittedWork,
   worktreesOf,
-  write,
 } from './support.ts';
 
-const SCOUTING = { area: 'Prices become cents in money.js.', method: 'behaviour', look_for: 'A total of 24.99.' };
-const found = (finding) => ({ findings: [{ finding, evidence: [CITATION] }] });
 const without = (...members) => ({ ...SCOUTING, leave_out: members.map((member) => ({ member, why: 'No use.' })) });
-
-const TEAM = {
-  ...HONEST,
-  scout: SCOUTING,
-  'intake/plan': 'go',
-  instrumenter: (step) => write(step, { [MONEY]: `${money.buggy}console.error('TRACE');\n` }) ?? found('Logged 1998.'),
-  researcher: { findings: [], research: [{ query: 'float cents' }] },
-  hypothesizer: found('It truncates.'),
-  '/reproducer': proposal,
-  'cross-check': { ...diagnosis(), agreements: ['The cent goes in toCents.'], contradictions: ['Is format right?'] },
-};
 
 const warRoom = (box, script = {}, flags = ['--no-seats']) =>
   playHost(box, ['war-room', PROBLEM, '--host', ...flags], player({ ...TEAM, ...script }));
