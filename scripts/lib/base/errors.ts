@@ -34,6 +34,9 @@ const SYSTEM_CURES: Record<string, string> = {
 /** Gives any thrown value a cause and a cure. */
 export function explainError(error: unknown): ConclaveError {
   if (error instanceof ConclaveError) return error;
-  const cure = SYSTEM_CURES[errorCode(error) ?? ''];
+  // A recursive mkdir on a read-only disk reports the parent as missing.
+  const code =
+    (error as NodeJS.ErrnoException)?.syscall === 'mkdir' && errorCode(error) === 'ENOENT' ? 'EROFS' : errorCode(error);
+  const cure = SYSTEM_CURES[code ?? ''];
   return noResult(errorMessage(error), cure ?? 'Run `conclave doctor`. CONCLAVE_DEBUG=1 shows where this happened.');
 }
