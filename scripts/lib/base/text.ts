@@ -40,8 +40,11 @@ export function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
 }
 
+/** "12,000". `toLocaleString` would spend ten milliseconds on loading locales. */
+export const digits = (count: number): string => String(count).replace(/(?<!\.\d*)\B(?=(\d{3})+\b)/g, ',');
+
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>
-  `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`;
+  `${digits(count)} ${count === 1 ? noun : many}`;
 
 /** "a, b and c" */
 export const listed = (items: readonly string[], word: 'and' | 'or' = 'and'): string =>

@@ -7,9 +7,9 @@ import { shellWord } from '../base/text.ts';
 import { toMarkdown } from '../report/markdown.ts';
 import type { Ending } from '../run/store/ending.ts';
 import { handOut, untoldNotes } from '../run/store/handout.ts';
-import type { History } from '../run/store/history.ts';
+import { History } from '../run/store/history.ts';
 import { type Offer, readIntactPart } from '../run/store/journal.ts';
-import { type Run, readHistory, runFolder } from '../run/store/runs.ts';
+import { type Run, runFolder } from '../run/store/runs.ts';
 import type { Standing } from '../run/store/standing.ts';
 import { print, tell } from './print.ts';
 import { questionText } from './questions.ts';
@@ -81,8 +81,9 @@ function askingText(run: Run, offer: Offer): string {
 }
 
 function presentEnding(run: Run, ending: Ending): void {
-  const hosted = readIntactPart(run.journal).start.host !== null;
-  const notes = hosted && ending.status === 'done' ? untoldNotes(run, readHistory(run).notes) : [];
+  const history = new History(readIntactPart(run.journal));
+  const hosted = history.start.host !== null;
+  const notes = hosted && ending.status === 'done' ? untoldNotes(run, history.notes) : [];
   if (ending.status === 'done') {
     print({ ...endingJson(ending), ...(hosted && { notes }) }, () =>
       [...notes, reportText(ending, hosted)].join('\n\n'),

@@ -1,4 +1,4 @@
-import { duration } from '../base/text.ts';
+import { digits, duration } from '../base/text.ts';
 
 /** Under this many, a percentage would claim more than the sample shows. */
 const ENOUGH_FOR_A_RATE = 20;
@@ -6,7 +6,7 @@ const TWO_HOURS_MS = 7_200_000;
 
 export const NONE = '–';
 
-export const count = (number = 0): string => number.toLocaleString('en-US');
+export const count = (number = 0): string => digits(number);
 
 export const ifAny = (number: number): string => (number > 0 ? count(number) : NONE);
 

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +8,8 @@ import { adopt, MARK_VARIABLE, signalFamily } from './family.ts';
 
 const GRACE_MS = 500;
 const DRAIN_MS = 250;
+
+type Spawn = (file: string, args: readonly string[], options: SpawnOptions) => ChildProcess;
 
 export interface ProcessOptions {
   cwd?: string;
@@ -57,8 +59,8 @@ export async function runProcess(file: string, args: readonly string[], options:
   };
 
   if (options.signal?.aborted) return exit('aborted');
-  const { child, failure } = await start(file, args, options, mark);
-  if (child.pid === undefined) return { ...exit('not-started'), stderr: await failure };
+  const { child, failure } = start(await loadSpawn(), file, args, options, mark);
+  if (child?.pid === undefined) return { ...exit('not-started'), stderr: errorMessage(await failure) };
 
   const end = adopt(child.pid, mark);
   const watch = watchDeadline({ pid: child.pid, mark }, options, end);
@@ -92,27 +94,28 @@ export function startDetached(
   };
 }
 
-async function start(file: string, args: readonly string[], options: ProcessOptions, mark: string | undefined) {
-  // execa resolves the .cmd shims and shebangs that Node cannot start on Windows.
+/** On Windows only execa can start npm's .cmd shims. Elsewhere it would add nothing but its time to load. */
+async function loadSpawn(): Promise<Spawn> {
+  if (process.platform !== 'win32') return (file, args, options) => spawn(file, args, { ...options, detached: true });
   const { execa } = await import('execa');
-  const stdin = options.inputFile === undefined ? undefined : openSync(options.inputFile, 'r');
-  const subprocess = execa(file, args, {
-    cwd: options.cwd,
-    env: { ...(options.env ?? process.env), ...(options.cwd && { PWD: options.cwd }), [MARK_VARIABLE]: mark },
-    extendEnv: false,
-    stdin: (stdin as 3 | undefined) ?? (options.input === undefined ? 'ignore' : 'pipe'),
-    shell: options.shell,
-    detached: process.platform !== 'win32',
-    buffer: false,
-    cleanup: false,
-  });
-  if (stdin !== undefined) closeSync(stdin);
-  if (options.input !== undefined) subprocess.stdin?.on('error', () => {}).end(options.input);
-  const failure = subprocess.then(
-    () => '',
-    (error) => errorMessage(error.cause ?? error),
-  );
-  return { child: subprocess as unknown as ChildProcess, failure };
+  const plain = { extendEnv: false, buffer: false, cleanup: false, reject: false };
+  return (file, args, options) => execa(file, args, { ...(options as object), ...plain }) as unknown as ChildProcess;
+}
+
+function start(spawner: Spawn, file: string, args: readonly string[], options: ProcessOptions, mark?: string) {
+  const { cwd, shell, input, inputFile } = options;
+  const env = { ...(options.env ?? process.env), ...(cwd && { PWD: cwd }), [MARK_VARIABLE]: mark };
+  const opened = inputFile === undefined ? undefined : openSync(inputFile, 'r');
+  const stdin = opened ?? (input === undefined ? 'ignore' : 'pipe');
+  try {
+    const child = spawner(file, args, { cwd, env, shell, stdio: [stdin, 'pipe', 'pipe'] });
+    child.stdin?.on('error', () => {}).end(input);
+    return { child, failure: new Promise((resolve) => child.once('error', resolve)) };
+  } catch (error) {
+    return { failure: error };
+  } finally {
+    if (opened !== undefined) closeSync(opened);
+  }
 }
 
 /** Asks the family to stop at the time-out or on abort, and ends it if it does not. */

@@ -1,4 +1,4 @@
-import { clip, duration, listed, oneLine, plural } from '../../base/text.ts';
+import { clip, digits, duration, listed, oneLine, plural } from '../../base/text.ts';
 import type { Match } from '../../blackboard/search/search.ts';
 import {
   appendix,
@@ -196,12 +196,7 @@ function effort({ sitting, rounds }: CouncilRecord): Block | undefined {
     const votes = rounds.flatMap((round) => round.votes[at] ?? []);
     const tokens = votes.reduce((sum, { usage }) => sum + (usage ? usage.input + usage.output : 0), 0);
     const time = duration(votes.reduce((sum, { ms }) => sum + ms, 0));
-    return [
-      name,
-      votes[0]?.model ?? 'not reported',
-      time,
-      tokens > 0 ? tokens.toLocaleString('en-US') : 'not reported',
-    ];
+    return [name, votes[0]?.model ?? 'not reported', time, tokens > 0 ? digits(tokens) : 'not reported'];
   });
   return table(['Seat', 'Model', 'Time', 'Tokens'], rows);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput } from '../../base/errors.ts';
 import { ensureStore, listFolder, writeText } from '../../base/files.ts';
@@ -37,7 +37,15 @@ export function findRun(project: Project, id: string): Run {
   throw badInput(problem, '`conclave status` lists the runs of this project.');
 }
 
-export const readHistory = (run: Run): History => new History(readJournal(run.journal));
+let lastRead: { stamp: string; history: History } | undefined;
+
+/** A command that follows a run asks many times a second, so an unchanged journal is not parsed again. */
+export function readHistory({ journal }: Run): History {
+  const { size, mtimeMs } = statSync(journal);
+  const stamp = `${journal} ${size} ${mtimeMs}`;
+  if (lastRead?.stamp !== stamp) lastRead = { stamp, history: new History(readJournal(journal)) };
+  return lastRead.history;
+}
 
 /** Where a run's briefs, answers, transcript and reports are. */
 export const runFolder = (project: Project, id: string): string => join(project.store, 'runs', id);

@@ -18,7 +18,8 @@ export class Desk {
   private readonly stopper = new AbortController();
   private readonly work = new Set<Promise<unknown>>();
   private readonly watchers = new Set<() => void>();
-  private drafts: Offer[] = [];
+  private readonly drafts: Offer[] = [];
+  private preparations = 0;
   private wake = (): void => {};
 
   constructor(
@@ -69,6 +70,12 @@ export class Desk {
     }
   }
 
+  /** Work that a step needs before it can be offered. Its parallel steps' offers wait for it. */
+  async prepare(task: () => Promise<void>): Promise<void> {
+    this.preparations++;
+    await this.busy(task).finally(() => this.preparations--);
+  }
+
   /** Resolves with what `look` finds, now or once a message has made it so. */
   when<T>(look: () => T | undefined): Promise<T> {
     return new Promise((resolve) => {
@@ -91,7 +98,7 @@ export class Desk {
     for (;;) {
       if (this.takeMessages() === 'cancel') return 'cancelled';
       await nextTurn();
-      this.publish();
+      if (this.preparations === 0) this.publish();
       if (over() || (this.work.size === 0 && unread(this.run).length === 0)) return 'idle';
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, INBOX_POLL_MS);

@@ -27,7 +27,7 @@ export async function getReply(desk: Desk, asked: Attempt): Promise<Reply> {
     if (desk.history.spending().callsLeft <= 0) return fail(desk, asked, NO_CALLS);
     desk.record({ type: 'call', step, attempt, seat: spec.seat?.key });
   }
-  if (spec.snapshot) await desk.busy(() => restoreOnce(desk, spec.snapshot as Snapshot));
+  if (spec.snapshot) await desk.prepare(() => restoreOnce(desk, spec.snapshot as Snapshot));
   if (!desk.history.offers.has(attemptKey(asked))) writeText(desk.stepFiles(step, attempt).brief, asked.brief);
   return spec.seat ? fromSeat(desk, asked, spec.seat) : fromHost(desk, asked);
 }
