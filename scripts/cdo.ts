@@ -26,7 +26,8 @@ protocolMain(
     .action(async (words: string[], flags: Flags) => {
       const registry = loadRegistry(findProject());
       const read = readArguments(await typedText(words), registry);
-      readLimits(read.problem);
+      // Refuses a bad limit before a run is made.
+      if (read.preset !== 'debug') readLimits(read.problem);
       if (flags.dryRun) return print(read, () => describe(read));
 
       const input = { ...read, registry, seats: flags.seats, timeout: flags.timeout };

@@ -45,11 +45,12 @@ test('think composes each turn from the last directive, until no viewpoint is un
     ['support-desk', 'pragmatist'],
   ]);
   expect(run.json.outcome).toBe('converged');
-  expect(run.gate(2, 'width')).toMatchObject({ passed: false, detail: '5 asked for, 4 seated, of 2 to 4' });
+  expect(run.gate(2, 'width as asked')).toMatchObject({ passed: false, detail: '5 asked for, 4 seated, of 2 to 4' });
   expect(run.step('turn-2/agent/dba').text).toMatch(/Durability[\s\S]*Store the jobs in SQLite[\s\S]*G1 \(gap\)/);
   expect(run.step('turn-3/agent/pragmatist').text).not.toContain('Position of');
   expect(run.step('final/author').text).toContain('Position of turn-1/agent/skeptic.');
   expect(run.file('t2-dba-2.md')).toContain('Position of turn-2/agent/dba-2.');
+  expect(run.file('report.md')).toMatch(/- Turn 2: Store the jobs[\s\S]*G2: Gap of turn 2 \(\*\*opened/);
   expect(run.file('t2-synthesis.md')).toContain('Gap of turn 2');
 });
 

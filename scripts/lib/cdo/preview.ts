@@ -49,7 +49,7 @@ function previewText(state: Deliberation, first: readonly Role[]): string {
   const indented = (heading: string, lines: string[]): string[] =>
     lines.length > 0 ? [heading, ...lines.map((line) => `  ${clip(oneLine(line), 400)}`)] : [];
   return [
-    `CDO ${preset.name}. Turns: ${rangeText(turns)}. Agents a turn: ${rangeText(agents)}. Model calls: ${fewest} to ${mostCalls(state)}.`,
+    `CDO ${preset.name}. Turns: ${rangeText(turns)}. Agents a turn: ${rangeText(agents)}. Model calls: ${rangeText({ min: fewest, max: mostCalls(state) })}.`,
     ...indented(
       'With:',
       modifiers.flatMap((name) =>

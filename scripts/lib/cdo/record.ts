@@ -43,6 +43,8 @@ export interface Deliberation extends Sitting {
   /** How many of the user's signals have been acted on. */
   heard: number;
   callsLeft: number;
+  /** Corrections that came after the author had begun. */
+  late?: string[];
   paused?: boolean;
   ending?: Ending;
 }

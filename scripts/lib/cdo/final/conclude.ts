@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { EXIT, type ExitCode } from '../../base/errors.ts';
 import { writeText } from '../../base/files.ts';
 import { clip, oneLine } from '../../base/text.ts';
@@ -21,14 +21,14 @@ export function* conclude(deliberated: Deliberation, epic: string | null): Flow<
   const answerable = ending === 'shipped' || (ending !== 'stopped' && agentsHeard(turns) > 0);
   const final = answerable ? yield* writeFinal(deliberated) : undefined;
   const heard = yield* listen('signals', deliberated);
-  // A correction that came after the author's brief is not reflected in the answer, so it is not listed under it.
-  const state = withGates({ ...deliberated, ending: heard.ending }, 0, final?.checks ?? []);
+  const late = heard.corrections.slice(deliberated.corrections.length);
+  const state = withGates({ ...deliberated, ending: heard.ending, late }, 0, final?.checks ?? []);
   const outcome = state.ending ?? 'failed';
 
-  const { file, cost } = yield* action('deliverable', ({ folder, spending }) => {
+  const { file, shown, cost } = yield* action('deliverable', ({ project, folder, spending }) => {
     const path = join(folder, 'FINAL.md');
     if (final) writeText(path, toMarkdown(deliverable(state, final)));
-    return { file: path, cost: spending };
+    return { file: path, shown: relative(project.root, path), cost: spending };
   });
   if (epic) yield* within('bd', closeEpic(epic, clip(oneLine(final?.headline ?? `No answer: ${outcome}`), 300)));
   const learned = final && { experience: experienceOf(state, final), decision: clip(oneLine(final.headline), 200) };
@@ -38,7 +38,7 @@ export function* conclude(deliberated: Deliberation, epic: string | null): Flow<
 
   return {
     result: { ...resultOf(state, final), outcome, final: final ? file : null, epic, experience },
-    report: cdoReport(state, final, { cost, file }),
+    report: cdoReport(state, final, { cost, file: shown }),
     outcome,
     exitCode: exitCodeOf(state, final),
     kept: final && { decision: decisionOf(state, final) },

@@ -1,12 +1,16 @@
 // Blocks that the turns' files and the final report are made of.
+
+import { clip, oneLine } from '../../base/text.ts';
 import type { CheckedCitation } from '../../evidence/citation.ts';
-import { type Block, type Cell, type Tone, table } from '../../report/document.ts';
+import { type Block, type Cell, type Tone, type TreeNode, table } from '../../report/document.ts';
 import { standingOfCriteria } from '../modifiers/judge.ts';
 import type { Reality } from '../modifiers/reality.ts';
 import { answered, type Deliberation, type Gate, type Role, type Turn } from '../record.ts';
 import type { RuledClaim } from '../rules/claims.ts';
+import { ledgerOf, type Point } from '../rules/ledger.ts';
 import { agreementOf, percent } from '../rules/lineup.ts';
 
+const MAX_GIST = 300;
 const VERDICTS: Record<RuledClaim['verdict'], Cell> = {
   survived: { text: 'survived this check', tone: 'good' },
   downgraded: { text: 'downgraded', tone: 'warn' },
@@ -89,6 +93,30 @@ export const turnTable = (turns: readonly Turn[]): Block | undefined =>
     ]),
   );
 
+/** What each turn found: its answer, the points that it opened and closed, and each agent's position in brief. */
+export function turnTree(turns: readonly Turn[]): Block | undefined {
+  const points = ledgerOf(turns);
+  const nodes = turns.map((turn): TreeNode => {
+    const { number, synthesis } = turn;
+    const marked = (kept: Point[], status: Cell): TreeNode[] =>
+      kept.map(({ id, text }) => ({ text: `${id}: ${text}`, status }));
+    const children = [
+      ...answered(turn).map(({ role, work }) => ({ text: `${role.name}: ${gist(work?.position)}` })),
+      ...(synthesis?.surprises ?? []).map((text) => ({ text, status: 'surprise' })),
+      ...marked(
+        points.filter(({ opened }) => opened === number),
+        { text: 'opened', tone: 'warn' },
+      ),
+      ...marked(
+        points.filter(({ closed }) => closed === number),
+        { text: 'closed', tone: 'good' },
+      ),
+    ];
+    return { text: `Turn ${number}: ${gist(synthesis?.answer ?? 'no synthesis')}`, children };
+  });
+  return nodes.length > 0 ? { type: 'tree', nodes } : undefined;
+}
+
 export const gateTable = (gates: readonly Gate[]): Block | undefined =>
   table(
     ['Turn', 'Gate', 'Passed', 'Measured'],
@@ -99,6 +127,8 @@ export const gateTable = (gates: readonly Gate[]): Block | undefined =>
       detail,
     ]),
   );
+
+const gist = (text = ''): string => clip(oneLine(text), MAX_GIST);
 
 const namesOf = (roles: readonly Role[] = []): string => roles.map(({ name }) => name).join(', ') || '–';
 

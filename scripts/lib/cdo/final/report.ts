@@ -17,7 +17,17 @@ import { unmetCriteria } from '../modifiers/judge.ts';
 import { agentsHeard, type Deliberation, type Ending, latest, uses } from '../record.ts';
 import { confidenceInWords } from '../rules/claims.ts';
 import { openPointLines } from '../rules/ledger.ts';
-import { claimTable, criteriaTable, gateTable, goalTable, passTable, planTable, prose, turnTable } from './parts.ts';
+import {
+  claimTable,
+  criteriaTable,
+  gateTable,
+  goalTable,
+  passTable,
+  planTable,
+  prose,
+  turnTable,
+  turnTree,
+} from './parts.ts';
 import type { Final } from './write.ts';
 
 const ENDINGS: Record<Ending, string> = {
@@ -73,6 +83,7 @@ export function cdoReport(
     sections: [
       ...(final ? findings(state, final) : section('Acceptance criteria', criteriaTable(state))),
       ...section('Turns', turnTable(state.turns)),
+      ...appendix('What each turn found', turnTree(state.turns)),
       ...appendix('Agents that gave no answer', list(failures)),
       ...appendix('Reasoning operators', passTable(state.turns)),
       ...appendix('Deliberated before', list(state.earlier)),
@@ -98,7 +109,7 @@ function findings(state: Deliberation, { tensions, minority, actions, claims }: 
     ...section('Minority reports', list(dissent) ?? NONE),
     ...section('Action items', list(actions, true) ?? NONE),
     ...section('Claims and layer tags', claimTable(claims) ?? NONE, exhibits([...distinct.values()])),
-    ...section('Still open', list(openPointLines(state.turns))),
+    ...section('Left open by the turns', list(openPointLines(state.turns))),
     ...section('Acceptance criteria', criteriaTable(state)),
     ...section('Planned against actual', planTable(state)),
     ...section('Goals against the code', reality && (goalTable(reality) ?? text('The project declares no goals.'))),
@@ -111,7 +122,7 @@ const confidenceText = ({ confidence, confidence_reason }: Final): string =>
   `${confidence} (${confidenceInWords(confidence)}). ${confidence_reason}`;
 
 const endingText = ({ preset, turns, ending = 'failed' }: Deliberation): string =>
-  `${preset.name} heard ${plural(agentsHeard(turns), 'agent')} in ${plural(turns.length, 'turn')}, and ended because ${ENDINGS[ending]}.`;
+  `The ${preset.name} preset heard ${plural(agentsHeard(turns), 'agent')} in ${plural(turns.length, 'turn')}, and ended because ${ENDINGS[ending]}.`;
 
 /** What a reader of the answer alone would be misled without. */
 function warningsOf(state: Deliberation, final?: Final): string[] {
@@ -123,6 +134,7 @@ function warningsOf(state: Deliberation, final?: Final): string[] {
   const doubted = (final?.claims ?? []).filter(({ verdict }) => verdict !== 'survived');
   return [
     ...(failure ? [`An agent failed (${failure})`] : []),
+    ...(state.late ?? []).map((correction) => `This came too late for the answer: ${correction}`),
     ...unmetCriteria(state).map((criterion) => `Unmet: ${criterion}`),
     ...(uses(state, 'autoresearch') ? short.map(({ gate, detail }) => `Short of the ${gate}: ${detail}.`) : []),
     ...doubted.map(({ id, claim, verdict }) => `${id} is ${verdict}: ${claim}`),

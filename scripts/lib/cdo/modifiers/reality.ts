@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { filled, word } from '../../base/schemas.ts';
+import { plural } from '../../base/text.ts';
 import { isFound } from '../../evidence/citation.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { askFor } from '../ask.ts';
@@ -38,7 +39,7 @@ export const reality: Hooks = {
   },
 
   checks({ reality: compared }) {
-    const detail = compared ? `${compared.goals.length} goals, each cited on both sides` : 'no usable comparison';
+    const detail = compared ? `${plural(compared.goals.length, 'goal')}, cited on both sides` : 'no usable comparison';
     return [{ gate: 'goals cited', passed: compared !== undefined, detail }];
   },
 };

@@ -12,7 +12,7 @@ export interface Range {
   max: number;
 }
 
-export interface Bounds {
+interface Bounds {
   agents: Range;
   turns: Range;
 }

@@ -23,10 +23,10 @@ export function fitLineup(state: Deliberation, lineup: Lineup, width: Range): { 
   const roles = [...withUniqueKeys(filled(asked, reserves(state), seated - advocates.length)), ...advocates];
 
   const detail = `${wanted} asked for, ${seated} seated, of ${rangeText(width)}`;
-  const checks: Check[] = [{ gate: 'width', passed: wanted === seated, detail }];
+  const checks: Check[] = [{ gate: 'width as asked', passed: wanted === seated, detail }];
   if (previous) {
     const cure = due ? ", so a devil's advocate sits" : '';
-    checks.push({ gate: 'dissent', passed: !due, detail: `${percent(agreementOf(previous))} agreed${cure}` });
+    checks.push({ gate: 'enough dissent', passed: !due, detail: `${percent(agreementOf(previous))} agreed${cure}` });
   }
   return { lineup: { ...lineup, roles }, checks };
 }
