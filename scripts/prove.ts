@@ -38,6 +38,7 @@ main(
       const proof = await prove(project, {
         ...{ holder: 'prove', base: tree, fix, repro, expect, suite, setup, testFiles, flaky, copy },
         folder: inProject(project, '.'),
+        strict: true,
         timeoutMs: timeout * 1000,
         onProgress: showProgress,
       }).finally(() => showProgress(''));

@@ -59,10 +59,14 @@ test('go test -json counts a test that never ended, and a package that did not b
   ]);
 });
 
-test.each(['', 'ok  \tshop\t0.1s', 'ok 1 - no plan', '{"Action":"save"}', '<testsuites><testsuite>', '<html></html>'])(
-  '%j is no report',
-  (text) => expect(readReport(text)).toBeUndefined(),
-);
+test.each([
+  '',
+  'ok  \tshop\t0.1s',
+  'ok 1 file copied',
+  '{"Action":"save"}',
+  '<testsuites><testsuite>',
+  '<html></html>',
+])('%j is no report', (text) => expect(readReport(text)).toBeUndefined());
 
 const WRITERS = {
   junit: (tests) => {

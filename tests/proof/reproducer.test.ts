@@ -47,6 +47,38 @@ test('a deleted or weakened test proves nothing', async () => {
   expect((await box.prove('for file in tests/*; do node $file || exit 1; done')).verdict).toBe('not_reproduced');
 });
 
+test('a check script that the command runs is a test, whether it is gutted or sharpened', async () => {
+  const gutted = buggyProject({ 'check.js': check('./src/math.js') });
+  gutted.write({ 'check.js': '' });
+  expect((await gutted.prove('node check.js')).verdict).toBe('not_reproduced');
+  const sharpened = fixedProject({ 'check.js': '' });
+  sharpened.write({ 'check.js': check('./src/math.js') });
+  expect((await sharpened.prove('node check.js')).verdict).toBe('proven');
+});
+
+test('a file of expected output is a fixture wherever it lies', async () => {
+  const box = buggyProject({ 'expected.txt': '5\n' });
+  box.write({ 'expected.txt': '-1\n' });
+  const repro = `test "$(node -p "String(require('./src/math.js').add(2, 3))")" = "$(cat expected.txt)"`;
+  expect((await box.prove(repro)).verdict).toBe('not_reproduced');
+});
+
+test('a word of the command does not name a new data file of that stem', async () => {
+  const box = buggyProject({ 'tests/load.js': "require('node:fs').readFileSync(process.argv[2] + '.json');" });
+  box.write({ 'french.json': '{}' });
+  expect((await box.prove('node tests/load.js french')).verdict).toBe('proven');
+});
+
+test('a reproducer in an ignored scratch folder runs on both sides', async () => {
+  const box = fixedProject({ '.gitignore': 'tmp/\n' });
+  box.write({ 'tmp/bug.js': check() });
+  expect((await box.prove('node tmp/bug.js')).verdict).toBe('proven');
+});
+
+test.each(['if then (', 'npm test'])('%s cannot start, with no shell syntax or no package.json', async (repro) => {
+  expect(await fixedProject().prove(repro)).toMatchObject({ verdict: 'inconclusive', code: 3 });
+});
+
 test('a disarmed package script is noticed, and so is one that only the fix has', async () => {
   const box = buggyProject(scripts({ test: 'npm run unit', unit: REPRO }));
   box.write({ ...scripts({ test: 'npm run unit', unit: 'true', fresh: 'true' }), 'src/math.js': IDLE });

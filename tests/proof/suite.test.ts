@@ -47,8 +47,26 @@ test.each([
   });
 });
 
-test('a weakened test is run in its old form too', async () => {
+test('a test that is weakened to hide a regression means regressed', async () => {
   expect(await compare({ ...BREAKS_DOUBLE, ...tests("test('doubles', () => {});") })).toMatchObject({
+    verdict: 'regressed',
+    code: 1,
+    suite: { old_form_failures: ['doubles'], weakened: ['doubles'] },
+  });
+});
+
+test.each([
+  ['', 'regressed'],
+  ["grep -q 'a \\* 3' src/math.js", 'proven'],
+])('with no report, a test rewritten to "%s" beside a new one is %s', async (rewritten, verdict) => {
+  const box = fixedProject({ 'tests/double.sh': "grep -q 'a \\* 2' src/math.js" });
+  box.write({ ...BREAKS_DOUBLE, 'tests/double.sh': rewritten, 'tests/add.sh': "grep -q 'a + b' src/math.js" });
+  const suite = 'for file in tests/*.sh; do sh $file || exit 1; done';
+  expect((await box.prove('sh tests/add.sh', ['--suite', suite])).verdict).toBe(verdict);
+});
+
+test('a test that is rewritten to assert the new behaviour is only reported', async () => {
+  expect(await compare({ ...BREAKS_DOUBLE, ...tests(DOUBLES.replace('4', '6')) })).toMatchObject({
     verdict: 'proven',
     next: expect.stringContaining('`doubles`'),
     suite: { regressed: [], old_form_failures: ['doubles'] },
@@ -64,7 +82,7 @@ test.each([
 });
 
 test.each([
-  ["grep -q 'a \\* 2' src/math.js", 'regressed', 'fails on the fix'],
+  ["grep -q 'a \\* 2' src/math.js", 'regressed', 'fails after it'],
   ['false', 'proven', 'fails on both sides'],
   ['no-such-runner', 'inconclusive', 'could not start'],
   ['node no-such-suite.js', 'inconclusive', 'could not start'],
@@ -73,6 +91,11 @@ test.each([
     verdict,
     suite: { compared_by: 'exit-code', reason: expect.stringContaining(reason) },
   });
+});
+
+test('TAP with neither header nor plan is read, though the suite exits with 0', async () => {
+  const suite = "grep -q 'a \\* 2' src/math.js && echo ok 1 - doubles || echo not ok 1 - doubles";
+  expect((await compare(BREAKS_DOUBLE, suite)).suite).toMatchObject({ compared_by: 'tap', regressed: ['doubles'] });
 });
 
 test('the suite runs on the base without the reproducer', async () => {

@@ -54,8 +54,8 @@ export function suiteBlocks(suite: SuiteComparison): Block[] {
   return blocks(
     text(suiteSummary(suite)),
     facts(suiteFindings(suite)),
-    suite.verdict === 'inconclusive' && outputBlock('The suite on the base', suite.base),
-    suite.verdict !== 'held' && outputBlock('The suite on the fix', suite.fix),
+    suite.verdict === 'inconclusive' && outputBlock('The suite before the change', suite.base),
+    suite.verdict !== 'held' && outputBlock('The suite after the change', suite.fix),
   );
 }
 

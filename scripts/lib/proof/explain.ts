@@ -1,7 +1,7 @@
 // The words for each way in which a check can end.
 import { clip, listed, oneLine, plural } from '../base/text.ts';
 import type { Judgement } from './rules/judge.ts';
-import type { Explanation } from './types.ts';
+import type { Explanation, SuiteComparison } from './types.ts';
 
 export const quoted = (text: string): string => `\`${clip(oneLine(text).replaceAll('`', "'"), 160)}\``;
 
@@ -51,7 +51,7 @@ export const explainTooRare = (failures: number, runs: number): Explanation => (
 });
 
 export const explainLockFiles = (paths: string[]): Explanation => ({
-  reason: `The fix changes ${someOf(paths)}, but both sides would run with the packages that are installed now.`,
+  reason: `The change touches ${someOf(paths)}, but both sides would run with the packages that are installed now.`,
   next: 'Install on each side with --setup, for example --setup "npm ci".',
 });
 
@@ -59,3 +59,13 @@ export const explainScripts = (names: string[]): Explanation => ({
   reason: `The fix changes the package script ${someOf(names)}, and with that change alone the base passes.`,
   next: 'A mended script and a disarmed one look alike. Give a reproducer that checks the outcome itself.',
 });
+
+/** For a suite that did not hold. */
+export function explainSuite({ verdict, reason, weakened }: SuiteComparison): Explanation {
+  if (verdict === 'inconclusive')
+    return { reason, next: 'Read the output of the suite, and check --suite, --setup and --timeout.' };
+  const next = weakened?.length
+    ? 'Mend what the fix broke. If the rewrite is right, have it assert the new behaviour, or commit it before the fix.'
+    : 'The reproducer passes. Mend what the fix broke, and prove it again.';
+  return { reason, next };
+}

@@ -4,7 +4,7 @@ import type { Project } from '../base/places.mjs';
 import { ancestors } from '../workspace/paths.ts';
 import { type ChangedPath, changedPaths, listFiles, overlayTree, readFiles, writeFiles } from '../workspace/trees.ts';
 import { runsScripts, scriptsOf, scriptsRunBy, withScripts } from './rules/package-scripts.ts';
-import { isLockFile, isTestPath, isUnder, namedBy } from './rules/paths.ts';
+import { isCheckScript, isLockFile, isTestPath, isUnder, namedBy } from './rules/paths.ts';
 import { graftTests, hasTestModule } from './rules/rust-tests.ts';
 import { withRelativePaths } from './sides/environment.ts';
 import type { Frozen } from './types.ts';
@@ -40,6 +40,7 @@ export async function layReproducer(project: Project, request: Request): Promise
   const isInNewFolder = await newFolderNamed(project, onto, changes, isNamed);
   const isWhole = ({ path, change }: ChangedPath): boolean =>
     isTestPath(path) ||
+    (isCheckScript(path) && isNamed(path)) ||
     testFiles.some((given) => isUnder(given, path)) ||
     (change === 'added' && (isNamed(path) || isInNewFolder(path)));
 
@@ -64,7 +65,9 @@ export async function freezeReproducer(
   const { folder = '.', testFiles = [] } = rest;
   const laid = await layReproducer(project, { onto: base, from: tree, command: repro, ...rest });
   const isNamed = namedBy(withRelativePaths(repro, project.root, folder), folder);
-  const namedTests = (await listFiles(project, tree)).filter((path) => isTestPath(path) && isNamed(path));
+  const namedTests = (await listFiles(project, tree)).filter(
+    (path) => (isTestPath(path) || isCheckScript(path)) && isNamed(path),
+  );
   // A manifest is no part of it: frozen, it would undo a fix there.
   const paths = laid.paths.filter((path) => isTestPath(path) || posix.basename(path) !== 'package.json');
   return { tree: laid.tree, paths: [...new Set([...paths, ...namedTests, ...testFiles])] };

@@ -1,7 +1,8 @@
 import type { Project } from '../base/places.mjs';
 import { changedPaths } from '../workspace/trees.ts';
+import { scratchFiles } from './dependencies/scratch.ts';
 import { readEdits } from './edits.ts';
-import { explainLockFiles, explainScripts, someOf } from './explain.ts';
+import { explainLockFiles, explainScripts, explainSuite, someOf } from './explain.ts';
 import { changedLockFiles, layFrozen, layReproducer, type Overlay } from './overlay.ts';
 import { expectation } from './rules/judge.ts';
 import { withSides } from './sides/lease.ts';
@@ -14,6 +15,8 @@ export interface ProofRequest extends Job, Reproducer {
   base: string;
   fix: string;
   suite?: string;
+  /** As for `compareSuite`. */
+  strict?: boolean;
   /** Laid over both sides, so that a fixer's edits to the reproducer do not count. */
   frozen?: Frozen;
 }
@@ -49,7 +52,7 @@ async function decide(
   if (locks.length > 0) return { verdict: 'inconclusive', ...explainLockFiles(locks), ...nothingSeen(), suite: null };
   const edits = await readEdits(project, trees.base, trees.fix, overlay.rest);
 
-  return withSides(project, request, async (side) => {
+  return withSides(project, { ...request, scratch: scratchFiles(project.root, request) }, async (side) => {
     const sides = { base: side('base'), fix: side('fix') };
     await allOf([sides.base.checkOut(trees.base), sides.fix.checkOut(trees.fix)]);
     const finding = inContext(await takeTurns({ sides, trees, expect, edits }, request), request, overlay);
@@ -73,13 +76,7 @@ function inContext(finding: Finding, { base, fix }: ProofRequest, { rest, script
 }
 
 function withSuite(finding: Finding, suite: SuiteComparison): Outcome {
-  if (suite.verdict !== 'held') {
-    const next =
-      suite.verdict === 'regressed'
-        ? 'The reproducer passes. Mend what the fix broke, and prove it again.'
-        : 'Read the output of the suite, and check --suite, --setup and --timeout.';
-    return { ...finding, verdict: suite.verdict, reason: suite.reason, next, suite };
-  }
+  if (suite.verdict !== 'held') return { ...finding, verdict: suite.verdict, ...explainSuite(suite), suite };
   const doubts = [...suite.old_form_failures, ...suite.new_failures];
   return { ...finding, ...(doubts.length > 0 && { next: `Before you commit, look into ${someOf(doubts)}.` }), suite };
 }
@@ -88,7 +85,7 @@ function notesOn({ verdict }: Outcome, { namedSource, scripts }: Overlay, edited
   const notes = [
     edited.length > 0 && `The fix edits the frozen reproducer, and those edits were left out: ${someOf(edited)}.`,
     scripts.length > 0 && `Both sides ran the package script ${someOf(scripts)} as the fix has it.`,
-    verdict === 'proven' &&
+    (verdict === 'proven' || verdict === 'not_reproduced') &&
       namedSource.length > 0 &&
       `The command names ${someOf(namedSource)}, whose changes counted as part of the fix. For a test, use --test-file.`,
   ];

@@ -1,6 +1,6 @@
 import type { Project } from '../base/places.mjs';
 import { plural } from '../base/text.ts';
-import { changedPaths } from '../workspace/trees.ts';
+import { changedPaths, overlayTree } from '../workspace/trees.ts';
 import { explainLockFiles, someOf } from './explain.ts';
 import { changedLockFiles, layReproducer } from './overlay.ts';
 import { isLost, type Pair, pairRuns } from './rules/compare-tests.ts';
@@ -11,7 +11,15 @@ import { SetupFailure, type Side } from './sides/side.ts';
 import { runSuite, type SuiteRun } from './suite-run.ts';
 import type { Job, SuiteComparison } from './types.ts';
 
-export type SuiteRequest = Job & { base: string; fix: string; suite: string; testFiles?: string[] };
+export interface SuiteRequest extends Job {
+  base: string;
+  fix: string;
+  suite: string;
+  testFiles?: string[];
+  /** Counts a weakened test as lost. For use where no reviewer follows, who could tell it from a fair rewrite. */
+  strict?: boolean;
+}
+
 type Runner = () => Promise<SuiteRun>;
 
 const RERUNS = 2;
@@ -33,7 +41,7 @@ export async function compareOn(
     request.onProgress?.(`Running the suite ${where}`);
     return runSuite(side, tree, request.suite);
   };
-  const [onBase, onFix] = [runner(base, request.base, 'on the base'), runner(fix, request.fix, 'on the fix')];
+  const [onBase, onFix] = [runner(base, request.base, 'on the base'), runner(fix, request.fix, 'on the change')];
   try {
     const [before, after] = [await onBase(), await onFix()];
     const outputs = { base: clipped(before), fix: clipped(after) };
@@ -43,8 +51,16 @@ export async function compareOn(
     const comparison = { ...(await compareRuns(before, after, onBase, onFix)), ...outputs };
     const oldForm = comparison.verdict === 'held' ? await oldFormOf(project, request) : undefined;
     if (!oldForm) return comparison;
-    const failures = await oldFormFailures(before, runner(fix, oldForm, "on the fix with the base's tests"));
-    return { ...comparison, old_form_failures: failures.filter((name) => !comparison.flaky.includes(name)) };
+    const lost = await lostInOldForm(before, runner(fix, oldForm, "on the change with the base's tests"));
+    const failing = lost.filter(({ name }) => !comparison.flaky.includes(name));
+    const reported = { ...comparison, old_form_failures: failing.map(({ name }) => name) };
+    if (!request.strict || failing.length === 0) return reported;
+    const newForm = await newFormOf(project, request, comparison.compared_by);
+    return withWeakened(
+      reported,
+      failing,
+      pairRuns(before, await runner(base, newForm, 'on the base with the new tests')()),
+    );
   } catch (error) {
     if (!(error instanceof SetupFailure)) throw error;
     return { ...undecided(error.message), [error.side]: clipped(error.run) };
@@ -97,12 +113,35 @@ async function oldFormOf(project: Project, { base, fix, suite, folder, testFiles
   return isRewrite && tree !== base ? tree : undefined;
 }
 
-async function oldFormFailures(before: SuiteRun, run: Runner): Promise<string[]> {
+/** The base with the fix's tests. Under a mere exit code new files stay out: their failure would drown the rest. */
+async function newFormOf(project: Project, request: SuiteRequest, method: SuiteComparison['compared_by']) {
+  const { base, fix, suite, folder, testFiles } = request;
+  const { tree } = await layReproducer(project, { onto: base, from: fix, command: suite, folder, testFiles });
+  if (method !== 'exit-code') return tree;
+  const added = (await changedPaths(project, base, tree)).filter(({ change }) => change === 'added');
+  return overlayTree(
+    project,
+    tree,
+    base,
+    added.map(({ path }) => path),
+  );
+}
+
+/** A test that had the bug built in now fails on the base. One that passes there too has stopped looking. */
+function withWeakened(comparison: SuiteComparison, oldForm: Pair[], newFormOnBase: Pair[]): SuiteComparison {
+  const passing = new Set(namesOf(newFormOnBase, ({ after }) => after === 'passed'));
+  const weakened = namesOf(oldForm, ({ name, after }) => after === 'failed' && passing.has(name));
+  if (weakened.length === 0) return comparison;
+  const reason = `The change breaks tests, and rewrites them to pass with or without it (${someOf(weakened)}).`;
+  return { ...comparison, verdict: 'regressed', reason, weakened };
+}
+
+async function lostInOldForm(before: SuiteRun, run: Runner): Promise<Pair[]> {
   try {
-    return namesOf(await stillLost(pairRuns(before, await run()).filter(isLost), before, run), () => true);
+    return await stillLost(pairRuns(before, await run()).filter(isLost), before, run);
   } catch (error) {
     if (!(error instanceof SetupFailure)) throw error;
-    return ['the setup'];
+    return [{ name: 'the setup' }];
   }
 }
 
@@ -113,13 +152,13 @@ function summary(
     .filter(([, names]) => names.length > 0)
     .map(([fate, names]) => `${fate}: ${someOf(names)}`);
   if (found.compared_by !== 'exit-code') {
-    if (losses.length > 0) return `The fix loses tests that passed on the base (${losses.join('; ')}).`;
-    return `The fix loses no test that passed on the base, and passes ${plural(found.passed, 'test')}.`;
+    if (losses.length > 0) return `Tests that passed before the change no longer do (${losses.join('; ')}).`;
+    return `The change loses no test that passed before it, and passes ${plural(found.passed, 'test')}.`;
   }
-  if (losses.length > 0) return 'The suite passes on the base and fails on the fix.';
+  if (losses.length > 0) return 'The suite passes before the change and fails after it.';
   if (found.already_failing.length > 0)
-    return 'The suite fails on both sides, so its exit code can show no regression.';
-  return found.passed > 0 ? 'The suite passes on the fix.' : 'The suite passes and fails by turns.';
+    return 'The suite fails on both sides of the change, so its exit code can show no regression.';
+  return found.passed > 0 ? 'The suite passes after the change.' : 'The suite passes and fails by turns.';
 }
 
 const namesOf = (pairs: Pair[], fits: (pair: Pair) => boolean): string[] => pairs.filter(fits).map(({ name }) => name);

@@ -38,8 +38,12 @@ export function checkText({ holds, void: isVoid, proof }: ProofCheck): string {
 }
 
 function tellingOutput({ verdict, output, suite }: Proof): string[] {
+  // A weakened suite passes, so its output tells nothing.
+  if (suite?.weakened) return [];
   if (suite && suite.verdict !== 'held') {
-    return suite.fix ? excerpt('The suite on the fix', suite.fix) : excerpt('The suite on the base', suite.base);
+    return suite.fix
+      ? excerpt('The suite after the change', suite.fix)
+      : excerpt('The suite before the change', suite.base);
   }
   const fixFailed = verdict !== 'proven' && output.fix?.passed === false;
   return fixFailed ? excerpt('On the fix', output.fix) : excerpt('On the base', output.base);

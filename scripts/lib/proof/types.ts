@@ -12,6 +12,8 @@ export interface Job {
   timeoutMs?: number;
   /** Copies installed packages instead of hard-linking them. */
   copy?: boolean;
+  /** Ignored files that each worktree gets, though their folders stay behind. */
+  scratch?: string[];
   /** Aborting makes the check reject, once its worktrees are gone. */
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
@@ -74,8 +76,10 @@ export interface SuiteComparison {
   flaky: string[];
   /** Fail on the fix, and did not run before. */
   new_failures: string[];
-  /** Rewritten by the fix, and fail on it in their old form. This leaves the verdict alone. */
+  /** Rewritten by the fix, and fail on it in their old form. */
   old_form_failures: string[];
+  /** Those of them whose new form passes on the base too. Only a strict comparison looks for these. */
+  weakened?: string[];
   /** How many tests passed on the fix. */
   passed: number;
   base: CommandResult | null;

@@ -7,10 +7,12 @@ import { records } from '../../workspace/entries.ts';
 import { ancestors } from '../../workspace/paths.ts';
 import { LEFT_OUT } from '../../workspace/plain-folder.ts';
 import { openCheckout, openStore } from '../../workspace/repository.ts';
+import type { Job } from '../types.ts';
 import { carryLocal } from './local-files.ts';
 import { mirrorFolder, type Route } from './mirror.ts';
 import { carryNodeModules } from './node-modules.ts';
 import { carryVirtualEnvironment, isVirtualEnvironment, OUTER_ENVIRONMENT, outerEnvironment } from './python.ts';
+import { carryScratch } from './scratch.ts';
 
 export interface Carried {
   /** The virtual environments in the worktree, as absolute paths. Put one's `bin` first in PATH to use it. */
@@ -24,10 +26,15 @@ const VENDORED = /(?:^|\/)(?:vendor(?:\/bundle)?|\.bundle|bower_components|deps|
 const USUAL = ['node_modules', '.venv', 'venv'];
 
 /** Makes the project's installed dependencies work in a worktree, while the worktree's own code is what runs. */
-export async function carryDependencies(project: Project, folder: string, { copy = false } = {}): Promise<Carried> {
+export async function carryDependencies(
+  project: Project,
+  folder: string,
+  { copy, scratch = [] }: Pick<Job, 'copy' | 'scratch'> = {},
+): Promise<Carried> {
   const route = { from: project.root, to: folder, link: !copy };
   const paths = (await ignoredPaths(project)).filter((path) => !isInside(join(project.root, path), folder));
   const leftOut = paths.filter((path) => !carryReadable(path, route));
+  carryScratch(scratch, leftOut, route);
   const environments = paths.map((path) => join(folder, path)).filter(isVirtualEnvironment);
 
   const outer = outerEnvironment(project.root);

@@ -1,7 +1,8 @@
 // Read line by line rather than by a strict parser, which drops the tests beyond a wrong plan and those written `ok-1`.
 import { fullName, type TestResult } from './test-result.ts';
 
-const HEADER_OR_PLAN = /^(?:TAP version \d+|1\.\.\d+(?: *#.*)?) *$/m;
+/** A header, a plan or, since hand-written suites often print neither, a first test in full dress. */
+const SIGN_OF_TAP = /^(?:(?:TAP version \d+|1\.\.\d+(?: *#.*)?) *$|(?:not )?ok 1 - )/m;
 const TEST_POINT = /^( *)(not )?ok(?=$|[ -])(?! +\t) *(?:\d+\b)? *-?(.*)$/;
 
 interface Point {
@@ -14,7 +15,7 @@ interface Point {
 
 /** Reads TAP, and gives the innermost tests under the names of their groups. */
 export function readTap(text: string): TestResult[] | undefined {
-  if (!HEADER_OR_PLAN.test(text)) return undefined;
+  if (!SIGN_OF_TAP.test(text)) return undefined;
   const points: Point[] = [];
   for (const line of withoutDiagnostics(text.split('\n'))) {
     const point = readPoint(line);

@@ -20,6 +20,8 @@ interface Circumstances {
 
 /** How shells say that a program is not executable or not there; the last is cmd.exe's. */
 const SHELL_CODES = [126, 127, 9009];
+/** A shell that cannot parse the command, or npm with no package.json. Neither has an exit code of its own. */
+const REFUSAL = /^(?:\S*sh: (?:-c: line )?\d+: syntax error|npm (?:error|ERR!) enoent Could not read package\.json)/i;
 const ASSERTION = /AssertionError|assertion.{0,40}failed|^E +assert |expect\(received\)/;
 const ERROR = /error|exception|panic/i;
 const ANY_FAILURE = 'Error: error FAILED Failed failed FAIL not ok';
@@ -46,8 +48,9 @@ export function judge(run: CommandResult, circumstances: Circumstances): Judgeme
   const obstacles = found.flatMap((missing) => (missing && obstacle(missing, run.command, circumstances)) ?? []);
   const matches = expect?.test(lines.join('\n')) ?? true;
 
-  if (cannotStart(run) && !(specific && matches)) {
-    return obstacles[0] ?? { kind: 'cannot-start', line: lines.findLast((line) => line.trim()) ?? '' };
+  const refusal = lines.find((line) => REFUSAL.test(line));
+  if ((refusal || cannotStart(run)) && !(specific && matches)) {
+    return obstacles[0] ?? { kind: 'cannot-start', line: refusal ?? lines.findLast((line) => line.trim()) ?? '' };
   }
   const named = lines.some((line, at) => (found[at] || line.includes('MODULE_NOT_FOUND')) && specific?.test(line));
   if (obstacles[0] && !named && !(matches && failsOtherwise(lines, found, specific))) return obstacles[0];

@@ -92,11 +92,11 @@ export class Side {
   async checkOut(tree: string): Promise<void> {
     this.job.signal?.throwIfAborted();
     if (tree === this.tree && (!this.used || this.restore())) return;
-    const { holder, copy, setup, folder = '.' } = this.job;
+    const { holder, copy, setup, scratch, folder = '.' } = this.job;
     if (this.worktree) await resetWorktree(this.project, this.worktree, tree, { keep: [] });
     else this.worktree = await createWorktree(this.project, { holder, name: this.name, tree });
     // A setup may patch or rebuild packages in place, which a hard link would pass on to the user's own.
-    this.carried = await carryDependencies(this.project, this.top, { copy: copy || Boolean(setup) });
+    this.carried = await carryDependencies(this.project, this.top, { copy: copy || Boolean(setup), scratch });
     mkdirSync(join(this.top, folder), { recursive: true });
     this.tree = tree;
     this.baseline = undefined;
