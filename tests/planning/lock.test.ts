@@ -68,6 +68,11 @@ test('however a plan is saved, its hash is that of its must-haves joined', () =>
   fc.assert(fc.property(mustHaves, style, holds), { numRuns: 500 });
 });
 
+test('in a list without bullets, an indented line that begins with an id is a wrapped one', () => {
+  const text = '**Locked Must-Haves:**\n[M1] Save\n[M2] List what\n  [M1] saves\n';
+  expect(hashes(text).scope_hash).toBe(sha256('[M1] Save[M2] List what [M1] saves'));
+});
+
 test('one changed word changes the hash', () => {
   fc.assert(
     fc.property(mustHaves, style, fc.nat(), (items, how, at) => {

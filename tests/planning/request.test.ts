@@ -21,6 +21,8 @@ test.each([
   ['I want thorough\nplanning', 'full'],
   ['Do full planning for this', 'full'],
   ['Plan this thoroughly', 'full'],
+  ['Dark mode. Do it thoroughly', 'full'],
+  ['Dark mode, and use full mode', 'full'],
   ['Full-text search on the full name, with thorough validation', 'lite'],
 ])('auto reads %j as %s', (brief, mode) => expect(autoMode(brief).mode).toBe(mode));
 

@@ -27,6 +27,7 @@ const ASKS_FOR_FULL = [
   /\bfull[ -](?:adversarial )?(?:plan|planning|debate)\b/,
   /\b(?:be|it|this)(?: \w+)? thorough\b|\bthorough(?:$|[.!,;)]| please\b)/,
   /\b(?:plan|planned|debate|think)\b(?: \w+){0,4} (?:thoroughly|fully|in full)\b|\bthoroughly (?:plan|debate|think)/,
+  /\bdo (?:it|this) thoroughly\b|\buse (?:the )?full mode\b/,
 ];
 
 export function autoMode(brief: string): { mode: Mode; reason: string } {

@@ -23,7 +23,9 @@ export function mustHavesIn(lines: readonly Line[]): Item[] {
   const hasId = ({ text, indent }: Line): boolean => indent < Infinity && /^M/.test(idOf(text) ?? '');
   const bulleted = lines.some((line) => line.marker && hasId(line));
   const first = lines.find(hasId);
-  const opens = (line: Line): boolean => hasId(line) && (line === first || !bulleted || line.apart || !!line.marker);
+  const isWrapped = (line: Line): boolean =>
+    !line.apart && !line.marker && (bulleted || line.indent > (first?.indent ?? 0));
+  const opens = (line: Line): boolean => hasId(line) && (line === first || !isWrapped(line));
   return grouped(lines, opens).map((group) => itemOf(group, group));
 }
 
