@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CODE, deliberate, roles, synthesis } from '../tests/cdo/team.ts';
-import { journalOf } from '../tests/support/crashes.ts';
+import { journalOf, stopWorker } from '../tests/support/crashes.ts';
 import { block, PAUSE } from '../tests/support/scripted.ts';
 import { bareNode, type Row, ratio } from './measure.ts';
 
@@ -32,6 +32,7 @@ export default async function* (): AsyncGenerator<Row> {
   const { box, steps } = run;
   const state = dirname(journalOf(box));
   const saved = join(box.top, 'saved');
+  await stopWorker(box);
   cpSync(state, saved, { recursive: true });
   const next = async (expected: string): Promise<void> => {
     const { stdout, stderr } = await box.conclave(['next', run.run]);
@@ -40,16 +41,23 @@ export default async function* (): AsyncGenerator<Row> {
   const timing = { beside: { name: 'node -e 0', work: bareNode }, atMost: 8, pairs: 15 };
 
   yield await ratio({ ...timing, name: '`next` after 200 agents, with no news', work: () => next('Started earlier') });
-  yield await ratio({
-    ...timing,
-    name: '`next` after 200 agents, taking in the tenth synthesis',
-    prepare() {
-      rmSync(state, { recursive: true });
-      cpSync(saved, state, { recursive: true });
-      writeFileSync(steps.at(-1).answer, block(synthesis()));
-    },
-    work: () => next('final/author'),
-  });
+  // Without its last line, the journal makes `next` start a worker, which then waits for the answer.
+  const waiting = readFileSync(join(saved, 'journal.jsonl'), 'utf8');
+  const rewind = async (worker: boolean): Promise<void> => {
+    await stopWorker(box);
+    rmSync(state, { recursive: true });
+    cpSync(saved, state, { recursive: true });
+    rmSync(steps.at(-1).answer, { force: true });
+    if (worker) {
+      writeFileSync(journalOf(box), waiting.replace(/.*\n$/, ''));
+      await next('Started earlier');
+    }
+    writeFileSync(steps.at(-1).answer, block(synthesis()));
+  };
+  const name = '`next` after 200 agents, taking in the tenth synthesis';
+  const work = () => next('final/author');
+  yield await ratio({ ...timing, work, name, prepare: () => rewind(true) });
+  yield await ratio({ ...timing, work, name: `${name} once its worker has left`, prepare: () => rewind(false) });
 
   const sizeOf = (turn: number): number =>
     steps

@@ -1,6 +1,7 @@
 import { badInput } from './lib/base/errors.ts';
 import { parseRecords, validate } from './lib/base/parse.ts';
 import { findProject } from './lib/base/places.mjs';
+import { tell } from './lib/base/terminal.ts';
 import { listed, shellWord } from './lib/base/text.ts';
 import { activeConstraints, addConstraint, readContext, removeConstraint } from './lib/blackboard/context.ts';
 import { draftSchema, outcomeSchema } from './lib/blackboard/experience.ts';
@@ -13,7 +14,7 @@ import { trackRecords } from './lib/blackboard/track-record.ts';
 import * as views from './lib/blackboard/views.ts';
 import { commaList, command, main, wholeNumber } from './lib/cli/command.ts';
 import { inputName, readInput, textOrStdin } from './lib/cli/input.ts';
-import { print, tell } from './lib/cli/print.ts';
+import { print } from './lib/cli/print.ts';
 
 const MAX_QUERY_BYTES = 4 * 2 ** 20;
 

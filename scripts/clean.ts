@@ -1,6 +1,7 @@
 import { findProject } from './lib/base/places.mjs';
+import { tell } from './lib/base/terminal.ts';
 import { command, main } from './lib/cli/command.ts';
-import { print, tell } from './lib/cli/print.ts';
+import { print } from './lib/cli/print.ts';
 import { canPrompt, confirm } from './lib/cli/prompt.ts';
 import { parseWhen } from './lib/dashboard/when.ts';
 import { amountText, clean, cleaningText, planCleaning } from './lib/upkeep/clean.ts';

@@ -1,9 +1,10 @@
 import { badInput, EXIT } from './lib/base/errors.ts';
 import { parseRecords, validate } from './lib/base/parse.ts';
+import { columns } from './lib/base/terminal.ts';
 import { clip, oneLine } from './lib/base/text.ts';
 import { command, main } from './lib/cli/command.ts';
 import { inputName, readInput } from './lib/cli/input.ts';
-import { columns, print } from './lib/cli/print.ts';
+import { print } from './lib/cli/print.ts';
 import { consensus, pollSchema } from './lib/council/ballot/consensus.ts';
 import { type Envelope, type Output, outputFlag, selectOutput } from './lib/council/ballot/envelope.ts';
 

@@ -1,8 +1,9 @@
 import { loadConfig } from './lib/base/config.ts';
 import { findProject } from './lib/base/places.mjs';
+import { columns } from './lib/base/terminal.ts';
 import { duration } from './lib/base/text.ts';
 import { command, main, seconds } from './lib/cli/command.ts';
-import { columns, print } from './lib/cli/print.ts';
+import { print } from './lib/cli/print.ts';
 import { absenceNotes, installAdvice, noSeatAdvice } from './lib/seats/advice.ts';
 import { PROBE_SECONDS } from './lib/seats/probe.ts';
 import { isEndpoint } from './lib/seats/record.ts';

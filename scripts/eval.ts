@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { isInside } from './lib/base/files.ts';
 import { findProject } from './lib/base/places.mjs';
+import { tell } from './lib/base/terminal.ts';
 import { commaList, command, seconds, wholeNumber } from './lib/cli/command.ts';
 import { inputName, readInput } from './lib/cli/input.ts';
-import { print, tell } from './lib/cli/print.ts';
+import { print } from './lib/cli/print.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { evaluation } from './lib/council/eval/evaluation.ts';
 import { readQuestions, recordedTrial } from './lib/council/eval/questions.ts';

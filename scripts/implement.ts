@@ -1,9 +1,10 @@
 import { badInput, EXIT } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
+import { tell } from './lib/base/terminal.ts';
 import { commaList, command, seconds } from './lib/cli/command.ts';
 import { follow } from './lib/cli/follow.ts';
 import { textOrStdin } from './lib/cli/input.ts';
-import { print, tell } from './lib/cli/print.ts';
+import { print } from './lib/cli/print.ts';
 import { collectAnswers } from './lib/cli/replies.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { implement } from './lib/planning/implement/protocol.ts';

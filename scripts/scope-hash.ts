@@ -1,8 +1,9 @@
 import { badInput, EXIT } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
+import { tell } from './lib/base/terminal.ts';
 import { command, main } from './lib/cli/command.ts';
 import { readInput } from './lib/cli/input.ts';
-import { print, tell } from './lib/cli/print.ts';
+import { print } from './lib/cli/print.ts';
 import { openPlan, type PlanFile } from './lib/planning/plan/file.ts';
 import { hashesOf, lockOf } from './lib/planning/plan/lock.ts';
 import { MAX_PLAN_BYTES, readPlan } from './lib/planning/plan/read.ts';

@@ -9,9 +9,9 @@ import { agreementOf } from '../../scripts/lib/cdo/rules/lineup.ts';
 import { strategyAfter } from '../../scripts/lib/cdo/rules/schedule.ts';
 import { decideStop } from '../../scripts/lib/cdo/rules/stop.ts';
 import { planFaults } from '../../scripts/lib/cdo/rules/waves.ts';
-import { meaningOf } from '../../scripts/lib/cdo/rules/word.ts';
 import { synthesisSchema } from '../../scripts/lib/cdo/turn/answers.ts';
 import { lineUp } from '../../scripts/lib/cdo/turn/compose.ts';
+import { meaningOf } from '../../scripts/lib/run/word.ts';
 import { roles, synthesis } from './team.ts';
 
 const registry = loadRegistry({ store: '/nowhere' });

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ASK, table } from '../council/table.ts';
+import { stopWorker } from '../support/crashes.ts';
 import { until } from '../support/sandbox.ts';
 import { block, playHost } from '../support/scripted.ts';
 
@@ -89,4 +90,13 @@ test('an answer over the limit fails its step and no more', async () => {
 test('a seat cannot steer its run', async () => {
   const { box } = await begin({ a: sqlite, b: sqlite });
   expect((await box.conclave(['cancel', 'last'], { env: { CONCLAVE_SEAT: '1' } })).code).toBe(2);
+});
+
+test('a run that waits for the host needs no worker', async () => {
+  const { box, first, next } = await begin({ a: sqlite, b: sqlite });
+  await next();
+  await stopWorker(box);
+  expect((await next()).json).toMatchObject({ status: 'waiting', steps: [] });
+  writeFileSync(first.json.steps[0].answer, block(sqlite));
+  expect((await next()).json.status).toBe('done');
 });

@@ -1,6 +1,8 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
+import { isAlive } from '../../scripts/lib/process/identity.ts';
+import { until } from './sandbox.ts';
 
 /** The journal of the sandbox's latest run. */
 export const journalOf = (box) =>
@@ -22,4 +24,14 @@ export async function* resumeFromEveryEntry(box, resume = () => box.conclave(['n
       rmSync(join(dirname(journal), name), { recursive: true, force: true });
     yield await resume();
   }
+}
+
+/** Kills the worker of the sandbox's latest run, if it has one. */
+export async function stopWorker(box) {
+  const folder = join(dirname(journalOf(box)), 'workers');
+  const [line] = readFileSync(join(folder, String(readdirSync(folder).length)), 'utf8').split('\n');
+  const worker = line && JSON.parse(line);
+  if (!worker || !isAlive(worker)) return;
+  process.kill(worker.pid, 'SIGKILL');
+  await until(() => !isAlive(worker));
 }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureStore } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
+import { tell } from '../base/terminal.ts';
 import { plural } from '../base/text.ts';
-import { tell } from '../cli/print.ts';
 import { digest } from './digest.ts';
 import { admit, type EventFields, type EventType, type LoggedEvent } from './event-types.ts';
 

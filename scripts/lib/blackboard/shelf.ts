@@ -6,7 +6,7 @@ import { ConclaveError, errorCode, errorMessage, noResult } from '../base/errors
 import { ensureStore, readText, writeJson } from '../base/files.ts';
 import { parseJson, validate } from '../base/parse.ts';
 import type { Project } from '../base/places.mjs';
-import { tell } from '../cli/print.ts';
+import { tell } from '../base/terminal.ts';
 
 export const FORMAT_VERSION = 1;
 export const MAX_FILE_BYTES = 8 * 2 ** 20;

@@ -1,6 +1,7 @@
 // The blackboard as a person reads it in a terminal.
+
+import { columns } from '../base/terminal.ts';
 import { clip, listed, oneLine, plural } from '../base/text.ts';
-import { columns } from '../cli/print.ts';
 import { type Context, wording } from './context.ts';
 import type { Entry } from './listing.ts';
 import type { Patterns } from './patterns.ts';

@@ -1,8 +1,8 @@
 import type { AgentFailure, AgentOutcome, AgentStep } from '../run/agent.ts';
 import { lead } from '../run/cast.ts';
 import { agent, type Flow, Halt } from '../run/flow.ts';
+import { endsTurns } from '../run/word.ts';
 import type { Sitting } from './record.ts';
-import { endsTurns } from './rules/word.ts';
 
 /** One agent step. Every brief opens with the problem, and "ship it" or "stop" withdraws the step even as it runs. */
 export function ask<T>(name: string, sitting: Sitting, step: AgentStep<T>): Flow<AgentOutcome<T>> {

@@ -8,12 +8,12 @@ import { json } from '../run/brief/answers.ts';
 import { gatherCast } from '../run/cast.ts';
 import { action, budget, Dismissed, type Flow, note, question } from '../run/flow.ts';
 import { recall, snapshot } from '../run/steps.ts';
+import { endsTurns, isStop } from '../run/word.ts';
 import { askFor } from './ask.ts';
 import { type Arguments, withImplied } from './input/arguments.ts';
 import { readLimits } from './input/limits.ts';
 import type { Preset, Registry } from './input/registry.ts';
 import type { Deliberation, Sitting } from './record.ts';
-import { endsTurns, isStop } from './rules/word.ts';
 import { discoverSkills } from './skills/discover.ts';
 
 const USUAL_CONCURRENCY = 8;

@@ -1,7 +1,7 @@
 // The user's word, as a signal or as an answer.
 import { action, type Flow, type Question, question } from '../run/flow.ts';
+import { endsTurns, meaningOf } from '../run/word.ts';
 import type { Deliberation } from './record.ts';
-import { endsTurns, meaningOf } from './rules/word.ts';
 
 /** Acts on the signals that have come since last time, and reads how many calls are left. */
 export function* listen(name: string, state: Deliberation): Flow<Deliberation> {

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { badInput, explainError } from '../base/errors.ts';
+import { tell } from '../base/terminal.ts';
 import { printable } from '../base/text.ts';
-import { printJson, tell, wantsJson } from './print.ts';
+import { printJson, wantsJson } from './print.ts';
 
 /** A command with the flags that all share. `conclave help` reads the summary from the call. */
 export function command(name: string, summary: string): Command {

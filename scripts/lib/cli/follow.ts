@@ -35,7 +35,8 @@ interface Following {
 
 /** Keeps a worker on the run until it ends, needs the host, or has taken too long for a host; then prints that. */
 export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Following = {}): Promise<void> {
-  const deadline = Date.now() + wait * 1000;
+  const began = Date.now();
+  const deadline = began + wait * 1000;
   const progress = new Progress(run);
   wakeHolder(run);
   let worker: Promise<void> | undefined;
@@ -50,7 +51,7 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
       if (move === 'present') return present(run, standing);
       if (move === 'ask') await askAtTerminal(run, standing.history.openOffers());
       if (move === 'work') worker = inProcess?.() ?? startWorker(run, standing.history.start);
-      if (move === 'wait' && (await endsSoon(worker))) worker = undefined;
+      if (move === 'wait' && (await endsSoon(worker, Date.now() - began))) worker = undefined;
     }
   } finally {
     progress.close();
@@ -69,13 +70,14 @@ function nextMove(
   }
   if (!host || !held || mail) return 'wait';
   const fresh = history.openOffers().some((offer) => !isHandedOut(run, offer));
-  return fresh || Date.now() >= deadline ? 'present' : 'wait';
+  return fresh || history.idle || Date.now() >= deadline ? 'present' : 'wait';
 }
 
-async function endsSoon(worker: Promise<void> | undefined): Promise<boolean> {
+/** Pauses, more briefly at first, when news is likeliest. */
+async function endsSoon(worker: Promise<void> | undefined, waited: number): Promise<boolean> {
   let timer: NodeJS.Timeout | undefined;
   const pause = new Promise<boolean>((resolve) => {
-    timer = setTimeout(resolve, POLL_MS, false);
+    timer = setTimeout(resolve, Math.min(POLL_MS, 5 + waited / 20), false);
   });
   return Promise.race([pause, worker?.then(() => true) ?? pause]).finally(() => clearTimeout(timer));
 }

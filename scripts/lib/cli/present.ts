@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { EXIT } from '../base/errors.ts';
 import { findProject, launcherPath } from '../base/places.mjs';
+import { tell } from '../base/terminal.ts';
 import { shellWord } from '../base/text.ts';
 import { toMarkdown } from '../report/markdown.ts';
 import type { Ending } from '../run/store/ending.ts';
@@ -11,7 +12,7 @@ import { History } from '../run/store/history.ts';
 import { type Offer, readIntactPart } from '../run/store/journal.ts';
 import { type Run, runFolder } from '../run/store/runs.ts';
 import type { Standing } from '../run/store/standing.ts';
-import { print, tell } from './print.ts';
+import { print } from './print.ts';
 import { questionText } from './questions.ts';
 
 /** This program, as whoever reads our output can call it. */
@@ -21,7 +22,7 @@ const self = (): string =>
 /** Prints a run's result, or hands out the steps that wait. */
 export function present(run: Run, standing: Standing): void {
   if (standing.ending) presentEnding(run, standing.ending);
-  else presentSteps(run, standing.history, standing.held);
+  else presentSteps(run, standing.history);
 }
 
 export const stepJson = ({
@@ -41,13 +42,13 @@ export const stepJson = ({
   ...{ attempt, continues, question, choices, commands },
 });
 
-function presentSteps(run: Run, history: History, held: boolean): void {
+function presentSteps(run: Run, history: History): void {
   const open = history.openOffers();
   const steps = open.filter((offer) => handOut(run, offer) || offer.kind === 'question');
   const started = open.filter((offer) => !steps.includes(offer));
-  const running = held ? history.openCalls().map(({ step }) => step) : [];
+  const running = history.openCalls().map(({ step }) => step);
   const notes = untoldNotes(run, history.notes);
-  const status = steps.length > 0 || !held ? 'waiting' : 'running';
+  const status = steps.length > 0 || history.idle ? 'waiting' : 'running';
   const next = `${self()} next ${run.id}`;
   const agents = steps.filter(({ kind }) => kind === 'agent');
 

@@ -1,8 +1,9 @@
 import { ConclaveError } from '../base/errors.ts';
+import { tell } from '../base/terminal.ts';
 import { post } from '../run/store/inbox.mjs';
 import type { Offer } from '../run/store/journal.ts';
 import type { Run } from '../run/store/runs.ts';
-import { tell, wantsJson } from './print.ts';
+import { wantsJson } from './print.ts';
 import { answerTo, questionText } from './questions.ts';
 
 export const canPrompt = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wantsJson();

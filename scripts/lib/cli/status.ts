@@ -1,10 +1,11 @@
 import { explainError } from '../base/errors.ts';
+import { columns } from '../base/terminal.ts';
 import { clip } from '../base/text.ts';
 import { hasEnded } from '../run/store/ending.ts';
 import type { Run } from '../run/store/runs.ts';
 import { type Standing, standingOf } from '../run/store/standing.ts';
 import { endingJson, reportFile, stepJson } from './present.ts';
-import { columns, print } from './print.ts';
+import { print } from './print.ts';
 
 const RECENT_RUNS = 10;
 

@@ -3,12 +3,12 @@ import type { AnswerFormat } from '../../run/agent.ts';
 import { json } from '../../run/brief/answers.ts';
 import { outsider } from '../../run/cast.ts';
 import { type Flow, note } from '../../run/flow.ts';
+import { isStop } from '../../run/word.ts';
 import { ask, askFor, coverageFaults, failureText } from '../ask.ts';
 import { standingOfCriteria } from '../modifiers/judge.ts';
 import { agentsHeard, answered, type Check, type Deliberation, latest } from '../record.ts';
 import { claimId, type RuledClaim, ruleOnClaims, sectionFaults } from '../rules/claims.ts';
 import { ledgerOf } from '../rules/ledger.ts';
-import { isStop } from '../rules/word.ts';
 import type { Work } from '../turn/answers.ts';
 import { type Draft, draftSchema, type Validation, validationSchema } from './answers.ts';
 

@@ -24,7 +24,7 @@ export class History {
   readonly signals = new Map<string, string>();
   readonly approved = new Set<string>();
   readonly notes: string[] = [];
-  /** Whether the last worker left because only the host had work to do. */
+  /** Whether only the host or the user has work to do. */
   idle = false;
   private plannedCalls = 0;
 

@@ -1,6 +1,6 @@
 // Which worker holds a run. Each takes the next number by creating that file, so two successors cannot both win, and
 // none is displaced by a time-out: laptops sleep.
-import { appendFileSync, linkSync, readFileSync, rmSync, truncateSync } from 'node:fs';
+import { appendFileSync, existsSync, linkSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { listFolder, writeText } from '../../base/files.ts';
@@ -41,7 +41,7 @@ export function hold(run: Run): (() => void) | undefined {
   observeFamilies((family) => appendFileSync(file, `${JSON.stringify(family)}\n`));
   return () => {
     observeFamilies(undefined);
-    truncateSync(file);
+    if (existsSync(file)) truncateSync(file);
   };
 }
 

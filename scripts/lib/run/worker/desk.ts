@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Project } from '../../base/places.mjs';
@@ -8,7 +8,9 @@ import { type Message, unread } from '../store/inbox.mjs';
 import { type Entry, type Journal, JournalWriter, type Offer } from '../store/journal.ts';
 import { type Run, runFolder } from '../store/runs.ts';
 
-const INBOX_POLL_MS = 50;
+const INBOX_POLL_MS = 20;
+/** Most subagents answer within this, and a worker that is still there saves `next` two thirds of its time. */
+const LINGER_MS = 5 * 60_000;
 
 /** A worker's hold on its run: it records what happens, takes in the inbox, and knows whether any work is under way. */
 export class Desk {
@@ -20,6 +22,7 @@ export class Desk {
   private readonly watchers = new Set<() => void>();
   private readonly drafts: Offer[] = [];
   private preparations = 0;
+  private leaveAt = 0;
   private wake = (): void => {};
 
   constructor(
@@ -93,17 +96,15 @@ export class Desk {
   signalled = (test?: (signal: string, at: number) => boolean): boolean =>
     test !== undefined && [...this.history.signals.values()].some(test);
 
-  /** Serves the inbox until nothing is left to do here, `over` holds, or the run is cancelled. */
-  async serve(over: () => boolean): Promise<'idle' | 'cancelled'> {
+  /** Serves the inbox until `over` holds, the run is cancelled, or only the host has work and takes its time. */
+  async serve(over: () => boolean): Promise<'cancelled' | undefined> {
     for (;;) {
       if (this.takeMessages() === 'cancel') return 'cancelled';
       await nextTurn();
+      if (over()) return undefined;
       if (this.preparations === 0) this.publish();
-      if (over() || (this.work.size === 0 && unread(this.run).length === 0)) return 'idle';
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, INBOX_POLL_MS);
-        this.wake = () => resolve(clearTimeout(timer));
-      });
+      if (this.work.size === 0 && unread(this.run).length === 0 && !this.lingers()) return undefined;
+      await this.pause();
     }
   }
 
@@ -112,6 +113,22 @@ export class Desk {
     this.stopper.abort();
     await Promise.allSettled(this.work);
     this.writer.close();
+  }
+
+  /** Notes that only the host has work, and says whether to stay for its answer. */
+  private lingers(): boolean {
+    if (!this.history.idle) {
+      this.record({ type: 'idle' });
+      this.leaveAt = Date.now() + (this.history.start.host ? LINGER_MS : 0);
+    }
+    return Date.now() < this.leaveAt && existsSync(this.run.journal);
+  }
+
+  private pause(): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, INBOX_POLL_MS);
+      this.wake = () => resolve(clearTimeout(timer));
+    });
   }
 
   private publish(): void {

@@ -47,9 +47,7 @@ async function work(desk: Desk, protocol: Protocol): Promise<Finish | undefined>
 
   try {
     if ((await desk.serve(() => over)) === 'cancelled') return { status: 'cancelled' };
-    if (over) return { status: 'done', ...(await conclusion) };
-    desk.record({ type: 'idle' });
-    return undefined;
+    return over ? { status: 'done', ...(await conclusion) } : undefined;
   } catch (error) {
     if (error instanceof Dismissed) return { status: 'cancelled' };
     const { problem, cure, exitCode } = explainError(error);

@@ -27,7 +27,7 @@ export async function getReply(desk: Desk, asked: Attempt): Promise<Reply> {
     if (desk.history.spending().callsLeft <= 0) return fail(desk, asked, NO_CALLS);
     desk.record({ type: 'call', step, attempt, seat: spec.seat?.key });
   }
-  if (spec.snapshot) await desk.prepare(() => restoreOnce(desk, spec.snapshot as Snapshot));
+  if (spec.snapshot) await desk.prepare(() => restore(desk, spec.snapshot as Snapshot));
   if (!desk.history.offers.has(attemptKey(asked))) writeText(desk.stepFiles(step, attempt).brief, asked.brief);
   return spec.seat ? fromSeat(desk, asked, spec.seat) : fromHost(desk, asked);
 }
@@ -71,11 +71,13 @@ function fail(desk: Desk, { step, attempt }: Attempt, { kind, reason, cure }: Ag
   return desk.record({ type: 'failure', step, attempt, kind, reason, cure, ms });
 }
 
-const restored = new Map<string, Promise<void>>();
+const restoring = new Map<string, Promise<void>>();
 
-/** The user's cache may have been wiped since the snapshot was taken. */
-function restoreOnce({ project, run }: Desk, snapshot: Snapshot): Promise<void> {
-  const restoring = restored.get(snapshot.folder) ?? ensureSnapshot(project, snapshot, run.id);
-  restored.set(snapshot.folder, restoring);
-  return restoring;
+/** The user's cache may have been wiped since the snapshot was taken. Parallel steps share one look. */
+function restore({ project, run }: Desk, snapshot: Snapshot): Promise<void> {
+  const { folder } = snapshot;
+  const look =
+    restoring.get(folder) ?? ensureSnapshot(project, snapshot, run.id).finally(() => restoring.delete(folder));
+  restoring.set(folder, look);
+  return look;
 }
