@@ -3,6 +3,9 @@ import type { Seat } from '../seats/seat.ts';
 import { action, type Flow, Halt, note } from './flow.ts';
 import { absenceLines, exposureNotice, findSeats } from './seating.ts';
 
+const NO_OUTSIDER =
+  "No other vendor's CLI is usable, so the host's model takes every role (see `conclave detect-clis`).";
+
 export interface Cast {
   /** Whether the host's subagents can take roles. */
   subagents: boolean;
@@ -21,8 +24,7 @@ export function* gatherCast(name: string, wanted: { seats?: string[]; outsiders?
 
   const { seats, absent, advice } = yield* findSeats(`${name}/seats`, wanted.seats);
   if (!subagents && advice) throw new Halt('No model can take the roles.', advice);
-  const sitting =
-    seats.length > 0 ? `Seats: ${seats.map((seat) => seat.display_name).join(', ')}.` : 'No other seat is usable.';
+  const sitting = seats.length > 0 ? `Seats: ${seats.map((seat) => seat.display_name).join(', ')}.` : NO_OUTSIDER;
   yield* note(
     `${name}/notice`,
     [sitting, ...absenceLines(absent), exposureNotice(seats, subagents ? host : null)].join('\n'),
