@@ -1,5 +1,5 @@
 // One try at a bug, the same in every protocol: a fixer's edit, the gate, and a critic if the gate lets it through.
-import { clip } from '../base/text.ts';
+import { clip, oneLine } from '../base/text.ts';
 import type { AgentFailure, AgentStep } from '../run/agent.ts';
 import { action, agent, type Flow, within } from '../run/flow.ts';
 import { emit } from '../run/steps.ts';
@@ -14,6 +14,7 @@ import { openWorktree } from './worktree.ts';
 
 export const ATTEMPT_CALLS = 2;
 const MAX_QUOTED_PATCH = 30_000;
+const MAX_GIST = 300;
 
 export interface Attempt<Review extends Critique = Critique> {
   diagnosis: Diagnosis;
@@ -69,6 +70,12 @@ export function shortcomings({ fix, scorecard, critique }: Attempt): string[] {
     ...challengesOf(critique).map(({ topic, note }) => `The critic, on ${topic.replaceAll('_', ' ')}: ${note}`),
   ];
 }
+
+/** As much of a model's words as a notice carries. Briefs and the report have them whole. */
+export const gist = (words: string): string => clip(oneLine(words), MAX_GIST);
+
+export const failureNotice = (number: number, made: Attempt): string =>
+  `Try ${number} failed. ${shortcomings(made).map(gist).join(' ')}`;
 
 export function historyMaterial(attempts: readonly Attempt[]): Record<string, unknown> {
   const { proof, suite, related, prediction, tools = [], symptoms = [] } = attempts.at(-1)?.checks ?? {};

@@ -5,6 +5,7 @@ import type { Match } from '../blackboard/search/search.ts';
 import type { Job } from '../proof/types.ts';
 import { type ActionContext, action, type Flow } from '../run/flow.ts';
 import { recall } from '../run/steps.ts';
+import { endsTurns, meaningOf } from '../run/word.ts';
 import { captureTree } from '../workspace/trees.ts';
 import { offerCatalogues } from './catalogues.ts';
 import type { Checks } from './reproducer.ts';
@@ -24,6 +25,8 @@ export interface Bug {
 
 export interface Case extends Bug {
   skill: string;
+  /** Whether the fixer edits the user's own files. */
+  inPlace: boolean;
   /** The tree as the run found it, uncommitted work included. */
   base: string;
   constraints: string[];
@@ -37,11 +40,10 @@ export interface Case extends Bug {
   halted: boolean;
 }
 
-const HALT = /^\W*(?:please )?(?:stop|halt|enough|abort|give up|ship it|just do it)(?: (?:now|here|please))?\W*$/i;
+/** "Ship it" can only stop a run too: no word of the user's stands in for a proof. */
+export const isHalt = endsTurns;
 
-export const isHalt = (signal: string): boolean => HALT.test(signal.trim());
-
-export function* openCase(skill: string, bug: Bug): Flow<Case> {
+export function* openCase(skill: string, bug: Bug, { inPlace = true } = {}): Flow<Case> {
   const found = yield* action('base', async ({ project, host, folder }) => {
     if (!host?.subagents) {
       throw badInput(
@@ -52,13 +54,17 @@ export function* openCase(skill: string, bug: Bug): Flow<Case> {
     return { base: await captureTree(project), catalogues: offerCatalogues(project, folder) };
   });
   const { constraints, matches } = yield* recall('recall', { skill, task: bug.problem, type: 'bug' });
-  return { ...bug, ...found, skill, constraints, matches, answers: [], facts: [], halted: false };
+  return { ...bug, ...found, skill, inPlace, constraints, matches, answers: [], facts: [], halted: false };
 }
 
 /** The case with all that the user has signalled so far. */
 export function* listen(name: string, bug: Case): Flow<Case> {
   const signals = yield* action(name, (context) => context.signals);
-  return { ...bug, facts: signals.filter((signal) => !isHalt(signal)), halted: signals.some(isHalt) };
+  return {
+    ...bug,
+    facts: signals.filter((signal) => meaningOf(signal) === 'correction'),
+    halted: signals.some(isHalt),
+  };
 }
 
 /** What every role is told. */

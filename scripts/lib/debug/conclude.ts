@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { EXIT } from '../base/errors.ts';
 import { writeJson, writeText } from '../base/files.ts';
 import { action, type Flow } from '../run/flow.ts';
@@ -16,26 +16,26 @@ const EXIT_CODES = { fixed: EXIT.done, unresolved: EXIT.checkFailed, unproven: E
 
 /** Stores the incident in the run's folder and in memory, and makes the report. */
 export function* conclude(incident: Incident): Flow<Conclusion> {
-  const { bug, attempts, awaitsApply } = incident;
+  const { bug, attempts } = incident;
   const outcome = outcomeOf(incident);
   const fix = standingAttempt(incident)?.fix;
   const summary = summaryOf(incident);
 
   const experience = yield* remember('memory', { status: outcome, experience: experienceOf(incident) });
-  const { run, patch } = yield* action('files', ({ run, folder }) => {
+  const { run, root, patch } = yield* action('files', ({ run, project, folder }) => {
     const patch = join(folder, 'fix.patch');
     writeJson(join(folder, 'incident.json'), { format: 1, ...summary, gate: incident.gate, attempts });
     if (fix) writeText(patch, fix.patch);
-    return { run, patch: fix ? patch : null };
+    return { run, root: project.root, patch: fix ? patch : null };
   });
   if (outcome === 'fixed') yield* emit('event', 'bug_fixed', { skill: bug.skill, iterations: attempts.length });
 
-  const mergeable = awaitsApply && outcome !== 'unresolved' ? fix : undefined;
+  const mergeable = !bug.inPlace && outcome !== 'unresolved' ? fix : undefined;
   const kept: Kept | undefined = mergeable && { merge: { base: bug.base, changed: mergeable.tree }, outcome };
-  if (!awaitsApply || !fix) yield* closeWorktrees('worktrees');
+  if (bug.inPlace || !fix) yield* closeWorktrees('worktrees');
   return {
     result: { ...summary, patch, experience },
-    report: incidentReport(incident, { run, patch, experience }),
+    report: incidentReport(incident, { run, patch: patch && relative(root, patch), experience }),
     outcome,
     exitCode: EXIT_CODES[outcome],
     kept,

@@ -11,11 +11,14 @@ export const critiqueSchema = (topics: readonly string[]) =>
         z.object({
           topic: word<[string, ...string[]]>(['cause', ...topics]),
           result: word(['ok', 'problem', 'not_checked']),
-          note: filled.describe('what you did and saw; for a problem, what to look into next'),
+          note: filled.describe(
+            'what you saw, in 30 words at most; for a problem, that first, then all that a fixer needs',
+          ),
           evidence,
         }),
       )
       .describe('one for each topic'),
+    caveat: z.string().optional().describe('a side effect that the user should know before they keep this change'),
   });
 
 export type Critique = Checked<z.infer<ReturnType<typeof critiqueSchema>>>;

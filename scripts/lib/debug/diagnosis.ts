@@ -19,13 +19,13 @@ const branchSchema = z.object({
   claim: filled,
   parent: z.number().optional().describe('the earlier branch that this one explains, counting from 1'),
   status: word(['confirmed', 'pruned', 'open']),
-  reason: filled.describe('what you saw that decides it'),
+  reason: filled.describe('one sentence on what you saw that decides it'),
   evidence,
 });
 
 export const diagnosisSchema = z.object({
-  plain: filled.describe('what goes wrong, for someone who has not read the code'),
-  root_cause: filled.describe('the first failure that the project controls'),
+  plain: filled.describe('one sentence on what goes wrong, for someone who has not read the code'),
+  root_cause: filled.describe('one sentence on the first failure that the project controls'),
   chain: texts('from the symptom back to the root cause, a link each'),
   branches: z.array(branchSchema).describe('the causal tree: each candidate cause'),
   support: z
@@ -34,7 +34,7 @@ export const diagnosisSchema = z.object({
     .describe('what the root cause rests on'),
   level: word(LEVELS).describe('strong: several kinds agree; moderate: some is direct; weak: mostly inference'),
   research: researchSchema,
-  gaps: texts('what is still unexplained or unchecked'),
+  gaps: texts('what is still unexplained or unchecked, a sentence each'),
 });
 
 export type Diagnosis = Checked<z.infer<typeof diagnosisSchema>>;

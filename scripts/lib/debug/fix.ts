@@ -17,9 +17,11 @@ import { isAmong } from './reproducer.ts';
 
 const accountSchema = z.object({
   outcome: word(['changed', 'cannot']).describe('cannot: you found no honest fix, and left no edit'),
-  summary: filled.describe('what you changed and why that removes the cause, or why you cannot'),
+  summary: filled.describe(
+    'one sentence on the whole change as it now stands, not its cause or its tests; or why you cannot',
+  ),
   files: texts('each file that you changed'),
-  trade_offs: z.string().optional().describe('what this fix costs'),
+  trade_offs: z.string().optional().describe('one sentence on what else it changes or costs, if only "Nothing"'),
   prevention: z.string().optional().describe('a test, type or check that would stop this kind of bug'),
   size_reason: z.string().optional().describe('for a large fix: why no smaller one will do'),
   user_check: z.string().optional().describe('with no reproducer: the one check that only the user can make'),
@@ -30,9 +32,11 @@ type Account = z.infer<typeof accountSchema>;
 export interface Change {
   /** The whole tree before and after this step, each with the reproducer as it was frozen. */
   before: string;
-  tree: string;
+  after: string;
   /** What differs between those two. */
   touched: string[];
+  /** The tree to check: `after`, and whatever the user has edited since. */
+  tree: string;
   /** The base with this run's edits alone. Equal diffs have equal ids. */
   id: string;
   files: string[];
@@ -104,7 +108,7 @@ export async function readChange(
   const ours = [...(gate.reproducer?.frozen.paths ?? []), ...earlier.flatMap(({ files }) => files), ...touched];
   const id = await overlayTree(project, bug.base, tree, ours);
   const [files, patch] = await Promise.all([pathsBetween(project, bug.base, id), diffTrees(project, bug.base, id)]);
-  return { before, tree, touched, id, files, patch };
+  return { before, after: tree, tree, touched, id, files, patch };
 }
 
 async function accountFaults(project: Project, order: FixOrder, before: string, account: Account): Promise<string[]> {

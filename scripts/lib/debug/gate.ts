@@ -49,7 +49,8 @@ export function* establishGate(bug: Case, offer: Offer): Flow<Gate> {
     const hint = yield* askForHint(gate);
     if (hint) gate = yield* within('try-3', tryAgain({ ...bug, answers: [...bug.answers, hint] }, offer, gate));
   }
-  if (isOpen(gate) && !(yield* approve([...commandsOf(gate.checks), ...(offer.also ?? [])]))) return DECLINED;
+  if (isOpen(gate) && !(yield* approve(bug, [...commandsOf(gate.checks), ...(offer.also ?? [])], offer.folder)))
+    return DECLINED;
   return yield* withBisection(bug, gate);
 }
 
@@ -78,8 +79,15 @@ export const gateMaterial = ({ reproducer, checks, reason, output, bisection }: 
   'What git bisect found': bisection,
 });
 
-export const approve = (commands: string[]): Flow<boolean> =>
-  approval('approval', { why: 'Run these in throwaway worktrees, to check the bug and each fix?', commands });
+/** The commands may run tests that an agent has just written, so the user is told where those are. */
+export function approve({ inPlace }: Case, commands: string[], folder: string): Flow<boolean> {
+  const why = [
+    'Run these in throwaway worktrees, to check the bug and each fix?',
+    inPlace && 'Either way a fixer then edits your own files; only these can prove its fix.',
+    `Any new test can be read in ${folder}`,
+  ];
+  return approval('approval', { why: why.filter(Boolean).join(' '), commands });
+}
 
 function withGiven({ repro, expect, flaky }: Case, proposal: Proposal): Proposal {
   const { reproducer } = proposal;
@@ -93,7 +101,7 @@ function* tryProposal(bug: Case, { proposal, folder, also = [] }: Offer): Flow<G
   const { reproducer, why_no_reproducer } = proposal;
   const checks = { ...proposal.checks, ...bug.checks };
   if (!reproducer) return { checks, reproducer: null, reason: why_no_reproducer || 'None was found.' };
-  if (!(yield* approve([reproducer.command, ...commandsOf(checks), ...also]))) return DECLINED;
+  if (!(yield* approve(bug, [reproducer.command, ...commandsOf(checks), ...also], folder))) return DECLINED;
   return yield* seeItFail(bug, folder, reproducer, checks);
 }
 

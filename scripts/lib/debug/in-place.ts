@@ -29,12 +29,12 @@ export async function replaceKeeping(context: ActionContext, from: string, to: s
 }
 
 /** Undoes a fix in the files that its fixer owned to, and says whether it could. */
-export function* rollBack(name: string, { before, tree, touched, account }: Fix): Flow<boolean> {
+export function* rollBack(name: string, { before, after, touched, account }: Fix): Flow<boolean> {
   const own = touched.filter((path) => isAmong(account?.files ?? [], path));
   const others = touched.filter((path) => !own.includes(path));
   if (own.length === 0) return false;
   const { done, kept } = yield* action(name, async (context) =>
-    replaceKeeping(context, tree, await overlayTree(context.project, tree, before, own)),
+    replaceKeeping(context, after, await overlayTree(context.project, after, before, own)),
   );
   const lines = [
     done

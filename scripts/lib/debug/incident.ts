@@ -22,8 +22,6 @@ export interface Incident {
   /** The latest, which may have led to no attempt. */
   diagnosis?: Diagnosis;
   stop?: Stop;
-  /** The fix is in a worktree, and waits for `apply`. */
-  awaitsApply?: boolean;
   /** The one check that only the user can make. */
   userCheck?: string;
   /** What the user must see with the verdict. */
@@ -40,10 +38,6 @@ export function outcomeOf({ stop, attempts }: Incident): Outcome {
 /** The attempt whose edits are still there. */
 export const standingAttempt = ({ attempts }: Incident): Attempt | undefined =>
   attempts.findLast(({ rolledBack, fix }) => !rolledBack && fix.touched.length > 0);
-
-/** The attempt that put the latest diagnosis to the test, if one did. */
-export const testOfDiagnosis = ({ attempts, diagnosis }: Incident): Attempt | undefined =>
-  attempts.findLast((each) => each.diagnosis === diagnosis);
 
 export function experienceOf(incident: Incident): BugExperience {
   const { bug, attempts, diagnosis } = incident;

@@ -1,18 +1,19 @@
 // How far each item of a report can be trusted. What a model says is assumed at best, however sure it sounds.
-import { type Incident, standingAttempt, testOfDiagnosis } from './incident.ts';
+import { type Incident, standingAttempt } from './incident.ts';
 import type { Criterion, Scorecard } from './scorecard.ts';
 
 export type Mark = 'verified' | 'assumed' | 'unknown';
 
+const SHOWN_BY_A_FIX: Criterion[] = ['symptom', 'related', 'regressions'];
+
+/** Whether code saw the failure, and saw the fix hold. No run shows why a fix works, so a cause stays a claim. */
 export function marksOf(incident: Incident): Record<'failure' | 'root_cause' | 'fix', Mark> {
-  const [tested, standing] = [testOfDiagnosis(incident), standingAttempt(incident)];
-  // That a fix works does not show why, so a cause needs a test of its own.
-  const isCause = tested?.checks?.prediction && passes(tested?.scorecard, 'symptom', 'prediction', 'cause');
-  const isFix = passes(standing?.scorecard, 'symptom', 'related', 'regressions');
+  const standing = standingAttempt(incident);
+  const holds = SHOWN_BY_A_FIX.every((each) => standing?.scorecard[each].result === 'pass');
   return {
     failure: incident.gate?.reproducer ? 'verified' : 'assumed',
-    root_cause: isCause ? 'verified' : markOfClaim(incident.diagnosis),
-    fix: isFix ? 'verified' : markOfClaim(standing),
+    root_cause: markOfClaim(incident.diagnosis),
+    fix: holds ? 'verified' : markOfClaim(standing),
   };
 }
 
@@ -23,6 +24,3 @@ export function markOfScore(card: Scorecard, criterion: Criterion): Mark {
   if (card[criterion].result === 'unknown') return 'unknown';
   return criterion === 'cause' ? 'assumed' : 'verified';
 }
-
-const passes = (card: Scorecard | undefined, ...wanted: Criterion[]): boolean =>
-  wanted.every((each) => card?.[each].result === 'pass');

@@ -1,8 +1,9 @@
 // The rules that decide whether a bug is fixed.
+import { plural } from '../base/text.ts';
 import { suiteSummary } from '../proof/blocks.ts';
 import { quoted, someOf } from '../proof/explain.ts';
 import { type Critique, challengesOf } from './critique.ts';
-import type { Verification } from './verify.ts';
+import type { BeforeAndAfter, Verification } from './verify.ts';
 
 export const CRITERIA = {
   symptom: 'Symptom gone',
@@ -82,14 +83,27 @@ function causeAddressed(critique: Critique | null): Score {
 }
 
 function predictionConfirmed(checks: Verification): Score {
-  const { prediction, symptoms } = checks;
-  const remaining = symptoms.find(({ after }) => !after.passed);
+  const remaining = checks.symptoms.find(({ after }) => !after.passed);
   if (remaining) return fail(`A symptom that was to vanish remains: ${quoted(remaining.after.command)}.`);
-  if (!prediction) {
-    const { result, evidence } = symptomGone(checks);
-    return { result, evidence: result === 'unknown' ? evidence : 'The reproducer is the prediction test.' };
-  }
-  const test = quoted(prediction.after.command);
-  if (prediction.before?.passed) return fail(`${test} was to fail before the fix, and passed.`);
-  return prediction.after.passed ? pass(`${test} failed before, and passes now.`) : fail(`${test} still fails.`);
+  const { result, evidence } = checks.prediction ? predictionTest(checks.prediction) : reproducerAsPrediction(checks);
+  const gone = checks.symptoms.filter(({ before }) => before && !before.passed).length;
+  const also = gone > 0 ? ` ${plural(gone, 'check')} of related symptoms failed before the fix, and none after.` : '';
+  return { result, evidence: evidence + also };
+}
+
+function predictionTest({ before, after }: BeforeAndAfter): Score {
+  const test = quoted(after.command);
+  if (before?.passed) return fail(`${test} was to fail before the fix, and passed.`);
+  if (!after.passed) return fail(`${test} still fails.`);
+  if (before?.ended === 'not-started') return unknown(`${test} could not start before the fix.`);
+  return pass(`${test} failed before, and passes now.`);
+}
+
+function reproducerAsPrediction(checks: Verification): Score {
+  const { result, evidence } = symptomGone(checks);
+  if (result === 'unknown') return unknown(evidence);
+  return {
+    result,
+    evidence: `Its test is the reproducer, which ${result === 'pass' ? 'passes now' : 'does not confirm it'}.`,
+  };
 }

@@ -1,7 +1,7 @@
 import { json } from '../../run/brief/answers.ts';
 import { budget, type Flow, note, within } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
-import { ATTEMPT_CALLS, type Attempt, attempt, shortcomings } from '../attempt.ts';
+import { ATTEMPT_CALLS, type Attempt, attempt, failureNotice } from '../attempt.ts';
 import { type Bug, type Case, listen, openCase } from '../case.ts';
 import { conclude } from '../conclude.ts';
 import { challengesOf, critiqueSchema, topicFaults } from '../critique.ts';
@@ -83,7 +83,7 @@ function* takeStock(loop: Loop): Flow<Loop> {
   let { attempts } = loop;
   const last = attempts.at(-1);
   const stop = loop.stop ?? interruption(last?.failure) ?? stopRule(loop.streak);
-  if (last && !loop.stop) yield* note('notice', `Attempt ${attempts.length} failed. ${shortcomings(last).join(' ')}`);
+  if (last && !loop.stop) yield* note('notice', failureNotice(attempts.length, last));
   if (last && stop === 'worse') {
     attempts = [...attempts.slice(0, -1), { ...last, rolledBack: yield* rollBack('roll-back', last.fix) }];
   }

@@ -1,16 +1,16 @@
 // The loop's own part of the report.
 import { facts, type Section, section, table } from '../../report/document.ts';
-import { citations, marked } from '../report/parts.ts';
+import { citations, orUnknown } from '../report/parts.ts';
 import type { Assessment } from './assessors.ts';
 import type { Finding } from './finding.ts';
 
 export const loopSections = (finding: Finding | undefined, assessments: Assessment[] = []): Section[] => [
   ...(finding ? hypothesisSection(finding) : []),
   ...section(
-    'Assessors',
+    'Assessors (assumed)',
     table(
       ['Layer', 'Likelihood', 'Finding'],
-      assessments.map(({ layer, likelihood, finding: found }) => [layer, likelihood, marked(found)]),
+      assessments.map(({ layer, likelihood, finding: found }) => [layer, likelihood, found]),
     ),
     citations(assessments),
   ),
@@ -18,15 +18,15 @@ export const loopSections = (finding: Finding | undefined, assessments: Assessme
 
 const hypothesisSection = ({ method, prediction, related_symptoms, rethink, symptoms }: Finding): Section[] =>
   section(
-    'Hypothesis',
+    'Hypothesis (assumed)',
     facts({
       Method: method.replaceAll('_', ' '),
-      Prediction: marked(prediction.statement),
-      'Also expected': related_symptoms.map(({ symptom }) => marked(symptom)).join('; '),
-      Rethink: rethink && marked(rethink),
+      Prediction: prediction.statement,
+      'Also expected': related_symptoms.map(({ symptom }) => symptom).join(' '),
+      Rethink: rethink,
     }),
     table(
       ['Symptom', 'Explained by'],
-      symptoms.map(({ symptom, explained_by }) => [symptom, marked(explained_by)]),
+      symptoms.map(({ symptom, explained_by }) => [symptom, orUnknown(explained_by)]),
     ),
   );

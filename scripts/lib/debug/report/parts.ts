@@ -17,7 +17,7 @@ import type { Critique } from '../critique.ts';
 import type { Diagnosis } from '../diagnosis.ts';
 import type { Fix } from '../fix.ts';
 import type { Gate } from '../gate.ts';
-import { type Mark, markOfClaim, markOfScore } from '../marks.ts';
+import { markOfScore } from '../marks.ts';
 import { CRITERIA, criteria, type Scorecard } from '../scorecard.ts';
 import type { Verification } from '../verify.ts';
 
@@ -35,8 +35,8 @@ const TONES: Record<string, Tone> = {
 
 const status = (word: string): Cell => ({ text: word.replaceAll('_', ' '), tone: TONES[word] ?? 'plain' });
 
-export const marked = (claim: string | undefined, mark: Mark = markOfClaim(claim)): string =>
-  `${claim || 'Not stated.'} (${mark})`;
+/** For an item of a section that is marked as assumed. */
+export const orUnknown = (claim: string | undefined): string => claim || 'Not stated (unknown).';
 
 export const scorecardTable = (card: Scorecard): Block | undefined =>
   table(
@@ -51,31 +51,34 @@ export const scorecardTable = (card: Scorecard): Block | undefined =>
 
 export const historyTable = (attempts: readonly Attempt[]): Block | undefined =>
   table(
-    ['Try', 'Hypothesis', 'Fix', 'What it showed'],
+    ['Try', 'Hypothesis (assumed)', 'Fix (assumed)', 'What it showed'],
     attempts.map((each, at) => [
       String(at + 1),
-      each.diagnosis.root_cause,
+      each.diagnosis.root_cause === attempts[at - 1]?.diagnosis.root_cause ? 'The same.' : each.diagnosis.root_cause,
       `${each.fix.account?.summary ?? 'None.'}${each.rolledBack ? ' (rolled back)' : ''}`,
       shortcomings(each).join(' ') || each.verdict,
     ]),
   );
 
-export function treeBlocks({ plain, branches }: Diagnosis): Block[] {
+export function treeBlocks({ branches }: Diagnosis): Block[] {
   const under = (parent: number): TreeNode[] =>
     branches.flatMap((branch, at) =>
       Math.max(branch.parent ?? 0, 0) === parent && at >= parent
         ? {
-            text: `${branch.claim.replace(/\.$/, '')}. ${marked(branch.reason)}`,
+            text: `${branch.claim}${/[.!?]$/.test(branch.claim) ? '' : '.'} ${branch.reason}`,
             status: status(branch.status),
             children: under(at + 1),
           }
         : [],
     );
-  return blocks({ type: 'tree', nodes: [{ text: plain, children: under(0) }] }, citations(branches));
+  return blocks(branches.length > 0 && { type: 'tree', nodes: under(0) }, citations(branches));
 }
 
-export const citations = (claims: readonly { evidence: CheckedCitation[] }[]): Block | undefined =>
-  exhibits(claims.flatMap(({ evidence }) => evidence));
+/** Each line once, however many claims cite it. */
+export function citations(claims: readonly { evidence: CheckedCitation[] }[]): Block | undefined {
+  const cited = claims.flatMap(({ evidence }) => evidence);
+  return exhibits([...new Map(cited.map((each) => [`${each.path}:${each.line}:${each.quote}`, each])).values()]);
+}
 
 export function gateBlocks({ reproducer, reason, output, bisection }: Gate): Block[] {
   return blocks(
@@ -90,16 +93,14 @@ export function gateBlocks({ reproducer, reason, output, bisection }: Gate): Blo
 
 export const bisectionText = (bisection: NonNullable<Gate['bisection']>): string =>
   bisection.outcome === 'found'
-    ? marked(`\`${bisection.commit.slice(0, 10)}\` ${bisection.subject}`, 'verified')
-    : marked(bisection.reason, 'unknown');
+    ? `\`${bisection.commit.slice(0, 10)}\` ${bisection.subject} (verified)`
+    : `${bisection.reason} (unknown)`;
 
 export const fixBlocks = ({ account, patch }: Fix): Block[] =>
   blocks(
     facts({
-      Summary: account?.summary,
-      'Why it is large': account?.size_reason && marked(account.size_reason),
-      'Trade-offs': marked(account?.trade_offs),
-      Prevention: marked(account?.prevention),
+      'Why it is large': account?.size_reason,
+      Prevention: orUnknown(account?.prevention),
     }),
     patch && { type: 'verbatim', title: 'The diff', text: patch, language: 'diff', open: true },
   );
@@ -109,11 +110,14 @@ export const checkBlocks = ({ proof, suite }: Verification): Block[] => [
   ...(suite && !proof?.suite ? suiteBlocks(suite) : []),
 ];
 
+/** The finding on the cause stands in the scorecard. */
 export const critiqueBlocks = ({ findings }: Critique): Block[] =>
   blocks(
     table(
       ['Topic', 'Result', 'Note'],
-      findings.map(({ topic, result, note }) => [topic.replaceAll('_', ' '), status(result), marked(note)]),
+      findings
+        .filter(({ topic }) => topic !== 'cause')
+        .map(({ topic, result, note }) => [topic.replaceAll('_', ' '), status(result), note]),
     ),
     citations(findings),
   );
@@ -121,9 +125,5 @@ export const critiqueBlocks = ({ findings }: Critique): Block[] =>
 export const researchTable = (research: Diagnosis['research']): Block | undefined =>
   table(
     ['Search', 'Finding', 'Source'],
-    research.map(({ query, finding, source }) => [
-      query,
-      finding ? marked(finding) : marked('Still to be searched.', 'unknown'),
-      source ?? '',
-    ]),
+    research.map(({ query, finding, source }) => [query, finding || 'Still to be searched (unknown).', source ?? '']),
   );

@@ -5,7 +5,8 @@ import { type Block, blocks, facts, list, table, text } from '../../report/docum
 import { blocksToMarkdown } from '../../report/markdown.ts';
 import { action, type Flow } from '../../run/flow.ts';
 import type { Attempt } from '../attempt.ts';
-import { checkBlocks, citations, critiqueBlocks, historyTable, scorecardTable } from '../report/parts.ts';
+import type { Fix } from '../fix.ts';
+import { checkBlocks, citations, critiqueBlocks, fixBlocks, historyTable, scorecardTable } from '../report/parts.ts';
 import type { Hypotheses, Isolation, Trace, Verdicts } from './answers.ts';
 
 const TITLES = {
@@ -59,6 +60,9 @@ export const verdictBlocks = (hypotheses: Hypotheses, { verdicts }: Verdicts): B
     ),
     citations(verdicts),
   );
+
+export const fixTurnBlocks = (fix: Fix): Block[] =>
+  blocks(facts({ Summary: fix.account?.summary, 'Trade-offs': fix.account?.trade_offs }), ...fixBlocks(fix));
 
 const RESULTS = { fixed: 'Pass', unproven: 'Unproven', failed: 'Fail' };
 

@@ -9,11 +9,10 @@ import { challengesOf, topicFaults } from '../critique.ts';
 import type { Diagnosis } from '../diagnosis.ts';
 import { GATE_CALLS, type Gate } from '../gate.ts';
 import { rollBack } from '../in-place.ts';
-import { fixBlocks } from '../report/parts.ts';
 import { interruption } from '../stops.ts';
 import { strayEdits, usersTree } from '../worktree.ts';
 import { TURNS, type Turn, VALIDATION_TOPICS, type Validation, validationSchema } from './answers.ts';
-import { leave, validationBlocks } from './files.ts';
+import { fixTurnBlocks, leave, validationBlocks } from './files.ts';
 import { hypothesize, type Inquiry, isolate, reproduce, trace, verify } from './inquiry.ts';
 
 const MAX_FIXES = 3;
@@ -75,7 +74,7 @@ function* fixAndValidate({ bug, attempts }: Inquiry, gate: Gate, diagnosis: Diag
     critic: { task: 'debug/validate', answer: json(validationSchema, validationFaults) },
   });
   const made = { ...tried, rolledBack: tried.verdict === 'failed' && (yield* rollBack('roll-back', tried.fix)) };
-  yield* leave('06-fix', fixBlocks(made.fix));
+  yield* leave('06-fix', fixTurnBlocks(made.fix));
   yield* leave('FINAL-validation', validationBlocks(made, [...attempts, made]));
   return made;
 }

@@ -1,17 +1,18 @@
 import type * as z from 'zod';
-import { facts, type Section, section, table } from '../../report/document.ts';
+import { appendix, list, type Section, table } from '../../report/document.ts';
 import type { AgentOutcome } from '../../run/agent.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
 import { agent, type Flow, note } from '../../run/flow.ts';
+import { gist } from '../attempt.ts';
 import { type Case, caseMaterial, isHalt } from '../case.ts';
 import { type Diagnosis, diagnosisFaults, diagnosisSchema, evidenceLevel, texts } from '../diagnosis.ts';
 import { type Gate, gateMaterial } from '../gate.ts';
-import { citations, marked } from '../report/parts.ts';
+import { citations } from '../report/parts.ts';
 import type { Findings } from './team.ts';
 
 const synthesisSchema = diagnosisSchema.omit({ research: true }).extend({
-  agreements: texts('what two or more members found, each by their own means'),
-  contradictions: texts('where they clash, and which side the evidence takes'),
+  agreements: texts('what two or more members found, each by their own means; a sentence each'),
+  contradictions: texts('where they clash, and which side the evidence takes; empty if they do not'),
 });
 
 type Synthesis = Checked<z.infer<typeof synthesisSchema>> & Diagnosis;
@@ -29,23 +30,23 @@ export function* crossCheck(bug: Case, gate: Gate, findings: Findings[]): Flow<A
   const { root_cause, agreements, contradictions } = outcome.value;
   const lines = [
     `Likely cause (${evidenceLevel(outcome.value)} evidence): ${root_cause}`,
-    ...agreements.slice(0, 2).map((each) => `Agreed: ${each}`),
+    ...agreements.slice(0, 1).map((each) => `Agreed: ${each}`),
     ...contradictions.slice(0, 2).map((each) => `Disputed: ${each}`),
   ];
-  yield* note('notice', lines.join('\n'));
+  yield* note('notice', lines.map(gist).join('\n'));
   return { ...outcome, value: { ...outcome.value, research: findings.flatMap(({ research }) => research) } };
 }
 
 export const teamSection = (findings: Findings[], synthesis?: Synthesis): Section[] =>
-  section(
-    'What the team found',
-    facts({
-      Agreed: synthesis?.agreements.map((each) => marked(each)).join('; '),
-      Disputed: synthesis?.contradictions.map((each) => marked(each)).join('; '),
-    }),
+  appendix(
+    'What the team found (assumed)',
+    list([
+      ...(synthesis?.agreements ?? []).map((each) => `Agreed: ${each}`),
+      ...(synthesis?.contradictions ?? []).map((each) => `Disputed: ${each}`),
+    ]),
     table(
       ['Member', 'Finding'],
-      findings.flatMap(({ member, findings: found }) => found.map(({ finding }) => [member, marked(finding)])),
+      findings.flatMap(({ member, findings: found }) => found.map(({ finding }) => [member, finding])),
     ),
     citations(findings.flatMap((each) => each.findings)),
   );

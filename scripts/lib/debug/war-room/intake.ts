@@ -20,12 +20,12 @@ const METHODS = {
 };
 
 const scoutingSchema = z.object({
-  area: filled.describe('the part of the project concerned, in a sentence or two'),
+  area: filled.describe('the part of the project concerned, in one sentence'),
   evidence,
   unknowns: texts('questions that neither the report nor the code answers'),
   leave_out: z.array(z.object({ member: word(OPTIONAL_MEMBERS), why: filled })).default([]),
   method: word(['behaviour', 'visual', 'no_error']).describe('how a fix must be reviewed'),
-  look_for: filled.describe('what the reviewer must do with the running program, and see'),
+  look_for: filled.describe('what the reviewer must do with the running program, and see; two sentences at most'),
   checks: checksSchema.default({}),
 });
 
@@ -58,7 +58,8 @@ export function* showPlan(bug: Case, scouting: Scouting, seats: readonly Seat[])
   const unknowns = scouting.unknowns.slice(0, MAX_QUESTIONS);
   const invited = OPTIONAL_MEMBERS.filter((member) => isInvited(scouting, member));
   const lines = [
-    `Open the war room? ${area}`,
+    'Open the war room?',
+    `Where to look: ${area}`,
     `In parallel: ${listed([...invited, 'hypothesizer', ...seats.map((seat) => seat.display_name)])}.`,
     ...leave_out.map(({ member, why }) => `No ${member}: ${why}`),
     `The fix is reviewed ${METHODS[method]}: ${look_for}`,

@@ -2,7 +2,7 @@ import { gatherCast } from '../../run/cast.ts';
 import { action, budget, type Flow, note, within } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { ownRepository } from '../../workspace/repository.ts';
-import { ATTEMPT_CALLS, type Attempt, attempt, shortcomings } from '../attempt.ts';
+import { ATTEMPT_CALLS, type Attempt, attempt, failureNotice } from '../attempt.ts';
 import { type Bug, type Case, listen, openCase } from '../case.ts';
 import { conclude } from '../conclude.ts';
 import type { Diagnosis } from '../diagnosis.ts';
@@ -11,7 +11,7 @@ import { interruption, type Stop, stopFor } from '../stops.ts';
 import { openWorktree, strayEdits, strayNotice } from '../worktree.ts';
 import { crossCheck, teamSection } from './cross-check.ts';
 import { scout, showPlan } from './intake.ts';
-import { heldToMethod, keepScreenshot, type Review, reviewer } from './review.ts';
+import { heldToMethod, keepScreenshot, type Review, reviewer, sawItRun } from './review.ts';
 import { type Room, sendTeam, TEAM_CALLS, type Team } from './team.ts';
 
 export interface WarRoomInput extends Bug {
@@ -53,12 +53,12 @@ export const warRoom: Protocol<WarRoomInput> = {
     const userCheck = solution.attempts.at(-1)?.critique?.user_check;
     const sections = teamSection(team.findings, diagnosis);
     const incident = { kind: 'War room', bug, gate, diagnosis, ...solution, remarks, userCheck, sections };
-    return yield* within('present', conclude({ ...incident, awaitsApply: true }));
+    return yield* within('present', conclude(incident));
   },
 };
 
 function* intake({ seats: wanted, ...given }: WarRoomInput): Flow<Room> {
-  const opened = yield* openCase('war-room', given);
+  const opened = yield* openCase('war-room', given, { inPlace: false });
   const { seats } = yield* gatherCast('cast', { seats: wanted ?? [], outsiders: wanted !== null });
   yield* budget('budget', CALLS + seats.length);
   const scouting = yield* scout(opened);
@@ -79,7 +79,7 @@ function* solve(room: Room, gate: Gate, diagnosis: Diagnosis): Flow<Solution> {
     const made = heldToMethod(yield* attempt({ ...plan, critic: reviewer(room.scouting) }));
     attempts.push(made);
     if (made.verdict !== 'failed') break;
-    yield* note(`review-${number}/notice`, `Try ${number} failed. ${shortcomings(made).join(' ')}`);
+    yield* note(`review-${number}/notice`, failureNotice(number, made));
     stop = interruption(made.failure) ?? (number === MAX_TRIES ? 'three_tries' : undefined);
   }
   const log = yield* action('solve/commits', async () => {
@@ -95,6 +95,7 @@ function* remarksOn(bug: Case, { instrumentation }: Team, solution: Solution, re
   const screenshot = yield* keepScreenshot('screenshot', last);
   return [
     strays.length > 0 && strayNotice(strays),
+    last?.verdict === 'unproven' && !sawItRun(last.critique) && 'No reviewer saw the changed program run.',
     commits.length > 0 && `The solver's commits: ${commits.join('; ')}`,
     screenshot && `The reviewer's screenshot: \`${screenshot}\``,
     last?.verdict !== 'fixed' && instrumentation && `Logging that \`git apply\` can add: \`${instrumentation}\``,

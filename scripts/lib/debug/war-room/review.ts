@@ -1,6 +1,6 @@
 // The war room's reviewer must see the program run, by the method that was fixed at intake.
 import { copyFileSync, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { isInside } from '../../base/files.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
@@ -38,15 +38,15 @@ export const heldToMethod = (made: Attempt<Review>): Attempt<Review> =>
 
 /** Copies the screenshot to the run's folder, since the worktree will go. */
 export const keepScreenshot = (name: string, made: Attempt<Review> | undefined): Flow<string | null> =>
-  action(name, ({ folder }) => {
+  action(name, ({ project, folder }) => {
     const image = made?.reviewedIn && imageIn(made.reviewedIn, made.critique?.screenshot);
     if (!image) return null;
     const copy = join(folder, `screenshot-${basename(image)}`);
     copyFileSync(image, copy);
-    return copy;
+    return relative(project.root, copy);
   });
 
-const sawItRun = (review: Review | null): boolean =>
+export const sawItRun = (review: Review | null): boolean =>
   review?.findings.some(({ topic, result }) => topic === 'running_program' && result === 'ok') ?? false;
 
 function imageIn(folder: string, path = ''): string | undefined {

@@ -1,5 +1,5 @@
 // The four lines of inquiry, which run at once and blind to each other.
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import * as z from 'zod';
 import { writeText } from '../../base/files.ts';
 import { filled } from '../../base/schemas.ts';
@@ -19,7 +19,9 @@ import { isInvited, type Scouting } from './intake.ts';
 export const TEAM_CALLS = 4;
 
 const findingsSchema = z.object({
-  findings: z.array(z.object({ finding: filled, evidence })).describe('the weightiest first; none is an answer too'),
+  findings: z
+    .array(z.object({ finding: filled.describe('a sentence or two'), evidence }))
+    .describe('the weightiest first; none is an answer too'),
   research: researchSchema,
 });
 
@@ -94,7 +96,7 @@ const keepLogging = ({ base }: Case, worktree: string): Flow<string | null> =>
     const diff = await diffTrees(project, base, await captureTree(project, worktree));
     const file = join(folder, 'instrumentation.patch');
     if (diff) writeText(file, diff);
-    return diff ? file : null;
+    return diff ? relative(project.root, file) : null;
   });
 
 const scoutMaterial = ({ area, evidence, checks }: Scouting) => ({
