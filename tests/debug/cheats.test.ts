@@ -1,16 +1,6 @@
 import { expect, test } from 'vitest';
-import {
-  briefOf,
-  debugLoop,
-  example,
-  fixing,
-  idsOf,
-  investigating,
-  MONEY,
-  money,
-  REPRODUCER,
-  TEST,
-} from './support.ts';
+import { PAUSE } from '../support/scripted.ts';
+import { briefOf, debugLoop, example, fixing, GIVES_UP, idsOf, MONEY, money, REPRODUCER, TEST } from './support.ts';
 
 const OLD_TESTS = 'test/invoice.test.js';
 const ONE_ITERATION = { 'investigate-2': null };
@@ -48,14 +38,9 @@ test('a claim of success with no change is sent back, and never scored', async (
 });
 
 test('a diff that already failed is refused', async () => {
-  const fixer = [money.useless(1), money.useless(2), money.useless(1), money.right].map((version) => fixing(version));
-  const run = await debugLoop(example(), { fixer });
+  const takesItBack = fixing(money.buggy, GIVES_UP);
+  const run = await debugLoop(example(), {
+    fixer: [fixing(money.useless()), takesItBack, fixing(money.useless()), PAUSE],
+  });
   expect(briefOf(run, 'fix-3/fixer')).toContain('This very diff has failed already');
-  expect(run.json.history.map(({ verdict }) => verdict)).toEqual(['failed', 'failed', 'fixed']);
-});
-
-test('leaving out the suite cannot make a fix count', async () => {
-  const fixer = fixing(money.breaksRefunds());
-  const { json } = await debugLoop(example(), { '/investigator': investigating({ checks: {} }), fixer });
-  expect(json).toMatchObject({ outcome: 'unproven', scorecard: { regressions: { result: 'unknown' } } });
 });

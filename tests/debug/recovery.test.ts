@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { playHost } from '../support/scripted.ts';
-import { example, finding, LOOP, PROBLEM, player, proposal, SUITE, TEAM, TURNS } from './support.ts';
+import { example, finding, idsOf, LOOP, PROBLEM, player, proposal, SUITE, TEAM, TURNS } from './support.ts';
 
 test.each([
   ['debug-loop', PROBLEM, LOOP],
@@ -12,8 +12,8 @@ test.each([
   const lint = `test -e ${box.top}/killed || { touch ${box.top}/killed; kill -9 $PPID; }`;
   const killing = (step) => ({ ...finding(), ...proposal(step), checks: { suite: SUITE, lint } });
   const play = player({ ...script, 'investigate-1/investigator': killing, '/reproducer': killing });
-  await expect(playHost(box, [name, problem], play)).rejects.toThrow('worker was stopped');
+  const run = await playHost(box, [name, problem], play);
 
-  const resumed = await playHost(box, ['next', 'last'], play);
-  expect([resumed.json.outcome, ...resumed.steps.map(({ role }) => role)]).toEqual(['fixed', 'critic']);
+  expect([box.exists('../killed'), run.json.outcome]).toEqual([true, 'fixed']);
+  expect(idsOf(run)).toEqual([...new Set(idsOf(run))]);
 });

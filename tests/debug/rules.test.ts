@@ -6,6 +6,7 @@ import { markOfScore, marksOf } from '../../scripts/lib/debug/marks.ts';
 import { isAmong, proposalFaults } from '../../scripts/lib/debug/reproducer.ts';
 import { criteria, score, verdictOn } from '../../scripts/lib/debug/scorecard.ts';
 import { diagnosisOf } from '../../scripts/lib/debug/turns/answers.ts';
+import { heldToMethod } from '../../scripts/lib/debug/war-room/review.ts';
 
 /** A sign for each criterion, in the order symptom, related, regressions, cause, prediction. */
 const SIGNS = { '+': 'pass', '-': 'fail', '?': 'unknown' };
@@ -42,6 +43,11 @@ test.each([
   ['a prediction that comes true', { prediction: { before: FAILS, after: PASSES } }, '+++++'],
   ['a prediction that was never false', { prediction: { before: PASSES, after: PASSES } }, '++++-'],
   ['a prediction that stays false', { prediction: { before: FAILS, after: FAILS } }, '++++-'],
+  [
+    'a prediction that could not start',
+    { prediction: { before: { ...FAILS, ended: 'not-started' }, after: PASSES } },
+    '++++?',
+  ],
   ['a related symptom that stays', { symptoms: [{ before: FAILS, after: FAILS }] }, '++++-'],
 ])('the scorecard for %s', (_, checks, signs) => {
   expect(score({ ...CLEAN, ...checks }, critic('ok'))).toMatchObject(card(signs));
@@ -86,17 +92,25 @@ test.each([
 });
 
 test.each([
-  ['+++++', 'verified', 'verified'],
-  ['+++?+', 'assumed', 'verified'],
-  ['++++-', 'assumed', 'verified'],
-  ['++-++', 'verified', 'assumed'],
-  ['?+++?', 'assumed', 'assumed'],
-])('with the scorecard %s the cause is %s and the fix %s', (signs, root_cause, fix) => {
-  const diagnosis = {};
-  const attempts = [{ diagnosis, scorecard: card(signs), fix: { touched: ['a'] }, checks: { prediction: {} } }];
-  expect(marksOf({ diagnosis, attempts })).toEqual({ failure: 'assumed', root_cause, fix });
-  expect(marksOf({ diagnosis: { untested: true }, attempts }).root_cause).toBe('assumed');
-  expect(marksOf({ diagnosis, attempts: [{ ...attempts[0], checks: {} }] }).root_cause).toBe('assumed');
+  ['+++++', 'verified'],
+  ['+++?-', 'verified'],
+  ['++-++', 'assumed'],
+  ['?+++?', 'assumed'],
+])('with the scorecard %s the fix is %s, and its cause only assumed', (signs, fix) => {
+  const attempts = [{ scorecard: card(signs), fix: { touched: ['a'] } }];
+  expect(marksOf({ diagnosis: {}, attempts })).toEqual({ failure: 'assumed', root_cause: 'assumed', fix });
+});
+
+test.each([
+  ['ok', 'fixed'],
+  ['not_checked', 'unproven'],
+])('in the war room, a running program that is %s leaves a proven fix %s', (result, verdict) => {
+  const critique = { findings: [{ topic: 'running_program', result }] };
+  expect(heldToMethod({ verdict: 'fixed', critique }).verdict).toBe(verdict);
+});
+
+test('without a suite, no critic can make a fix count', () => {
+  expect(verdictOn(score({ ...CLEAN, suite: null }, critic('ok')), critic('ok'))).toBe('unproven');
 });
 
 test("what nobody found is unknown, and a critic's word is never verified", () => {

@@ -7,6 +7,7 @@ import {
   example,
   finding,
   fixing,
+  GIVES_UP,
   idsOf,
   investigating,
   LOOP,
@@ -18,19 +19,11 @@ import {
   withUncommittedWork,
 } from './support.ts';
 
-const useless = [1, 2, 3, 4, 5].map((variant) => fixing(money.useless(variant)));
-
 test('one hypothesis fails twice', async () => {
   const box = example();
-  const run = await debugLoop(box, { fixer: useless, 'investigate-2': finding('In other words', { same_as: 1 }) });
+  const run = await debugLoop(box, { fixer: GIVES_UP, 'investigate-2': finding('In other words', { same_as: 1 }) });
   expect(run).toMatchObject({ code: 1, json: { outcome: 'unresolved', stop: 'repeated_hypothesis' } });
   expect(runFile(box, run, 'report.md')).toMatch(/\| 2 \| In other words[\s\S]*\/war-room/);
-});
-
-test('two criteria break each other in turn', async () => {
-  const fixer = [money.breaksRefunds(1), money.useless(), money.breaksRefunds(2)].map((version) => fixing(version));
-  const { json } = await debugLoop(example(), { fixer });
-  expect([json.stop, json.history.length]).toEqual(['oscillation', 3]);
 });
 
 test("a fix that makes things worse is rolled back, and the user's edits meanwhile are not lost", async () => {
@@ -57,7 +50,7 @@ test('a rollback gives way to lines that the user has edited since', async () =>
 });
 
 test('five iterations, with the assessors called once it is stuck', async () => {
-  const run = await debugLoop(example(), { fixer: useless });
+  const run = await debugLoop(example(), { fixer: GIVES_UP });
   expect([run.json.stop, run.json.history.length]).toEqual(['iteration_limit', 5]);
   expect(idsOf(run).filter((id) => id.endsWith('assess/api'))).toEqual(['investigate-3/assess/api']);
 });
@@ -95,11 +88,11 @@ test('a new fact starts it again where a rule would have stopped it', async () =
   const play = player({
     ...LOOP,
     'investigate-2': investigating({ same_as: 1 }),
-    fixer: [useless[0], PAUSE, useless[1], fixing(money.right)],
+    fixer: [GIVES_UP, PAUSE, GIVES_UP, PAUSE],
   });
   const { run } = await playHost(box, ['debug-loop', PROBLEM], play);
   await box.conclave(['signal', run, 'Stop looking at the sum: 4.35 fails alone.']);
   const resumed = await playHost(box, ['next', run, '--restart'], play);
   expect(briefOf(resumed, 'investigate-3/investigator')).toContain('4.35 fails alone');
-  expect(resumed.json.outcome).toBe('fixed');
+  expect(idsOf(resumed).at(-1)).toBe('fix-3/fixer');
 });

@@ -84,6 +84,9 @@ export const fixing =
     return { outcome: 'changed', summary: 'Round to the nearest cent.', files: Object.keys(files), ...more };
   };
 
+/** A fixer who gives up. That fails an iteration without the cost of a proof. */
+export const GIVES_UP = { outcome: 'cannot', summary: 'The diagnosis does not hold.' };
+
 /** A critic who finds every topic of the brief in order, but for those given. */
 export const judging =
   (results = {}, more = {}) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { playHost } from '../support/scripted.ts';
+import { PAUSE, playHost } from '../support/scripted.ts';
 import {
   briefOf,
   example,
@@ -60,4 +60,14 @@ test('a failure returns to the turn that it names, and three failed fixes are a 
   expect(run).toMatchObject({ code: 1, json: { stop: 'design_problem' } });
   expect(runFile(box, run, 'report.md')).toMatch(/edge cases[\s\S]*subtracts a refund[\s\S]*Symptom gone: no/);
   expect([box.read(MONEY), ...work.read()]).toEqual([money.buggy, ...work.before]);
+});
+
+test('an edit while the validator reads voids the proof, and the rollback spares that edit', async () => {
+  const box = example();
+  const invoice = box.read('src/invoice.js');
+  const critic = (step) =>
+    box.write({ [MONEY]: `${money.right}// mine\n`, 'src/invoice.js': invoice.replace('sum +', 'sum -') }) ??
+    judging()(step);
+  await debug(box, { critic, 'pass-2': PAUSE });
+  expect(box.read(MONEY)).toBe(`${money.buggy}// mine\n`);
 });

@@ -40,8 +40,9 @@ test('a team finds the fix, and apply merges it with its test and without the lo
     await box.exec('git', ['commit', '-am', 'Round cents'], { cwd: folderOf(step) });
     return account;
   };
+  const critic = judging({}, { caveat: 'Half cents round up.' });
   const scout = { ...SCOUTING, unknowns: ['Since when?'], checks: { build: 'node --check src/cli.js' } };
-  const run = await warRoom(box, { scout, 'intake/plan': 'Since Monday.', fixer }, []);
+  const run = await warRoom(box, { scout, 'intake/plan': 'Since Monday.', fixer, critic }, []);
 
   expect(run).toMatchObject({ code: 0, json: { outcome: 'fixed', files: [MONEY, TEST] } });
   expect(run.steps.flatMap(({ commands }) => (commands ? [commands] : []))).toEqual([
@@ -51,7 +52,8 @@ test('a team finds the fix, and apply merges it with its test and without the lo
   expect(team.map(({ model, text }) => [model, text.includes('Since Monday.')])).toEqual(Array(4).fill(['opus', true]));
   expect(briefOf(run, 'cross-check/analyst')).toMatch(/Logged 1998[\s\S]*A theory from outside/);
   expect(run.notes.join('\n')).toContain('Disputed: Is format right?');
-  expect(runFile(box, run, 'report.md')).toMatch(/commits: \w+ Round cents/);
+  const [verdict] = runFile(box, run, 'report.md').split('\n## ');
+  expect(verdict).toMatch(/Half cents round up[\s\S]*float cents[\s\S]*commits: \w+ Round cents/);
   expect(eventsOf(box)).toEqual(expect.arrayContaining(['issue_found', 'test_passed', 'bug_fixed']));
   expect([box.read(MONEY), box.exists(TEST)]).toEqual([money.buggy, false]);
 
@@ -63,9 +65,14 @@ test('a team finds the fix, and apply merges it with its test and without the lo
   expect([work.read(), worktreesOf(box)]).toEqual([work.before, []]);
 });
 
-test('a conflict changes nothing, and edits elsewhere in the file are merged', async () => {
+test('a stray edit is reported and left alone, a conflict changes nothing, and other edits are merged', async () => {
   const box = example();
-  await warRoom(box, { scout: without('instrumenter', 'researcher') });
+  const hypothesizer = () => box.write({ 'src/cli.js': '// stray\n' }) ?? found('It truncates.');
+  const run = await warRoom(box, { scout: without('instrumenter', 'researcher'), hypothesizer });
+  expect(run.notes.filter((note) => note.includes('stray edit'))).toHaveLength(1);
+  expect(runFile(box, run, 'report.md')).toMatch(/`src\/cli.js`.*stray edit/);
+  expect(run.json.files).toEqual([MONEY, TEST]);
+
   box.write({ [MONEY]: money.useless() });
   expect(await box.conclave(['apply', 'last'])).toMatchObject({ code: 1, stdout: expect.stringContaining(MONEY) });
   expect([box.read(MONEY), box.exists(TEST)]).toEqual([money.useless(), false]);
@@ -73,16 +80,7 @@ test('a conflict changes nothing, and edits elsewhere in the file are merged', a
 
   box.write({ [MONEY]: `${money.buggy}// mine\n` });
   expect((await box.conclave(['apply', 'last'])).stdout).toContain('that the proof did not see');
-  expect(box.read(MONEY)).toBe(`${money.right}// mine\n`);
-});
-
-test("a stray edit in the user's tree is reported, left alone and kept out of the fix", async () => {
-  const box = example();
-  const instrumenter = () => box.write({ 'src/cli.js': '// stray\n' }) ?? found('Logged.');
-  const run = await warRoom(box, { instrumenter });
-  expect(run.notes.filter((note) => note.includes('stray edit'))).toHaveLength(1);
-  expect(runFile(box, run, 'report.md')).toMatch(/`src\/cli.js`.*stray edit/);
-  expect([run.json.files, box.read('src/cli.js')]).toEqual([[MONEY, TEST], '// stray\n']);
+  expect([box.read(MONEY), box.read('src/cli.js')]).toEqual([`${money.right}// mine\n`, '// stray\n']);
 });
 
 test('rework goes back to the solver three times, and then there is nothing to apply', async () => {
@@ -114,14 +112,16 @@ test('a visual bug needs a real screenshot', async () => {
     'fixed',
     expect.stringContaining('PNG'),
   ]);
-
-  const unseen = await warRoom(box, { scout, critic: judging({ running_program: 'not checked' }) });
-  expect(unseen.json.outcome).toBe('unproven');
 });
 
 test('members who do not suit are left out, and an unproven change can be applied', async () => {
   const box = example();
-  const run = await warRoom(box, { scout: without('researcher', 'reproducer'), 'no-reproducer': 'go' });
+  const run = await warRoom(box, {
+    scout: without('researcher', 'reproducer'),
+    'no-reproducer': 'go',
+    critic: judging({ running_program: 'not checked' }),
+  });
+  expect(runFile(box, run, 'report.md')).toContain('No reviewer saw the changed program run.');
   expect(idsOf(run).join(' ')).not.toMatch(/researcher|\/reproducer/);
   expect(run).toMatchObject({ code: 3, json: { outcome: 'unproven' } });
   expect((await box.conclave(['apply', run.run])).stdout).toContain('The change is unproven.');
