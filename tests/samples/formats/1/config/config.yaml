@@ -1,0 +1,5 @@
+profile: budget
+roles:
+  clerk: inherit
+deny_seats: [kimi]
+war_room: off
