@@ -39,7 +39,12 @@ protocolMain(
         return follow(unfinished, { wait: flags.wait });
       }
       const { seats, suite = file.plan.head.suite, setup, timeout } = flags;
-      const input = { file, verification, settings: { seats, suite, setup, timeout } };
+      const checked = found.checks.every(({ status }) => status === 'passed');
+      const input = {
+        file,
+        verification: checked ? `The lock of ${file.path} holds.` : verification,
+        settings: { seats, suite, setup, timeout },
+      };
       return startRun(implement, { command: 'implement', subject: file.path, input, flags: { ...flags, host: true } });
     }),
   [implement],

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
 import { expect, test } from 'vitest';
@@ -108,6 +109,56 @@ test('stray files are reverted or amended in one question', async () => {
   expect(events(box, 'plan_amended')).toMatchObject([{ run: run.run, changes: 1 }]);
 });
 
+test('the patches bring back a reverted binary file, and uncommitted work that a builder wrote over', async () => {
+  const box = plannedShop({ suite: undefined });
+  const image = Buffer.from([0x89, 0, 0xff, 0xfe]);
+  box.write({ 'src/coupon.js': '// My own start.\n' });
+  const { run } = await build(box, {
+    'build/T2': () => writeFileSync(box.path('logo.png'), image) ?? writes(box, { 'web/cart.html': PAGE })(),
+    'check-1/strays': 'revert',
+  });
+  expect(box.exists('logo.png')).toBe(false);
+  box.git('apply', `.conclave/runs/${run}/check-1-reverted.patch`);
+  box.git('apply', '-R', `.conclave/runs/${run}/changes.patch`);
+  expect([readFileSync(box.path('logo.png')), box.read('src/coupon.js')]).toEqual([image, '// My own start.\n']);
+});
+
+test('a command that passes without the change verifies nothing, unless the change extends its tests', async () => {
+  const [first, second] = design.criteria;
+  const criteria = [
+    { ...first, command: 'node --test tests/cart.test.js' },
+    { ...second, command: 'true' },
+  ];
+  const box = plannedShop({ suite: undefined, criteria });
+  const extended = `${box.read('tests/cart.test.js')}require('../src/coupon.js');\n`;
+  const run = await build(box, {
+    'build/T1': writes(box, { 'src/coupon.js': COUPON, 'tests/cart.test.js': extended }),
+  });
+  expect(run.json.must_haves).toMatchObject([
+    { status: 'verified' },
+    { status: 'assumed', reason: expect.stringContaining("pass without this run's change too") },
+  ]);
+});
+
+test('the verdict says what is left to check by hand, and what held', async () => {
+  const criteria = [...design.criteria, { must_have: 'M2', text: 'It reads well aloud.' }];
+  const box = plannedShop({ suite: undefined, criteria });
+  const { run } = await build(box);
+  const [verdict] = box.read(`.conclave/runs/${run}/report.md`).split('\n## ');
+  expect(verdict).toContain('| assumed | A2 passed. The reviewer finds it met. A3 can only be checked by hand. |');
+  expect(verdict).toContain('- Yours to check: [A3] It reads well aloud.');
+  expect(verdict).toMatch(/none broken.*`src\/coupon.js` and `web\/cart.html`.*Outside the plan:\*\* Nothing/s);
+});
+
+test('a builder cannot reword the conditions that it is judged by', async () => {
+  const box = plannedShop({ suite: undefined });
+  const run = await build(box, {
+    'build/T1': () =>
+      edit(box, '[C1] Some words.', '[C1] Anything goes.') ?? writes(box, { 'src/coupon.js': COUPON })(),
+  });
+  expect(stepOf(run, 'review-1/inspector').text).toContain('[C1] Some words.');
+});
+
 test('a builder cannot widen the plan for itself, and an unclear answer reverts nothing', async () => {
   const box = plannedShop();
   const original = box.read(PLAN);
@@ -210,6 +261,17 @@ test('what the council refuses is undone, whether a builder or the reviewer rais
   expect(box.read(PLAN)).toBe(original);
 });
 
+test('a task that keeps a refused change is blocked', async () => {
+  const box = plannedShop({ suite: undefined });
+  const answer = { ...done, contradiction: { id: 'APPROACH', change: 'It uses a class.', why: 'Taste.' } };
+  const run = await arbitrated(box, 'revert_fix', {
+    'build/T1': writes(box, { 'src/coupon.js': COUPON }, answer),
+    'build/T1-again': answer,
+  });
+  expect(stepOf(run, 'review-1/inspector').text).toMatch(/Refused changes.*It uses a class/s);
+  expect(statuses(run)).toEqual(['not_done', 'verified']);
+});
+
 test('killed during its checks, the same command goes on from there, and builds nothing twice', async () => {
   const hangsOnce = 'test -e "$HOME/began" || { touch "$HOME/began"; sleep 600; }';
   const box = plannedShop({
@@ -230,7 +292,7 @@ test('killed during its checks, the same command goes on from there, and builds 
 
   const second = await build(box);
   expect([second.run, second.steps.map(({ id }) => id)]).toEqual([first.run, ['review-1/inspector']]);
-  expect(second.json).toMatchObject({ outcome: 'verified', changed: ['web/cart.html'] });
+  expect(second.json).toMatchObject({ outcome: 'assumed', changed: ['web/cart.html'] });
 });
 
 test("another tool's plan is built in turn, and its must-haves are at best assumed", async () => {

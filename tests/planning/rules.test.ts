@@ -94,5 +94,5 @@ test.each([
   const work = { file: { plan: readPlan(planOf(), 'plan') }, tasks: [{ id: 'T1', status: built }] };
   const commands = passed === undefined ? [] : [{ command: design.criteria[0].command, passed }];
   const review = verdict && { must_haves: [{ id: 'M1', verdict, evidence: [{ status }] }] };
-  expect(assess('M1', work, { commands, review }).status).toBe(expected);
+  expect(assess('M1', work, { commands, idle: [], review }).status).toBe(expected);
 });

@@ -1,6 +1,7 @@
 // Pieces that the answers of planning and implementing share.
 import * as z from 'zod';
 import { filled, word } from '../base/schemas.ts';
+import { clip } from '../base/text.ts';
 import type { CheckedCitation } from '../evidence/citation.ts';
 
 /** `[m1]` is `M1`. */
@@ -30,5 +31,8 @@ export const numbered = <Item extends object>(letter: string, items: readonly It
 
 export const withId = <Item extends { id: string }>(items: readonly Item[] | undefined, id: string): Item | undefined =>
   items?.find((item) => item.id === id);
+
+/** Enough to tell an entry by, where its whole text stands elsewhere. */
+export const caption = (text: string): string => clip(text, 100);
 
 export const holds = ({ status }: CheckedCitation): boolean => status === 'verified' || status === 'moved';

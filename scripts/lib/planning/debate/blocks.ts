@@ -1,5 +1,6 @@
 // The parts that a plan and its run's report both show.
 import { type Block, blocks, exhibits, facts, list, type Tone, table, text } from '../../report/document.ts';
+import { caption } from '../answers.ts';
 import type { Debate } from './debate.ts';
 import type { Decision } from './decide.ts';
 import { costOf, type Design } from './design.ts';
@@ -33,7 +34,7 @@ export const costBlocks = ({ tasks, running_cost }: Design): Block[] =>
     table(
       ['Task', 'Size', 'Confidence', 'Effort'],
       [
-        ...tasks.map((task) => [`${task.id} ${task.title}`, task.size, task.confidence, costOf([task])]),
+        ...tasks.map((task) => [caption(`${task.id} ${task.title}`), task.size, task.confidence, costOf([task])]),
         ['Total', '', '', costOf(tasks)],
       ],
     ),
@@ -55,10 +56,15 @@ export const roundBlocks = ({ verdict, points, citations, gaps }: Round): Block[
     ...evidenceBlocks(citations),
   );
 
+/** Each place once, with all who cited it. */
 export function evidenceBlocks(citations: Round['citations']): Block[] {
-  const distinct = new Map(citations.map((each) => [`${each.path}:${each.line}:${each.status}:${each.note}`, each]));
-  return blocks(distinct.size > 0 && text('Evidence, as code found it:'), exhibits([...distinct.values()]));
+  const placeOf = ({ path, line, status }: Round['citations'][number]): string => `${path}:${line}:${status}`;
+  const merged = [...new Map(citations.map((each) => [placeOf(each), each]))].map(([place, citation]) => {
+    const roles = citations.flatMap((each) => (placeOf(each) === place ? each.note : []));
+    return { ...citation, note: [...new Set(roles)].join(', ') };
+  });
+  return blocks(merged.length > 0 && text('Evidence, as code found it:'), exhibits(merged));
 }
 
-export const captioned = (caption: string, items: string[]): Block[] =>
-  blocks(items.length > 0 && text(caption), list(items));
+export const captioned = (lead: string, items: string[]): Block[] =>
+  blocks(items.length > 0 && text(lead), list(items));

@@ -5,6 +5,7 @@ import { blocks, list, type Report, type Section, section, table, text } from '.
 import type { Flow } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { remember } from '../../run/steps.ts';
+import { caption } from '../answers.ts';
 import { captioned, costBlocks, decisionBlocks, roundBlocks, STATUSES } from './blocks.ts';
 import type { Debate } from './debate.ts';
 import type { Decision } from './decide.ts';
@@ -70,6 +71,8 @@ function reportOf(debate: Debate, decision: Decision, saved: Saved | null): Repo
       ['Id', 'Must-have', 'Outcome'],
       scope.round.points.map(({ id, claim, outcome }) => [id, claim, outcome]),
     ),
+    ...captioned('Nice to have, and deferred:', niceToHaves(scope).map(caption)),
+    ...captioned('Excluded:', scope.exclusions),
     ...captioned('Conditions:', standing.conditions),
     ...captioned('Risk notes:', debate.riskNotes),
     text(invented > 0 && `${plural(invented, 'citation')} in the debate could not be found; the record marks them.`),
@@ -81,7 +84,6 @@ function reportOf(debate: Debate, decision: Decision, saved: Saved | null): Repo
     verdict: { headline: `${status}: ${frame.feature}, with ${counts}`, tone, blocks: verdict },
     sections: [
       ...section('Approach', text(design.decision), text(design.why)),
-      ...section('Exclusions', list(scope.exclusions)),
       ...section('Cost', ...costBlocks(design)),
       ...section('Accepted risks', list(standing.accepted)),
       ...section('Kill criteria', list(standing.killCriteria)),
@@ -106,7 +108,11 @@ function nextStep(saved: Saved | null): string {
 const resultOf = ({ feature, mode }: Frame, scope: Scope, outcome: string) => ({
   ...{ feature, mode, outcome },
   must_haves: scope.items.map(({ id, requirement, fate }) => ({ id, requirement, status: fate })),
+  nice_to_haves: niceToHaves(scope),
+  exclusions: scope.exclusions,
 });
+
+const niceToHaves = ({ nice_to_haves }: Scope): string[] => nice_to_haves.map(({ requirement }) => requirement);
 
 const experienceOf = ({ feature, mode, brief }: Frame, scope: Scope, status: string): PlanExperience => ({
   task_type: 'plan',

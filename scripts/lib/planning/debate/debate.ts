@@ -1,3 +1,4 @@
+import { clip } from '../../base/text.ts';
 import { type Flow, note } from '../../run/flow.ts';
 import { type Advice, adviceMaterial, takeAdvice } from './advice.ts';
 import type { Design } from './design.ts';
@@ -7,6 +8,9 @@ import { riskRound } from './risk.ts';
 import { riskNotes, type Standing } from './rules.ts';
 import { locked, type Scope, scopeMaterial } from './scope.ts';
 import type { Round, Stage } from './stage.ts';
+
+/** The plan has a longer verdict in full. */
+const MAX_ANNOUNCED = 400;
 
 export interface Debate {
   frame: Frame;
@@ -40,7 +44,9 @@ export function* debateDesign(given: Stage, frame: Frame, scope: Scope): Flow<De
   };
 }
 
-export const announce = (number: number, { title, verdict, gaps }: Round): Flow<void> =>
-  note(`round-${number}/verdict`, [`Round ${number}, ${title.toLowerCase()}:`, verdict ?? 'held.', ...gaps].join(' '));
+export function announce(number: number, { title, verdict, gaps }: Round): Flow<void> {
+  const words = [`Round ${number}, ${title.toLowerCase()}:`, clip(verdict ?? 'held.', MAX_ANNOUNCED), ...gaps];
+  return note(`round-${number}/verdict`, words.join(' '));
+}
 
 const told = (stage: Stage, material: object): Stage => ({ ...stage, context: { ...stage.context, ...material } });

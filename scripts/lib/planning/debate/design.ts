@@ -25,7 +25,11 @@ const criterionSchema = z.object({
 
 const taskSchema = z.object({
   id: id.describe('T1, T2 and so on'),
-  title: filled.describe('what to build, for a builder who was not here'),
+  title: filled.describe('ten words at most'),
+  details: z
+    .string()
+    .optional()
+    .describe('what a builder who was not here must know, beyond the approach and criteria'),
   layer: word(LAYERS).describe('backend is all that is not user interface'),
   size,
   confidence: confidence.describe('in that size'),
@@ -72,6 +76,9 @@ export function costOf(tasks: readonly { size: Size }[]): string {
   const [least, most] = ([0, 1] as const).map((end) => tasks.reduce((sum, task) => sum + DAYS[task.size][end], 0));
   return `${least} to ${most} days`;
 }
+
+export const taskWording = ({ title, details }: Design['tasks'][number]): string =>
+  details ? `${title} — ${details}` : title;
 
 export const withCost = (design: Design): Design & { cost: string } => ({ ...design, cost: costOf(design.tasks) });
 

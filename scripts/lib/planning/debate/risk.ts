@@ -25,8 +25,15 @@ const defenceSchema = z.object({
 });
 
 const judgementSchema = z.object({
-  replies: z.array(z.object({ id, satisfied: z.boolean(), reason: filled })),
-  kill_criteria: z.array(filled).min(1).describe('what, seen while building, should stop the work'),
+  replies: z.array(
+    z.object({
+      id,
+      satisfied: z.boolean(),
+      reason: filled,
+      prefer: word(['architect', 'manager']).catch('architect').optional().describe('whose measure, if both mitigate'),
+    }),
+  ),
+  kill_criteria: z.array(filled).min(1).describe('one to three things that, seen while building, should stop the work'),
   ...recommendation,
   confidence: confidence.describe('in the plan as a whole'),
 });
@@ -34,7 +41,7 @@ const judgementSchema = z.object({
 type Defence = Checked<z.infer<typeof defenceSchema>>;
 type Judgement = z.infer<typeof judgementSchema>;
 type Challenge = ReturnType<typeof challengesIn>[number];
-type Risk = Point<RiskOutcome> & { kind: string; mitigations: string[] };
+type Risk = Point<RiskOutcome> & { kind: string; mitigation?: string };
 
 interface Answers {
   manager?: Defence;
@@ -89,8 +96,10 @@ function riskOf({ id, kind, claim }: Challenge, { manager, architect, advocate }
     ...position('architect', replies[1]),
     ...position('advocate', judged && { ...judged, stance: judged.satisfied ? 'satisfied' : 'not satisfied' }),
   ];
-  const mitigations = replies.flatMap((reply) => (reply?.stance === 'mitigate' ? reply.reason : []));
-  return { id, kind, claim, positions, mitigations, outcome: riskOutcome(replies, judged?.satisfied ?? false) };
+  // The two answer apart, and mostly give the same measure in other words.
+  const preferred = judged?.prefer === 'manager' ? replies : replies.toReversed();
+  const mitigation = preferred.find((reply) => reply?.stance === 'mitigate')?.reason;
+  return { id, kind, claim, positions, mitigation, outcome: riskOutcome(replies, judged?.satisfied ?? false) };
 }
 
 /** What round 2 accepted or left open stays so. The confidences and the advocate's word are this round's. */
@@ -100,7 +109,7 @@ const standingAfter = (before: Standing, risks: Risk[], { manager, architect, ad
   caseAnswered: risks.some(({ kind, outcome }) => kind === 'against building' && outcome !== 'unresolved'),
   unresolved: [...before.unresolved, ...claimsThat(risks, 'unresolved')],
   accepted: [...before.accepted, ...claimsThat(risks, 'accepted')],
-  conditions: [...new Set(risks.flatMap(({ mitigations }) => mitigations))],
+  conditions: [...new Set(risks.flatMap(({ mitigation }) => mitigation ?? []))],
   killCriteria: advocate?.kill_criteria ?? [],
 });
 

@@ -1,7 +1,7 @@
 // What code decides from the debaters' answers. No model's summary enters here.
 import type { Confidence, Size } from '../answers.ts';
 import { type Mode, riskWordsIn } from '../mode.ts';
-import type { Design } from './design.ts';
+import { type Design, taskWording } from './design.ts';
 
 const MOST_BACKEND_TASKS = 5;
 
@@ -64,7 +64,7 @@ export function riskNotes(
   const large = mustHaves.filter(
     ({ id, size }) => isLarge(size) || tasks.some((task) => isLarge(task.size) && task.serves.join() === id),
   );
-  const said = [brief, ...mustHaves.map((item) => item.requirement), ...tasks.map(({ title }) => title)];
+  const said = [brief, ...mustHaves.map((item) => item.requirement), ...tasks.map(taskWording)];
   const words = riskWordsIn(said.join(' '));
   const migrates = words.includes('migration') || data_changes.some(({ kind }) => kind === 'migration');
   const backend = tasks.filter(({ layer }) => layer === 'backend').length;

@@ -22,7 +22,7 @@ const proposalSchema = z.object({
   problem: filled,
   users: filled,
   must_haves: z
-    .array(z.object({ requirement: filled, because: filled, evidence }))
+    .array(z.object({ requirement: filled.describe('one sentence'), because: filled, evidence }))
     .min(1)
     .max(MAX_MUST_HAVES, `at most ${MAX_MUST_HAVES} must-haves; make the others nice-to-haves`),
   nice_to_haves: z.array(z.object({ requirement: filled, cut_if: filled })).default([]),

@@ -58,7 +58,7 @@ export interface Round {
 type Turn<T> = Pick<AgentStep<T>, 'task' | 'values' | 'material' | 'answer'>;
 
 const minutesSchema = z.object({
-  verdict: filled.describe('two to four sentences'),
+  verdict: filled.describe('50 words at most, and no ids such as M1 or R2'),
   items: sentences.describe('the list that your task asks for'),
 });
 

@@ -11,7 +11,7 @@ import type { Notes } from './advice.ts';
 import { captioned, costBlocks, decisionBlocks, evidenceBlocks, roundBlocks } from './blocks.ts';
 import type { Debate } from './debate.ts';
 import type { Decision } from './decide.ts';
-import { type Design, layersOf } from './design.ts';
+import { type Design, layersOf, taskWording } from './design.ts';
 import type { Fate } from './rules.ts';
 import { locked, wording } from './scope.ts';
 
@@ -87,7 +87,7 @@ function taskList({ tasks }: Design, layer: Layer): string {
   const lines = tasks
     .filter((task) => task.layer === layer)
     .flatMap((task) => [
-      entry(task.id, task.title),
+      entry(task.id, taskWording(task)),
       `  - Serves: ${task.serves.join(', ')}`,
       ...(task.after.length > 0 ? [`  - After: ${task.after.join(', ')}`] : []),
       `  - Paths: ${pathSpans(task).join(', ')}`,

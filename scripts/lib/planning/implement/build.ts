@@ -7,11 +7,12 @@ import { agent, all, budget, type Flow } from '../../run/flow.ts';
 import type { Task } from '../plan/read.ts';
 import { inWaves } from '../plan/waves.ts';
 import { settle } from './settle.ts';
+import { unescaped } from './terms.ts';
 import { contradictionSchema, isBuilt, killFaults, killSchema, type Work } from './work.ts';
 
 const builtSchema = z.object({
   status: word(['done', 'blocked']),
-  summary: filled.describe('what you changed and ran, or what stopped you'),
+  summary: filled.describe('in a few sentences: what you changed and ran, or what stopped you'),
   contradiction: contradictionSchema.optional().describe('only if the work goes against the plan'),
   kill: killSchema.optional().describe("only if one of the plan's kill criteria has come true"),
 });
@@ -62,24 +63,26 @@ function* afterRuling(work: Work, turn: Turn, first: Built): Flow<Built> {
   const values = { ...turn.values, again: true };
   const second = yield* askBuilder(work, { ...turn, step: `${turn.step}-again`, values, continues: turn.step });
   work.kill = second.kill;
-  return second;
+  if (kept || second.contradiction?.id !== first.contradiction.id) return second;
+  return { status: 'blocked', summary: `It still goes against the plan: ${second.contradiction.change}` };
 }
 
-const turnFor = ({ tasks }: Work, { id, text, layer, serves, paths }: Task): Turn => ({
+const turnFor = ({ file, tasks }: Work, { id, text, layer, serves, paths }: Task): Turn => ({
   step: `build/${id}`,
   task: 'planning/build',
   values: { layer, [layer]: true },
   material: {
-    'Your task': { task: text, serves, paths },
+    'Your task': unescaped(file, text),
+    'Its must-haves and paths': { serves, paths },
     'Built so far': tasks.filter(({ status }) => status === 'built'),
   },
 });
 
-function* askBuilder({ file, constraints, settlements }: Work, { step, material, ...turn }: Turn): Flow<Built> {
+function* askBuilder({ file, terms, constraints, settlements }: Work, { step, material, ...turn }: Turn): Flow<Built> {
   const outcome = yield* agent(step, {
     ...turn,
     role: 'builder',
-    material: { ...material, Rulings: settlements, Constraints: constraints, 'The plan': file.text },
+    material: { ...material, Rulings: settlements, Constraints: constraints, 'The plan': terms },
     answer: json(builtSchema, ({ kill }) => killFaults(file.plan, kill)),
   });
   return outcome.ok ? outcome.value : { status: 'blocked', summary: `The builder gave no answer (${outcome.reason}).` };

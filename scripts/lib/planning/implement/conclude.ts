@@ -6,6 +6,7 @@ import { emit, remember } from '../../run/steps.ts';
 import type { PlanFile } from '../plan/file.ts';
 import type { Inspection } from './inspect.ts';
 import { guardPlan } from './keep-lock.ts';
+import { savePatch } from './patch.ts';
 import { implementReport } from './report.ts';
 import { assess, findingsIn, outcomeOf } from './rules.ts';
 import { changesOf } from './strays.ts';
@@ -19,6 +20,7 @@ export const taskOf = (file: PlanFile): string =>
 export function* conclude(work: Work, inspection: Inspection): Flow<Conclusion> {
   yield* guardPlan('report', work);
   const { changed, outside } = yield* changesOf('report/changes', work);
+  yield* savePatch('report/patch', work, 'changes.patch', changed);
   work.strays.push(...outside.map((path) => ({ path, fate: 'left' as const })));
 
   const { file, tasks, strays, settlements, reworks } = work;

@@ -13,6 +13,9 @@ import type { Snapshot } from '../../workspace/snapshot.ts';
 import { changedPaths, diffTrees } from '../../workspace/trees.ts';
 import { answeredOnce, id } from '../answers.ts';
 import { sortChanges } from '../plan/check.ts';
+import type { Entry } from '../plan/read.ts';
+import { idleAmong } from './idle.ts';
+import { unescaped } from './terms.ts';
 import { killFaults, killSchema, type Work } from './work.ts';
 
 const MAX_SHOWN_DIFF = 100_000;
@@ -26,11 +29,13 @@ const reviewSchema = z.object({
 export interface Inspection {
   /** Those that were run. */
   commands: CommandResult[];
+  /** Those of them that pass without the change too. */
+  idle: string[];
   suite: SuiteComparison | null;
   review: Checked<z.infer<typeof reviewSchema>> | null;
 }
 
-export const UNINSPECTED: Inspection = { commands: [], suite: null, review: null };
+export const UNINSPECTED: Inspection = { commands: [], idle: [], suite: null, review: null };
 
 export function* inspect(round: number, work: Work): Flow<Inspection> {
   const snapshot = yield* takeSnapshot(`check-${round}/snapshot`);
@@ -51,25 +56,29 @@ function* runChecks(name: string, { file, settings, approved, base }: Work, tree
   const commands = yield* action(`${name}/acceptance`, ({ project, run, abort }) =>
     runCommands(project, { ...job(run, abort), tree, commands: wanted }),
   );
+  const passing = commands.flatMap(({ command, passed }) => (passed ? command : []));
+  const idle = yield* action(`${name}/idle`, ({ project, run, abort }) =>
+    idleAmong(project, { ...job(run, abort), base, tree, commands: passing }),
+  );
   const suite = yield* action(`${name}/suite`, ({ project, run, abort }) =>
     whole && approved.includes(whole)
       ? compareSuite(project, { ...job(run, abort), base, fix: tree, suite: whole })
       : null,
   );
 
-  const failures = commands.filter(({ passed }) => !passed).length;
+  const failures = commands.length - passing.length;
   const event = { skill: 'implement', check: 'acceptance', tests: commands.length, failures };
   if (commands.length > 0) yield* emit(`${name}/event`, failures > 0 ? 'test_failed' : 'test_passed', event);
-  return { commands, suite };
+  return { commands, idle, suite };
 }
 
 function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): Flow<Inspection['review']> {
-  const { plan, text } = work.file;
+  const { plan } = work.file;
   const diff = yield* action(`${name}/diff`, async ({ project }) => {
     const { changed } = sortChanges(work.file, await changedPaths(project, work.base, snapshot.tree));
     return clip(await diffTrees(project, work.base, snapshot.tree, { paths: changed }), MAX_SHOWN_DIFF);
   });
-  const listing = (entries: typeof plan.mustHaves) => entries.map(({ id, text }) => ({ id, text }));
+  const listing = (entries: Entry[]) => entries.map(({ id, text }) => ({ id, text: unescaped(work.file, text) }));
   const outcome = yield* agent(`${name}/inspector`, {
     role: 'inspector',
     task: 'planning/review',
@@ -78,7 +87,9 @@ function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): 
       Exclusions: listing(plan.exclusions),
       'Acceptance commands': checks.commands.map(({ command, passed }) => ({ command, passed })),
       Suite: checks.suite?.reason,
-      'The plan': text,
+      'Tests that the change rewrote, and fails as they were': checks.suite?.old_form_failures,
+      'Refused changes': work.settlements.flatMap(({ kept, change }) => (kept ? [] : change)),
+      'The plan': work.terms,
       'The change': diff || 'No file was changed.',
     },
     answer: json(reviewSchema, ({ must_haves, exclusions, kill }) => [

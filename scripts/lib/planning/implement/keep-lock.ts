@@ -7,6 +7,7 @@ import { action, type Flow, note } from '../../run/flow.ts';
 import { type Amendment, amendPlan } from '../plan/amend.ts';
 import { openPlan, type PlanFile, recordedLock } from '../plan/file.ts';
 import { changesBetween, hashesOf, lockOf } from '../plan/lock.ts';
+import { termsOf } from './terms.ts';
 import type { Work } from './work.ts';
 
 /** Takes up an edit that leaves the lock alone or was confirmed as an amendment, and undoes any other. */
@@ -20,7 +21,7 @@ export function* guardPlan(name: string, work: Work): Flow<void> {
     writeText(target, text);
     return { kept: existsSync(kept) ? ` The edited text is in ${kept}.` : '' };
   });
-  if (file) work.file = file;
+  if (file) takeUp(work, file);
   else
     yield* note(`${name}/plan-restored`, `The lock of ${path} was broken during the run, so it was put back.${kept}`);
 }
@@ -28,9 +29,15 @@ export function* guardPlan(name: string, work: Work): Flow<void> {
 export function* amend(name: string, work: Work, amendment: Amendment): Flow<void> {
   yield* guardPlan(name, work);
   const { file } = work;
-  work.file = yield* action(`${name}/write`, ({ run, key }) =>
+  const amended = yield* action(`${name}/write`, ({ run, key }) =>
     amendPlan(file, lockOf(file.plan), amendment, { run, key }),
   );
+  takeUp(work, amended);
+}
+
+function takeUp(work: Work, file: PlanFile): void {
+  if (file.plan.amendments > work.file.plan.amendments) work.terms = termsOf(file);
+  work.file = file;
 }
 
 function stillLocked(ours: PlanFile, target: string): PlanFile | undefined {

@@ -10,6 +10,7 @@ import { inspect, UNINSPECTED } from './inspect.ts';
 import { findingsIn } from './rules.ts';
 import { settleExclusions } from './settle.ts';
 import { holdToScope } from './strays.ts';
+import { termsOf } from './terms.ts';
 import type { Settings, Work } from './work.ts';
 
 const MAX_REWORKS = 2;
@@ -61,5 +62,6 @@ function* prepare({ file, verification, settings }: ImplementInput): Flow<Work> 
   const why = "Run the plan's commands to check the work, in a throwaway copy? Without them nothing is verified.";
   const approved = (yield* approval('lock/commands', { why, commands })) ? commands : [];
   const base = yield* action('lock/base', ({ project }) => captureTree(project));
-  return { file, settings, cast, constraints, approved, base, tasks: [], settlements: [], strays: [], reworks: 0 };
+  const progress = { tasks: [], settlements: [], strays: [], reworks: 0 };
+  return { file, terms: termsOf(file), settings, cast, constraints, approved, base, ...progress };
 }

@@ -1,4 +1,4 @@
-import { plural } from '../../base/text.ts';
+import { listed, plural } from '../../base/text.ts';
 import { outputTitle, suiteBlocks, suiteSummary } from '../../proof/blocks.ts';
 import {
   type Block,
@@ -13,10 +13,12 @@ import {
   table,
   text,
 } from '../../report/document.ts';
-import { withId } from '../answers.ts';
+import { caption, withId } from '../answers.ts';
+import type { PlanFile } from '../plan/file.ts';
 import type { Entry } from '../plan/read.ts';
 import type { Inspection } from './inspect.ts';
-import { type Assessment, brokenExclusions, type Outcome } from './rules.ts';
+import { type Assessment, brokenExclusions, type Outcome, trialOf } from './rules.ts';
+import { unescaped } from './terms.ts';
 import type { Work } from './work.ts';
 
 interface Account {
@@ -25,6 +27,10 @@ interface Account {
   mustHaves: Assessment[];
   changed: string[];
 }
+
+const MAX_NAMED_FILES = 8;
+
+const PATCH = "`changes.patch` in the run's folder holds these edits, apart from your own.";
 
 const HEADLINES: Record<Outcome, [string, Tone]> = {
   verified: ['Built and verified', 'good'],
@@ -46,7 +52,7 @@ export function implementReport(work: Work, inspection: Inspection, account: Acc
   const verified = mustHaves.filter(({ status }) => status === 'verified').length;
   const headline = `${words}: ${feature}, ${verified} of ${plural(mustHaves.length, 'must-have')} verified`;
   const judged = [...(review?.must_haves ?? []), ...(review?.exclusions ?? [])];
-  const tasks = work.tasks.map(({ id, status, summary }) => [label(work.file.plan.tasks, id), status, summary]);
+  const tasks = work.tasks.map(({ id, status, summary }) => [label(work.file, 'tasks', id), status, summary]);
   const outputs = commands.map(
     (result): Block => ({
       type: 'verbatim',
@@ -71,7 +77,7 @@ export function implementReport(work: Work, inspection: Inspection, account: Acc
         exhibits(judged.flatMap(({ id, evidence }) => evidence.map((citation) => ({ ...citation, note: id })))),
       ),
       ...section('Arbitration', list(work.settlements.map(({ id, change, ruling }) => `${id}: ${change} ${ruling}`))),
-      ...section('Changed files', list(changed.map((path) => `\`${path}\``))),
+      ...section('Changed files', list(changed.map((path) => `\`${path}\``)), text(changed.length > 0 && PATCH)),
     ],
   };
 }
@@ -80,15 +86,17 @@ function verdictBlocks(work: Work, inspection: Inspection, { mustHaves, changed 
   const { file, kill, strays, settlements, reworks, settings } = work;
   const strayed = (wanted: string): string =>
     strays.flatMap(({ path, fate }) => (fate === wanted ? `\`${path}\`` : [])).join(', ');
+  const keepsExclusions = Boolean(inspection.review?.exclusions.length) && brokenExclusions(inspection).length === 0;
   const noSuite = settings.suite ? 'Not run.' : 'Not run: the plan names none, and --suite was not given.';
   return blocks(
-    text(kill && `${label(file.plan.killCriteria, kill.id)} Observed: ${kill.observed}`),
+    text(kill && `${wording(file, 'killCriteria', kill.id)} Observed: ${kill.observed}`),
     exhibits(kill?.evidence ?? []),
     table(
       ['Must-have', 'Status', 'Why'],
-      mustHaves.map(({ id, status, reason }) => [label(file.plan.mustHaves, id), STATUSES[status], reason]),
+      mustHaves.map(({ id, status, reason }) => [label(file, 'mustHaves', id), STATUSES[status], reason]),
     ),
     list([
+      ...leftToCheck(file, inspection, mustHaves),
       ...work.tasks.flatMap(({ id, status, summary }) => (status === 'blocked' ? `${id} is blocked: ${summary}` : [])),
       ...brokenExclusions(inspection).map(({ id, reason }) => `Exclusion ${id} is broken: ${reason}`),
       ...settlements.map(
@@ -98,7 +106,9 @@ function verdictBlocks(work: Work, inspection: Inspection, { mustHaves, changed 
     facts({
       Suite: inspection.suite ? suiteSummary(inspection.suite) : noSuite,
       'New tests that fail': inspection.suite?.new_failures.join(', '),
-      Changed: `${plural(changed.length, 'file')} in the working tree, not committed`,
+      Exclusions: keepsExclusions && 'The reviewer finds none broken.',
+      'Changed, and not committed': filesIn(changed),
+      'Outside the plan': strays.length === 0 && 'Nothing.',
       'Outside the plan, reverted': strayed('reverted'),
       'Outside the plan, added to it': strayed('amended'),
       'Outside the plan, still there': strayed('left'),
@@ -107,5 +117,24 @@ function verdictBlocks(work: Work, inspection: Inspection, { mustHaves, changed 
   );
 }
 
-const label = (entries: readonly Entry[], id: string): string =>
-  withId(entries, id)?.text.replace(/ — BECAUSE .*?(?= — EXCEPT |$)/, '') ?? id;
+/** The criteria that no command settled, in full, since the user has to. */
+function leftToCheck(file: PlanFile, inspection: Inspection, mustHaves: readonly Assessment[]): string[] {
+  const isAssumed = (id: string): boolean => withId(mustHaves, id)?.status === 'assumed';
+  return file.plan.criteria
+    .filter((criterion) => criterion.serves.some(isAssumed) && trialOf(criterion, inspection) !== 'passed')
+    .map(({ text, command }) => unescaped(file, `Yours to check: ${text}${command ? ` Run: \`${command}\`` : ''}`));
+}
+
+function filesIn(paths: readonly string[]): string {
+  const named = paths.slice(0, MAX_NAMED_FILES).map((path) => `\`${path}\``);
+  const more = paths.length - named.length;
+  return listed(more > 0 ? [...named, `${more} more`] : named) || 'Nothing.';
+}
+
+type List = 'mustHaves' | 'tasks' | 'killCriteria';
+
+const wording = (file: PlanFile, list: List, id: string): string =>
+  unescaped(file, withId<Entry>(file.plan[list], id)?.text ?? id);
+
+/** Without a must-have's reason or a task's details. */
+const label = (file: PlanFile, list: List, id: string): string => caption(wording(file, list, id).replace(/ — .*/, ''));

@@ -2,7 +2,7 @@
 import { listed } from '../../base/text.ts';
 import type { CommandResult } from '../../proof/types.ts';
 import { holds, withId } from '../answers.ts';
-import type { Plan } from '../plan/read.ts';
+import type { Criterion, Plan } from '../plan/read.ts';
 import type { Inspection } from './inspect.ts';
 import { isBuilt, type Work } from './work.ts';
 
@@ -14,32 +14,45 @@ export interface Assessment {
 
 export type Outcome = 'verified' | 'assumed' | 'incomplete' | 'killed';
 
+type Trial = 'passed' | 'failed' | 'not run' | 'by hand';
+
 type Progress = Pick<Work, 'tasks'> & { file: { plan: Plan } };
 
-export function assess(id: string, work: Progress, { commands, review }: Inspection): Assessment {
+export function assess(id: string, work: Progress, inspection: Inspection): Assessment {
   const criteria = work.file.plan.criteria.filter(({ serves }) => serves.includes(id));
-  const resultOf = (command: string | null) => commands.find((result) => result.command === command);
-  const failed = criteria.filter(({ command }) => resultOf(command)?.passed === false).map((each) => each.id);
-  const unrun = criteria.filter(({ command }) => !resultOf(command)).map((each) => each.id);
+  const those = (wanted: Trial, words: string): string | false => {
+    const ids = criteria.filter((each) => trialOf(each, inspection) === wanted).map((each) => each.id);
+    return ids.length > 0 && `${listed(ids)} ${words}`;
+  };
   const unbuilt = unbuiltFor(id, work);
-  const judged = withId(review?.must_haves, id);
+  const judged = withId(inspection.review?.must_haves, id);
 
   const faults = [
     unbuilt.length > 0 && `Not built: ${listed(unbuilt)}.`,
-    failed.length > 0 && `The command of ${listed(failed)} fails.`,
+    those('failed', 'failed.'),
     judged?.verdict === 'not_met' && `The reviewer finds it unmet: ${judged.reason}`,
   ].filter(Boolean);
   if (faults.length > 0) return { id, status: 'not_done', reason: faults.join(' ') };
 
+  const met = judged?.verdict === 'met';
+  const showsNothing = criteria.every(({ command }) => command && inspection.idle.includes(command));
+  const grounds = [those('passed', 'passed.'), met && 'The reviewer finds it met.'].filter(Boolean);
   const doubts = [
     criteria.length === 0 && 'It has no acceptance criterion.',
-    unrun.length > 0 && `No command was run for ${listed(unrun)}.`,
+    those('by hand', 'can only be checked by hand.'),
+    those('not run', 'did not run.'),
+    criteria.length > 0 && showsNothing && "Its commands pass without this run's change too.",
     !judged && 'No reviewer judged it.',
     judged?.verdict === 'unsure' && `The reviewer is unsure: ${judged.reason}`,
-    judged?.verdict === 'met' && !judged.evidence.some(holds) && "None of the reviewer's citations holds.",
+    met && !judged.evidence.some(holds) && "None of the reviewer's citations holds.",
   ].filter(Boolean);
-  if (doubts.length > 0) return { id, status: 'assumed', reason: doubts.join(' ') };
-  return { id, status: 'verified', reason: `${listed(criteria.map((each) => each.id))} passed. ${judged?.reason}` };
+  return { id, status: doubts.length > 0 ? 'assumed' : 'verified', reason: [...grounds, ...doubts].join(' ') };
+}
+
+export function trialOf({ command }: Criterion, { commands }: Inspection): Trial {
+  const result = commands.find((each) => each.command === command);
+  if (!result) return command ? 'not run' : 'by hand';
+  return result.passed ? 'passed' : 'failed';
 }
 
 /** What a builder should mend. What fails only because its task was never built is no matter for rework. */

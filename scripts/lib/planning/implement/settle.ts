@@ -11,7 +11,7 @@ const MAX_ARBITRATIONS = 3;
 /** Whether a change that goes against the plan is kept. The council can refuse it; only the user can amend the plan. */
 export function* settle(work: Work, contradiction: Contradiction): Flow<boolean> {
   const { id, change, why } = contradiction;
-  const { plan, text } = work.file;
+  const { plan } = work.file;
   const number = work.settlements.length + 1;
   const name = `arbitration-${number}`;
   const intent = withId([...plan.mustHaves, ...plan.exclusions], id)?.text ?? "The plan's technical approach";
@@ -20,7 +20,7 @@ export function* settle(work: Work, contradiction: Contradiction): Flow<boolean>
     'ORIGINAL INTENT': intent,
     CHANGE: change,
     REASON: why,
-    PLAN: text,
+    PLAN: work.terms,
   };
   const { decision, debug_log_entry: ruling } =
     number > MAX_ARBITRATIONS

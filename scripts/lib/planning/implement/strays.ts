@@ -1,11 +1,10 @@
 // Holds this run's own changes against the plan's paths.
-import { join } from 'node:path';
-import { writeText } from '../../base/files.ts';
 import { action, type Flow, note, question } from '../../run/flow.ts';
 import { restorePaths } from '../../workspace/merge.ts';
-import { captureTree, changedPaths, diffTrees } from '../../workspace/trees.ts';
+import { captureTree, changedPaths } from '../../workspace/trees.ts';
 import { sortChanges } from '../plan/check.ts';
 import { amend, guardPlan } from './keep-lock.ts';
+import { savePatch } from './patch.ts';
 import type { Work } from './work.ts';
 
 /** Has each stray file reverted or added to the plan. */
@@ -40,12 +39,8 @@ function* choose(name: string, outside: string[]): Flow<string[]> {
 }
 
 /** The patch is a step of its own, so that a repeat of the revert cannot replace it with an empty one. */
-function* revert(name: string, { base }: Work, paths: string[]): Flow<void> {
-  const patch = yield* action(`${name}/patch`, async ({ project, folder }) => {
-    const file = join(folder, `${name}-reverted.patch`);
-    writeText(file, await diffTrees(project, base, await captureTree(project), { paths }));
-    return file;
-  });
-  yield* action(`${name}/revert`, ({ project }) => restorePaths(project, base, paths));
-  yield* note(`${name}/reverted`, `Reverted. What was taken out is in ${patch}.`);
+function* revert(name: string, work: Work, paths: string[]): Flow<void> {
+  const patch = yield* savePatch(`${name}/patch`, work, `${name}-reverted.patch`, paths);
+  yield* action(`${name}/revert`, ({ project }) => restorePaths(project, work.base, paths));
+  yield* note(`${name}/reverted`, `Reverted. \`git apply\` brings it back from ${patch}.`);
 }

@@ -39,6 +39,8 @@ interface Settlement extends Contradiction {
 export interface Work {
   /** As last locked: amendments replace it. */
   file: PlanFile;
+  /** The plan as models read it. Only an amendment changes it, so no builder can reword what it is judged by. */
+  terms: string;
   settings: Settings;
   cast: Cast;
   constraints: string[];
