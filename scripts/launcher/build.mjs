@@ -20,7 +20,7 @@ export async function build(command) {
   const { outputFiles, metafile } = await esbuild.build({
     entryPoints: [`scripts/${command}.ts`],
     absWorkingDir: installRoot,
-    plugins: holder === installRoot ? [] : [packagesFrom(holder)],
+    plugins: [withoutJsYaml, ...(holder === installRoot ? [] : [packagesFrom(holder)])],
     bundle: true,
     platform: 'node',
     format: 'cjs',
@@ -28,6 +28,8 @@ export async function build(command) {
     supported: { 'dynamic-import': false },
     // places.mjs finds the install folder from its own address, and no other module depends on its own.
     define: { 'import.meta.url': JSON.stringify(pathToFileURL(join(installRoot, 'scripts/lib/base/places.mjs')).href) },
+    // zod would compile each schema on first use, which costs a short-lived command more than it saves.
+    banner: { js: '"use strict"; globalThis.__zod_globalConfig = { jitless: true };' },
     minifyWhitespace: true,
     legalComments: 'none',
     metafile: true,
@@ -48,6 +50,19 @@ export async function build(command) {
     code: `(function (require, module, __filename) {${outputFiles[0]?.text}\n})`,
   };
 }
+
+/**
+ * gray-matter loads js-yaml at once, and never uses it, since we always pass our own YAML engine.
+ * @type {import('esbuild').Plugin}
+ */
+const withoutJsYaml = {
+  name: 'without-js-yaml',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]js-yaml[\\/]index\.js$/ }, () => ({
+      contents: 'exports.safeLoad = exports.safeDump = () => {};',
+    }));
+  },
+};
 
 /**
  * Resolves our imports from the holder alone: a half-finished or foreign node_modules may lie nearer.

@@ -81,7 +81,7 @@ export function sandbox({ files = { 'README.md': '# Sample\n' }, git = true, pro
 }
 
 export function removeSandboxes() {
-  for (const top of made.splice(0)) rmSync(top, { recursive: true, force: true, maxRetries: 5 });
+  for (const top of made.splice(0)) rmSync(top, { recursive: true, force: true, maxRetries: 10 });
 }
 
 /** Resolves with the first truthy value of `look`. The test's own time-out is the limit. */

@@ -39,7 +39,7 @@ export function letterOf({ members, seed }: Sitting, key: string): string {
 function roundMaterial(sitting: Sitting, round: Round, reader: Member): [string, unknown][] {
   const lettered = answered(round).map((vote) => ({ vote, letter: letterOf(sitting, vote.member) }));
   const answers = lettered
-    .sort((a, b) => a.letter.localeCompare(b.letter))
+    .sort((a, b) => (a.letter < b.letter ? -1 : 1))
     .flatMap(({ vote, letter }): [string, unknown][] => {
       const heading = `Round ${round.number}, ${vote.member === reader.key ? 'your own answer' : `peer ${letter}`}`;
       return [

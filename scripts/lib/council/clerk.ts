@@ -76,7 +76,7 @@ export function ballotsFor(sitting: Sitting, votes: readonly Vote[]): object[] {
     };
     return vote.ballot ? [shown] : [];
   });
-  return lettered.sort((a, b) => a.ballot.localeCompare(b.ballot));
+  return lettered.sort((a, b) => (a.ballot < b.ballot ? -1 : 1));
 }
 
 /** Each of these votes must stand in exactly one group, and no other may. */

@@ -8,6 +8,7 @@ import { type CitedSnapshot, MAX_CITED_BYTES, projectPaths, readDependency } fro
 const HISTORY = /^(?:git[ :]|commit\b|\.git(?:\/|$)|(?:HEAD|[0-9a-f]{7,40})(?:[~^]\d*)*(?:$|[: ]))/;
 const BEST_FIRST: CitationStatus[] = ['verified', 'moved', 'unchecked', 'not_found'];
 const MAX_NAMESAKES = 20;
+const MAX_KEPT_READS = 200;
 
 type Judge = (citation: Citation) => CheckedCitation;
 
@@ -37,7 +38,7 @@ async function openFiles(project: Project, snapshot: CitedSnapshot, paths: strin
   const wanted = [...new Set(paths)].filter(Boolean);
   const judges = new Map<string, Judge>();
   if (wanted.length === 0) return judges;
-  const files = await readFiles(project, snapshot.tree, wanted);
+  const files = await readOnce(project, snapshot.tree, wanted);
   for (const path of wanted) {
     const bytes = files.get(path) ?? readDependency(path, project, snapshot);
     if (!bytes) continue;
@@ -45,6 +46,18 @@ async function openFiles(project: Project, snapshot: CitedSnapshot, paths: strin
     judges.set(path, bytes.length > MAX_CITED_BYTES ? tooLarge : citationJudge(path, asText(bytes)));
   }
   return judges;
+}
+
+/** The reads of the latest tree, by path. The seats of a round mostly cite the same few files. */
+let latest = { tree: '', reads: new Map<string, Promise<Map<string, Buffer>>>() };
+
+async function readOnce(project: Project, tree: string, paths: string[]): Promise<Map<string, Buffer | undefined>> {
+  if (latest.tree !== tree || latest.reads.size > MAX_KEPT_READS) latest = { tree, reads: new Map() };
+  const { reads } = latest;
+  const fresh = paths.filter((path) => !reads.has(path));
+  const reading = readFiles(project, tree, fresh);
+  for (const path of fresh) reads.set(path, reading);
+  return new Map(await Promise.all(paths.map(async (path) => [path, (await reads.get(path))?.get(path)] as const)));
 }
 
 /** `db.ts` or `Src/DB.ts` for `src/db.ts`. */

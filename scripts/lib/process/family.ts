@@ -56,14 +56,26 @@ export function exitOnSignals(): void {
   }
 }
 
+/** Processes that bear no mark. Ids are not reused within a second, so seats that end together share one search. */
+let strangers = { since: 0, pids: new Set<string>() };
+
 function signalMarked(mark: string | undefined, signal: NodeJS.Signals): void {
   if (!mark || process.platform !== 'linux') return;
-  for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
-    try {
-      if (readFileSync(`/proc/${pid}/environ`).includes(`${MARK_VARIABLE}=${mark}`)) send(Number(pid), signal);
-    } catch {
-      // It has ended, or is another user's.
-    }
+  if (Date.now() - strangers.since > 1000) strangers = { since: Date.now(), pids: new Set() };
+  for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name) && !strangers.pids.has(name))) {
+    const environment = environmentOf(pid);
+    if (environment?.includes(`${MARK_VARIABLE}=${mark}`)) send(Number(pid), signal);
+    // An empty one may belong to a process that is just starting its program.
+    else if (environment?.length !== 0 && !environment?.includes(MARK_VARIABLE)) strangers.pids.add(pid);
+  }
+}
+
+/** Nothing if the process has ended, or is the kernel's or another user's. */
+function environmentOf(pid: string): Buffer | undefined {
+  try {
+    return readFileSync(`/proc/${pid}/environ`);
+  } catch {
+    return undefined;
   }
 }
 

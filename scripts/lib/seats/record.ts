@@ -5,10 +5,12 @@ import type { Seat } from './seat.ts';
 import { vendorOf } from './vendors.ts';
 
 const texts = z.array(z.string()).default([]);
+/** Records come from JSON.parse, so walking these values again would only cost time. */
+const anyJson = z.custom<z.core.util.JSONType>();
 const pattern = z.string().refine(compiles, 'expected a regular expression');
 
 /** Dotted paths into an event, each with the value that it must have. */
-const condition = z.record(z.string(), z.json());
+const condition = z.record(z.string(), anyJson);
 const pick = z.strictObject({ when: condition, take: z.string() });
 const complaint = pick.extend({ take: z.union([z.string(), z.array(z.string())]) });
 
@@ -57,8 +59,8 @@ export const cliSchema = z.strictObject({
   input_flag: filled.optional(),
   escape_at: z.boolean().default(false),
   max_brief_chars: z.number().optional(),
-  env: z.record(z.string(), z.json()).default({}),
-  files: z.record(z.string(), z.json()).default({}),
+  env: z.record(z.string(), anyJson).default({}),
+  files: z.record(z.string(), anyJson).default({}),
   keys: words.default([]),
   events: eventsSchema.optional(),
   signs: z

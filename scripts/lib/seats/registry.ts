@@ -9,6 +9,8 @@ import type { Absence } from './seat.ts';
 
 const MAX_RECORD_BYTES = 2 ** 20;
 const registryFolder = join(installRoot, 'registry', 'clis');
+const ownProgramSchema = cliSchema.strip();
+const objectSchema = z.record(z.string(), z.unknown());
 
 export const ownSeatsFolder = (): string => join(configFolder(), 'seats');
 
@@ -61,7 +63,7 @@ function readOwnSeat(path: string, fileKey: string): SeatRecord {
   if ('base_url' in fields) return validate(endpointSchema, fields, path);
   const key = String(fields.key).trim().toLowerCase();
   const adjustsRecipe = !('binary' in fields) && registryKeys().includes(key);
-  if (!('extends' in fields) && !adjustsRecipe) return validate(cliSchema.strip(), fields, path);
+  if (!('extends' in fields) && !adjustsRecipe) return validate(ownProgramSchema, fields, path);
 
   const recipe = String(fields.extends ?? key)
     .trim()
@@ -93,7 +95,7 @@ function extend({ recipe: recipeKey, ...recipe }: CliRecord, fields: Record<stri
 /** `Display-Name` means `display_name`, and a field that is null is not set. */
 function readFields(path: string): Record<string, unknown> {
   const document = parseJson(readText(path, MAX_RECORD_BYTES), path);
-  const fields = Object.entries(validate(z.record(z.string(), z.unknown()), document, path, 'Write one JSON object.'));
+  const fields = Object.entries(validate(objectSchema, document, path, 'Write one JSON object.'));
   const even = (name: string): string => name.trim().replace(/[\s-]+/g, '_');
   return Object.fromEntries(
     fields.flatMap(([name, value]) => (value === null ? [] : [[even(name).toLowerCase(), value]])),
