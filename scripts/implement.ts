@@ -9,7 +9,7 @@ import { collectAnswers } from './lib/cli/replies.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { implement } from './lib/planning/implement/protocol.ts';
 import { findPlan, refuseUnbuildable, unfinishedRun } from './lib/planning/implement/start.ts';
-import type { Settings } from './lib/planning/implement/work.ts';
+import type { WorkSettings } from './lib/planning/implement/work.ts';
 import { verificationText, verifyPlan } from './lib/planning/plan/verify.ts';
 
 protocolMain(
@@ -19,7 +19,7 @@ protocolMain(
     .option('--setup <command>', 'installs or builds before the checks, in their throwaway copy')
     .option('--timeout <seconds>', 'for each command', seconds)
     .option('--seats <keys>', 'seats to review and to arbitrate (default: a subagent reviews)', commaList)
-    .action(async (feature: string | undefined, flags: RunFlags & Settings) => {
+    .action(async (feature: string | undefined, flags: RunFlags & WorkSettings) => {
       if (!flags.subagents) {
         throw badInput('Builders are subagents of the host.', 'Run /implement in an agent that can start them.');
       }

@@ -4,7 +4,7 @@ import { print } from './lib/cli/print.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { planning } from './lib/planning/debate/protocol.ts';
 import { autoMode, plannedCalls } from './lib/planning/mode.ts';
-import { keepSeparator, MAX_REQUEST_BYTES, parseRequest, type Request, USAGE } from './lib/planning/request.ts';
+import { keepSeparator, MAX_REQUEST_BYTES, type PlanRequest, parseRequest, USAGE } from './lib/planning/request.ts';
 
 interface Flags extends RunFlags {
   dryRun?: boolean;
@@ -32,7 +32,7 @@ protocolMain(
   [planning],
 );
 
-function describe({ feature, brief, design, gtm, mode: typed }: Request): void {
+function describe({ feature, brief, design, gtm, mode: typed }: PlanRequest): void {
   const { mode, reason } = typed && typed !== 'auto' ? { mode: typed, reason: `--${typed}` } : autoMode(brief ?? '');
   const calls = plannedCalls(mode, { design, gtm });
   const advice = [design && 'design', gtm && 'go-to-market'].filter(Boolean).join(', ');

@@ -5,6 +5,7 @@ import { readText } from './files.ts';
 import { validate } from './parse.ts';
 import { configFolder, type Project } from './places.mjs';
 import { word, words } from './schemas.ts';
+import { snakeCase } from './text.ts';
 import { parseYaml } from './yaml.ts';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
@@ -50,13 +51,5 @@ function readSettings<Schema extends z.ZodObject>(path: string, schema: Schema):
 function evenKeys(document: unknown): unknown {
   if (typeof document !== 'object' || document === null || Array.isArray(document)) return document;
   const entries = Object.entries(document).filter(([, value]) => value !== null);
-  return Object.fromEntries(
-    entries.map(([key, value]) => [
-      key
-        .trim()
-        .toLowerCase()
-        .replace(/[\s-]+/g, '_'),
-      value,
-    ]),
-  );
+  return Object.fromEntries(entries.map(([key, value]) => [snakeCase(key.trim()), value]));
 }

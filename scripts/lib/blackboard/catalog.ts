@@ -3,6 +3,7 @@
 import { lstatSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { listFolder } from '../base/files.ts';
+import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { type Columns, readCache, writeCache } from './catalog-cache.ts';
 import { draftSchema, type Experience, firstDate, tagOf } from './experience.ts';
@@ -30,7 +31,7 @@ interface Stamped {
   stamp: number;
 }
 
-export interface Catalog {
+interface Catalog {
   size: number;
   cardAt(row: number): Card;
   matrix(): Matrix;
@@ -105,7 +106,7 @@ export function readExperience(project: Project, file: string): Experience | und
 
 function cardText(experience: Experience): string {
   const { id, recorded_at, task_type, tags } = experience;
-  return JSON.stringify([id, recorded_at, tagOf(task_type), tags, [...new Set(signsOf(experience).map(patternId))]]);
+  return JSON.stringify([id, recorded_at, tagOf(task_type), tags, distinct(signsOf(experience).map(patternId))]);
 }
 
 function cardOf(file: string, text: string): Card {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { badInput } from '../base/errors.ts';
+import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import { maskText } from './secrets.ts';
@@ -45,7 +46,7 @@ export const openTask = (project: Project, task: { run: string; skill: string; t
     if (current?.run === run) return {};
     return {
       current_task: { run, skill, description: note(task.task), status: 'running', started_at: new Date().toJSON() },
-      session_metadata: { ...session, skills_invoked: [...new Set([...session.skills_invoked, skill])] },
+      session_metadata: { ...session, skills_invoked: distinct([...session.skills_invoked, skill]) },
     };
   });
 

@@ -16,7 +16,7 @@ const KEY_WINDOW_BYTES = 8 * 2 ** 20;
 // A repository could supply the log as a link to some other file.
 const APPEND = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | (constants.O_NOFOLLOW ?? 0);
 
-export interface EventFilter<Type extends EventType> {
+interface EventFilter<Type extends EventType> {
   since?: Date | string | number;
   types?: readonly Type[];
 }

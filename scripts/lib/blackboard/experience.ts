@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { distinct } from '../base/lists.ts';
 import { filled, word } from '../base/schemas.ts';
 import { clip, oneLine } from '../base/text.ts';
 
@@ -10,7 +11,7 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 
 const tags = z.preprocess(
   (value) => (typeof value === 'string' ? value.split(',') : (value ?? [])),
-  z.array(z.union([z.string(), z.number()])).transform((all) => [...new Set(all.map(tagOf))].filter(Boolean)),
+  z.array(z.union([z.string(), z.number()])).transform((all) => distinct(all.map(tagOf)).filter(Boolean)),
 );
 
 /** What every experience has. Any other field is kept as it came. */

@@ -5,7 +5,7 @@ import { type Experience, type Outcome, outcomeOf, summaryOf, tagOf } from './ex
 import { stalenessCheck } from './staleness.ts';
 
 /** An experience, and how it stands today. */
-export interface Entry {
+export interface ListedExperience {
   id: string;
   summary: string;
   outcome: Outcome | null;
@@ -22,7 +22,7 @@ export interface Filter {
 }
 
 /** Newest first. */
-export function listExperiences(project: Project, filter: Filter & { limit?: number } = {}): Entry[] {
+export function listExperiences(project: Project, filter: Filter & { limit?: number } = {}): ListedExperience[] {
   const cards = [...cardsById(allCards(project)).values()].filter(passes(filter)).sort(oldestFirst).reverse();
   const entryOf = entryMaker(project);
   return cards.slice(0, filter.limit).flatMap(({ file }) => {
@@ -43,7 +43,7 @@ export function passes({ type, tags = [] }: Filter): (card: Card) => boolean {
   return (card) => (!wantedType || card.type === wantedType) && wantedTags.every((tag) => card.tags.includes(tag));
 }
 
-export function entryMaker(project: Project): (experience: Experience) => Entry {
+export function entryMaker(project: Project): (experience: Experience) => ListedExperience {
   const changedFiles = stalenessCheck(project);
   return (experience) => {
     const changed = changedFiles(experience);

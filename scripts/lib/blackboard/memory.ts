@@ -7,7 +7,7 @@ import { digest } from './digest.ts';
 import { draftSchema } from './experience.ts';
 import { fileFinder } from './file-names.ts';
 import type { Filter } from './listing.ts';
-import { type Findings, type Match, search } from './search/search.ts';
+import { type Match, type SearchResult, search } from './search/search.ts';
 import type { NewExperience } from './shapes.ts';
 import { recordExperiences } from './store.ts';
 
@@ -15,7 +15,7 @@ const MOST_MATCHES = 5;
 const MAX_QUOTED_FIELD = 1500;
 const MAX_QUOTED_MATCH = 8000;
 
-export interface Recollection extends Findings {
+export interface Recollection extends SearchResult {
   constraints: string[];
 }
 

@@ -71,7 +71,7 @@ export const implementationSchema = common.extend({
   reworks: z.number().optional(),
 });
 
-export const deliberationSchema = common.extend({
+const deliberationSchema = common.extend({
   task_type: word(['deliberation']),
   domain: z.string().nullish(),
   preset: z.string().optional(),
@@ -85,7 +85,7 @@ type Open<Schema extends z.ZodType> = z.infer<Schema> & Record<string, unknown>;
 export type CouncilExperience = Open<typeof councilSchema>;
 export type BugExperience = Open<typeof bugSchema>;
 export type PlanExperience = Open<typeof planSchema>;
-export type ImplementationExperience = Open<typeof implementationSchema>;
+type ImplementationExperience = Open<typeof implementationSchema>;
 export type DeliberationExperience = Open<typeof deliberationSchema>;
 
 export type NewExperience =

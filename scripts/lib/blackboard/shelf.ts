@@ -13,10 +13,10 @@ export const MAX_FILE_BYTES = 8 * 2 ** 20;
 
 const LOCK = { stale: 5000, retries: { retries: 400, factor: 1.3, minTimeout: 5, maxTimeout: 150, randomize: true } };
 
-export const boardFolder = (project: Project): string => join(project.store, 'blackboard');
+const boardFolder = (project: Project): string => join(project.store, 'blackboard');
 export const experienceFolder = (project: Project): string => join(boardFolder(project), 'experiences');
 
-export type Reading<Value> = { value: Value } | { damage: string };
+type Reading<Value> = { value: Value } | { damage: string };
 
 export function readStored<Value>(path: string, schema: z.ZodType<Value>): Reading<Value> {
   try {

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isInside, readText } from '../base/files.ts';
+import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import type { Experience } from './experience.ts';
 import { maskText } from './secrets.ts';
@@ -18,7 +19,7 @@ export function stalenessCheck(project: Project): (experience: Experience) => st
   return (experience) => {
     const cited = experience.cited ? (citedLinesSchema.safeParse(experience.cited).data ?? []) : [];
     const changed = cited.filter(({ path, quote }) => !source(path).includes(squeezed(quote)));
-    return [...new Set(changed.map(({ path }) => path))];
+    return distinct(changed.map(({ path }) => path));
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Entry } from './listing.ts';
+import type { ListedExperience } from './listing.ts';
 import { councilSchema } from './shapes.ts';
 
 /** A seat's final votes on the verdicts whose outcome is known. */
@@ -11,7 +11,7 @@ export interface TrackRecord {
   opposed_failed: number;
 }
 
-export function trackRecords(entries: Entry[]): TrackRecord[] {
+export function trackRecords(entries: ListedExperience[]): TrackRecord[] {
   const records = new Map<string, TrackRecord>();
   for (const { outcome, experience } of entries) {
     const council = outcome && councilSchema.safeParse(experience).data;

@@ -3,22 +3,22 @@
 import { columns } from '../base/terminal.ts';
 import { clip, listed, oneLine, plural } from '../base/text.ts';
 import { type Context, wording } from './context.ts';
-import type { Entry } from './listing.ts';
+import type { ListedExperience } from './listing.ts';
 import type { Patterns } from './patterns.ts';
-import type { Findings, Match } from './search/search.ts';
-import type { Verdict } from './search/verdict.ts';
+import type { Match, SearchResult } from './search/search.ts';
+import type { MatchVerdict } from './search/verdict.ts';
 import { CATEGORIES } from './signs.ts';
 import type { Receipt } from './store.ts';
 import type { TrackRecord } from './track-record.ts';
 
-const MEANINGS: Record<Verdict, string> = {
+const MEANINGS: Record<MatchVerdict, string> = {
   KNOWN_FIX: 'this failure has a proven fix.',
   LIKELY_MATCH: 'much the same has come up before.',
   WEAK_SIGNAL: 'something related has come up; it may be another matter.',
   NO_MATCH: 'the blackboard holds nothing like this.',
 };
 
-export function findingsText({ verdict, matches }: Findings): string {
+export function findingsText({ verdict, matches }: SearchResult): string {
   const shown = matches.filter((match) => match.verdict !== 'NO_MATCH');
   return [`${verdict}: ${MEANINGS[verdict]}`, ...shown.map(matchText)].join('\n\n');
 }
@@ -40,8 +40,8 @@ function matchText(match: Match): string {
   ].join('\n');
 }
 
-export function entriesText(entries: Entry[]): string {
-  const row = (entry: Entry): string[] => {
+export function entriesText(entries: ListedExperience[]): string {
+  const row = (entry: ListedExperience): string[] => {
     const { task_type, recorded_at } = entry.experience;
     return [entry.id, recorded_at.slice(0, 10), task_type, standing(entry), clip(entry.summary, 80)].map(oneLine);
   };
@@ -50,7 +50,7 @@ export function entriesText(entries: Entry[]): string {
   );
 }
 
-export async function entryText({ experience, outcome, changed }: Entry): Promise<string> {
+export async function entryText({ experience, outcome, changed }: ListedExperience): Promise<string> {
   const { toYaml } = await import('../base/yaml.ts');
   const { format_version: _, ...fields } = experience;
   const notes = [
@@ -111,7 +111,8 @@ export function trackRecordsText(records: TrackRecord[]): string {
   ]);
 }
 
-const standing = ({ outcome, stale }: Entry): string => [outcome, stale && 'stale'].filter(Boolean).join(', ');
+const standing = ({ outcome, stale }: ListedExperience): string =>
+  [outcome, stale && 'stale'].filter(Boolean).join(', ');
 
 const titled = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : [[title, ...lines.map((line) => `  ${oneLine(line)}`)].join('\n')];

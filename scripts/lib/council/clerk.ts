@@ -1,5 +1,6 @@
 // The clerk words and groups what code cannot. It sees the ballots unnamed, and code checks that it placed each once.
 import * as z from 'zod';
+import { distinct } from '../base/lists.ts';
 import { filled } from '../base/schemas.ts';
 import type { AgentStep } from '../run/agent.ts';
 import { json } from '../run/brief/answers.ts';
@@ -87,7 +88,7 @@ export function placementFaults(
 ): string[] {
   const wanted = votes.map(({ member }) => letterOf(sitting, member));
   const placed = groups.flatMap(({ ballots }) => ballots);
-  return [...new Set([...wanted, ...placed])].flatMap((letter) => {
+  return distinct([...wanted, ...placed]).flatMap((letter) => {
     const times = placed.filter((each) => each === letter).length;
     if (!wanted.includes(letter))
       return [`Ballot ${letter} is not one to place. Place ${wanted.join(', ') || 'none'}.`];

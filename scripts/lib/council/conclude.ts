@@ -66,7 +66,7 @@ export function* concludeUnheld(sitting: Sitting, obstacle: string, output: Outp
   };
 }
 
-export function envelopeOf({ sitting, rounds }: CouncilRecord): Envelope {
+function envelopeOf({ sitting, rounds }: CouncilRecord): Envelope {
   const { votes, count } = lastOf(rounds);
   const failed = votes.flatMap(({ member, failure }) => (failure ? failedSeat(member, failure) : []));
   return {

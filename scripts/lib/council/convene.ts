@@ -1,3 +1,4 @@
+import { distinct } from '../base/lists.ts';
 import { clip, decode } from '../base/text.ts';
 import { action, all, type Flow } from '../run/flow.ts';
 import { type Available, absenceLines, findSeats } from '../run/seating.ts';
@@ -9,7 +10,7 @@ import { seedFrom } from './shuffle.ts';
 
 const MAX_HANDOUT_CHARACTERS = 120_000;
 
-export interface Convened {
+interface Convened {
   sitting: Sitting;
   /** Who sits, who does not, and who sees the code. */
   notice: string;
@@ -22,7 +23,7 @@ export interface Convened {
  * sit again, as far as they still may.
  */
 export function* convene(frame: Frame, settings: Settings, before?: readonly Member[]): Flow<Convened> {
-  const wanted = before ? [...new Set(before.flatMap(({ seat }) => seat?.record ?? []))] : settings.seats;
+  const wanted = before ? distinct(before.flatMap(({ seat }) => seat?.record ?? [])) : settings.seats;
   const seats = findSeats('frame/seats', before && wanted.length === 0 ? null : wanted);
   const [available, snapshot] = yield* all([seats, takeSnapshot('frame/snapshot')]);
   const named = new Set(wanted.map((key) => key.toLowerCase()).filter((key) => key !== 'all')).size;

@@ -1,3 +1,4 @@
+import { distinct } from '../base/lists.ts';
 import { isFound } from '../evidence/citation.ts';
 import type { Decision } from '../report/decision.ts';
 import { type CouncilRecord, lastOf, nameOf, optionText, type Vote } from './record.ts';
@@ -41,8 +42,6 @@ export function decisionOf(record: CouncilRecord): Decision {
     reopenIf: said(backers, 'would_change_mind'),
   };
 }
-
-const distinct = (texts: string[]): string[] => [...new Set(texts)];
 
 const said = (votes: readonly Vote[], field: 'top_risk' | 'would_change_mind'): string[] =>
   distinct(votes.flatMap(({ ballot }) => ballot?.[field] ?? []));

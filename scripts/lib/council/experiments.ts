@@ -51,7 +51,7 @@ export function* runExperiments(sitting: Sitting, round: Round, earlier: readonl
   return yield* all(fresh.map((each) => runOne(`experiment-${round.number}/${each.proposer}`, sitting, each)));
 }
 
-export function predictionHolds({ exit_code, output_contains }: Prediction, { code, output }: CommandResult): boolean {
+function predictionHolds({ exit_code, output_contains }: Prediction, { code, output }: CommandResult): boolean {
   return (exit_code ?? code) === code && output.includes(output_contains ?? '');
 }
 

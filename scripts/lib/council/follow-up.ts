@@ -1,4 +1,6 @@
 // One more question to a council that has sat: same frame, same seats, one round, and not blind.
+
+import { distinct } from '../base/lists.ts';
 import { clip, oneLine, plural } from '../base/text.ts';
 import { action, type Flow, note } from '../run/flow.ts';
 import type { Conclusion, Protocol } from '../run/protocol.ts';
@@ -38,7 +40,7 @@ export const followUp: Protocol<FollowUpInput> = {
       ...old,
       question,
       options: options.length > 0 ? options : old.options,
-      constraints: [...new Set([...old.constraints, ...memory.constraints])],
+      constraints: distinct([...old.constraints, ...memory.constraints]),
     };
     const { sitting, notice, obstacle } = yield* convene(frame, { ...settings, rounds: 1 }, members);
     if (obstacle) return yield* concludeUnheld(sitting, obstacle, output);

@@ -1,4 +1,5 @@
 import personas from '../../../registry/personas.json' with { type: 'json' };
+import { distinct } from '../base/lists.ts';
 import { slug } from '../base/text.ts';
 import { type Available, absenceLines, exposureNotice } from '../run/seating.ts';
 import type { Seat } from '../seats/seat.ts';
@@ -38,13 +39,13 @@ export const stillAvailable = (members: readonly Member[], { seats, host }: Avai
 
 /** Says where agreement is weaker than it looks; nothing if every member has a vendor of its own. */
 export function kinship(members: readonly Member[]): string | undefined {
-  const vendors = [...new Set(members.map(({ vendor }) => vendor))];
+  const vendors = distinct(members.map(({ vendor }) => vendor));
   const families = vendors.map((vendor) => members.filter((member) => member.vendor === vendor));
   const sentences = families
     .filter((family) => family.length > 1)
     .map((family) => {
-      const who =
-        family.length === members.length ? `All ${members.length} seats` : family.map(({ name }) => name).join(', ');
+      const everyone = members.length === 2 ? 'Both seats' : `All ${members.length} seats`;
+      const who = family.length === members.length ? everyone : family.map(({ name }) => name).join(', ');
       return `${who} are one model family (${family[0]?.vendor}), so their agreement is of a weaker kind.`;
     });
   return sentences.join(' ') || undefined;

@@ -9,7 +9,7 @@ import { debate, declareCalls } from './debate.ts';
 import type { Frame, Settings } from './record.ts';
 import { earlierLine } from './report/report.ts';
 
-export interface CouncilInput {
+interface CouncilInput {
   frame: Frame;
   settings: Settings;
   output: Output;

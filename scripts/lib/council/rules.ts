@@ -23,7 +23,7 @@ export function mayGoOn(rounds: readonly Round[], settings: Pick<Settings, 'roun
   return rounds.length < settings.rounds && Object.keys(tally).length > 1 && !stopsHere;
 }
 
-export interface Move {
+interface Move {
   vote: Vote;
   from: string;
   to: string;

@@ -37,7 +37,7 @@ export const newEntrySchema = entrySchema.extend({
 const batchSchema = z.object({ format: z.literal(FORMAT), saved: z.number(), entries: z.array(entrySchema) });
 
 export type TranscriptEntry = z.infer<typeof entrySchema>;
-export type NewEntry = z.infer<typeof newEntrySchema>;
+type NewEntry = z.infer<typeof newEntrySchema>;
 
 /** Adds entries to a session, and returns them as stored. A second call with the same `key` changes nothing. */
 export function saveTranscript(

@@ -2,7 +2,7 @@ import type { LoggedEvent } from '../blackboard/event-types.ts';
 
 export type Counts = Record<string, number>;
 
-export interface SeatActivity {
+interface SeatActivity {
   calls: number;
   /** By kind. */
   failures: Counts;

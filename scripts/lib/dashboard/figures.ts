@@ -10,8 +10,9 @@ export const count = (number = 0): string => digits(number);
 
 export const ifAny = (number: number): string => (number > 0 ? count(number) : NONE);
 
-/** "2.5M" */
-export const rough = (number: number): string => number.toLocaleString('en-US', { notation: 'compact' });
+/** "2.5M", or a dash where nothing was reported. */
+export const rough = (number: number): string =>
+  number > 0 ? number.toLocaleString('en-US', { notation: 'compact' }) : NONE;
 
 /** "3 of 4", with a percentage once the sample can bear one. */
 export function share(part: number, whole: number): string {

@@ -1,7 +1,7 @@
 import type { Project } from '../base/places.mjs';
 import type { LoggedEvent } from '../blackboard/event-types.ts';
 import { scanEvents } from '../blackboard/events.ts';
-import { type Entry, listExperiences } from '../blackboard/listing.ts';
+import { type ListedExperience, listExperiences } from '../blackboard/listing.ts';
 import { listPatterns } from '../blackboard/patterns.ts';
 import { type TrackRecord, trackRecords } from '../blackboard/track-record.ts';
 import { Activity } from './activity.ts';
@@ -75,7 +75,7 @@ function sessionTest(id: string): (event: LoggedEvent) => boolean {
   };
 }
 
-const openDecision = ({ id, summary, changed, experience }: Entry): OpenDecision => ({
+const openDecision = ({ id, summary, changed, experience }: ListedExperience): OpenDecision => ({
   id,
   recorded_at: experience.recorded_at,
   summary,

@@ -1,3 +1,4 @@
+import { distinct, sumOf } from '../base/lists.ts';
 import { listed } from '../base/text.ts';
 import type { TrackRecord } from '../blackboard/track-record.ts';
 import { type Block, blocks, type Cell, table, text } from '../report/document.ts';
@@ -35,7 +36,9 @@ export function skillTable(spans: Spans): Block | undefined {
 }
 
 export function marginTable(spans: Spans): Block | undefined {
-  const seen = [...new Set(spans.flatMap(({ activity }) => Object.keys(activity.margins)))].sort().reverse();
+  const seen = distinct(spans.flatMap(({ activity }) => Object.keys(activity.margins)))
+    .sort()
+    .reverse();
   const measures = FIRMEST_FIRST.flatMap((outcome) => seen.filter((margin) => margin.startsWith(outcome))).map(
     (margin): Measure => [margin.replace('_', ' '), (activity) => count(activity.margins[margin])],
   );
@@ -46,14 +49,14 @@ export function seatBlocks(activity: Activity): Block[] {
   const all = Object.entries(activity.seats).sort(([, one], [, other]) => other.calls - one.calls);
   const flagged = (number: number, shown: string): Cell => (number > 0 ? { text: shown, tone: 'warn' } : '0');
   const rows = all.map(([name, { calls, failures, invented_citations: invented, ms, tokens }]) => {
-    const failed = Object.values(failures).reduce((sum, number) => sum + number, 0);
+    const failed = sumOf(Object.values(failures), (times) => times);
     return [
       name,
       count(calls),
       flagged(failed, share(failed, calls)),
       flagged(invented, count(invented)),
       time(ms / calls),
-      tokens > 0 ? rough(tokens) : NONE,
+      rough(tokens),
     ];
   });
   const causes = all.flatMap(([name, { failures }]) => {

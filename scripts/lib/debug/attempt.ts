@@ -31,7 +31,7 @@ export interface Attempt<Review extends Critique = Critique> {
   rolledBack?: boolean;
 }
 
-export interface Plan<Review extends Critique> extends Pick<FixOrder, 'folder' | 'maxLines' | 'continues'> {
+export interface AttemptOrder<Review extends Critique> extends Pick<FixOrder, 'folder' | 'maxLines' | 'continues'> {
   bug: Case;
   gate: Gate;
   diagnosis: Diagnosis;
@@ -44,21 +44,21 @@ export interface Plan<Review extends Critique> extends Pick<FixOrder, 'folder' |
   standing?: Fix;
 }
 
-export function* attempt<Review extends Critique>(plan: Plan<Review>): Flow<Attempt<Review>> {
-  const { bug, diagnosis, earlier, steps } = plan;
+export function* attempt<Review extends Critique>(order: AttemptOrder<Review>): Flow<Attempt<Review>> {
+  const { bug, diagnosis, earlier, steps } = order;
   const found = { skill: bug.skill, iteration: earlier.length + 1, evidence: evidenceLevel(diagnosis) };
   yield* emit(`${steps.fix}/event`, 'issue_found', found);
-  const fix = plan.standing ?? (yield* within(steps.fix, makeFix(orderOf(plan), briefing(plan))));
+  const fix = order.standing ?? (yield* within(steps.fix, makeFix(fixOrderOf(order), briefing(order))));
   if (fix.account?.outcome !== 'changed') {
     const nothing = { checks: null, critique: null, scorecard: score(NOTHING_RUN, null) };
     return { diagnosis, fix, ...nothing, verdict: 'failed', failure: fix.failure };
   }
 
-  const checked = yield* within(steps.verify, check(plan, fix, null));
+  const checked = yield* within(steps.verify, check(order, fix, null));
   if (checked.verdict === 'failed') return checked;
-  const reviewed = yield* within(steps.critique, criticize(plan, checked));
-  if (reviewed.verdict === 'failed' || plan.folder) return reviewed;
-  return yield* within(`${steps.verify}/again`, keepCurrent(plan, reviewed));
+  const reviewed = yield* within(steps.critique, criticize(order, checked));
+  if (reviewed.verdict === 'failed' || order.folder) return reviewed;
+  return yield* within(`${steps.verify}/again`, keepCurrent(order, reviewed));
 }
 
 /** Why an attempt did not end the matter, a reason each. */
@@ -95,21 +95,25 @@ export function historyMaterial(attempts: readonly Attempt[]): Record<string, un
   };
 }
 
-const briefing = ({ bug, gate, diagnosis, earlier }: Plan<Critique>): Record<string, unknown> => ({
+const briefing = ({ bug, gate, diagnosis, earlier }: AttemptOrder<Critique>): Record<string, unknown> => ({
   ...caseMaterial(bug),
   'The diagnosis': diagnosis,
   ...gateMaterial(gate),
   ...historyMaterial(earlier),
 });
 
-const orderOf = (plan: Plan<Critique>): FixOrder => ({
-  ...plan,
-  earlier: plan.earlier.map(({ fix }) => fix),
-  refused: plan.earlier.filter(({ checks, verdict }) => checks && verdict === 'failed').map(({ fix }) => fix.id),
+const fixOrderOf = (order: AttemptOrder<Critique>): FixOrder => ({
+  ...order,
+  earlier: order.earlier.map(({ fix }) => fix),
+  refused: order.earlier.filter(({ checks, verdict }) => checks && verdict === 'failed').map(({ fix }) => fix.id),
 });
 
-function* check<Review extends Critique>(plan: Plan<Review>, fix: Fix, critique: Review | null): Flow<Attempt<Review>> {
-  const { bug, gate, diagnosis, prediction, earlier } = plan;
+function* check<Review extends Critique>(
+  order: AttemptOrder<Review>,
+  fix: Fix,
+  critique: Review | null,
+): Flow<Attempt<Review>> {
+  const { bug, gate, diagnosis, prediction, earlier } = order;
   const last = earlier.at(-1);
   const checks = yield* verify({ bug, gate, prediction, tree: fix.tree }, last && failing(last.scorecard));
   const scorecard = score(checks, critique);
@@ -122,37 +126,43 @@ function* check<Review extends Critique>(plan: Plan<Review>, fix: Fix, critique:
   return { diagnosis, fix, checks, critique, scorecard, verdict: verdictOn(scorecard, critique) };
 }
 
-function* criticize<Review extends Critique>(plan: Plan<Review>, checked: Attempt<Review>): Flow<Attempt<Review>> {
+function* criticize<Review extends Critique>(
+  order: AttemptOrder<Review>,
+  checked: Attempt<Review>,
+): Flow<Attempt<Review>> {
   const { fix, checks } = checked;
   const { cause: _, ...byCode } = checked.scorecard;
   const folder = yield* openWorktree('worktree', 'critic', fix.tree);
   const material = {
-    ...briefing(plan),
+    ...briefing(order),
     "The fixer's account": fix.account,
     'The diff': clip(fix.patch, MAX_QUOTED_PATCH),
     'What code found': byCode,
     'Tests that the fix rewrote, and that fail in their old form': checks?.suite?.old_form_failures,
-    ...plan.critic.material,
+    ...order.critic.material,
   };
-  const outcome = yield* agent('critic', { ...plan.critic, role: 'critic', material, folder, until: isHalt });
+  const outcome = yield* agent('critic', { ...order.critic, role: 'critic', material, folder, until: isHalt });
   if (!outcome.ok) return { ...checked, failure: { kind: outcome.kind, reason: outcome.reason } };
 
   const critique = outcome.value;
   const scorecard = score(checks ?? NOTHING_RUN, critique);
   const verdict = verdictOn(scorecard, critique);
   const findings = challengesOf(critique).length;
-  yield* emit('event', 'review_complete', { skill: plan.bug.skill, outcome: verdict, findings });
+  yield* emit('event', 'review_complete', { skill: order.bug.skill, outcome: verdict, findings });
   return { ...checked, critique, scorecard, verdict, reviewedIn: folder };
 }
 
 /** A proof is void once the tree changes, and the user may have gone on working while the critic read. */
-function* keepCurrent<Review extends Critique>(plan: Plan<Review>, reviewed: Attempt<Review>): Flow<Attempt<Review>> {
+function* keepCurrent<Review extends Critique>(
+  order: AttemptOrder<Review>,
+  reviewed: Attempt<Review>,
+): Flow<Attempt<Review>> {
   const { fix, critique } = reviewed;
-  const order = orderOf(plan);
-  const tree = yield* holdReproducer('tree', order);
+  const fixOrder = fixOrderOf(order);
+  const tree = yield* holdReproducer('tree', fixOrder);
   if (tree === fix.tree) return reviewed;
   const { id, files, patch } = yield* action('change', ({ project }) =>
-    readChange(project, { ...order, earlier: [fix] }, tree, tree),
+    readChange(project, { ...fixOrder, earlier: [fix] }, tree, tree),
   );
-  return { ...reviewed, ...(yield* check(plan, { ...fix, tree, id, files, patch }, critique)) };
+  return { ...reviewed, ...(yield* check(order, { ...fix, tree, id, files, patch }, critique)) };
 }

@@ -1,10 +1,11 @@
 // A cause, and the case for it.
 import * as z from 'zod';
 import { filled, word } from '../base/schemas.ts';
+import { isFound } from '../evidence/citation.ts';
 import { type Checked, evidence } from '../run/brief/answers.ts';
 
 const LEVELS = ['weak', 'moderate', 'strong'] as const;
-export type Level = (typeof LEVELS)[number];
+type Level = (typeof LEVELS)[number];
 
 const BLAME = /\b(?:human|user|operator|developer) error\b|\b(?:someone|somebody|developer|author|engineer) forgot\b/i;
 
@@ -54,7 +55,7 @@ export function diagnosisFaults({ root_cause, branches, level }: Diagnosis): str
 export function evidenceLevel({ level, support, branches }: Pick<Diagnosis, 'level' | 'support' | 'branches'>): Level {
   const quoted = branches
     .filter(({ status }) => status === 'confirmed')
-    .some((branch) => branch.evidence.some(({ status }) => status === 'verified' || status === 'moved'));
+    .some((branch) => branch.evidence.some(isFound));
   const direct = new Set(support.map(({ kind }) => kind).filter((kind) => kind !== 'inference' && kind !== 'code'));
   return LEVELS[Math.min(direct.size + Number(quoted), LEVELS.indexOf(level))] ?? 'weak';
 }

@@ -29,7 +29,7 @@ const accountSchema = z.object({
 
 type Account = z.infer<typeof accountSchema>;
 
-export interface Change {
+export interface FixChange {
   /** The whole tree before and after this step, each with the reproducer as it was frozen. */
   before: string;
   after: string;
@@ -43,7 +43,7 @@ export interface Change {
   patch: string;
 }
 
-export interface Fix extends Change {
+export interface Fix extends FixChange {
   account: Account | null;
   failure?: AgentFailure;
 }
@@ -103,7 +103,7 @@ export async function readChange(
   { bug, gate, earlier }: Pick<FixOrder, 'bug' | 'gate' | 'earlier'>,
   before: string,
   tree: string,
-): Promise<Change> {
+): Promise<FixChange> {
   const touched = await pathsBetween(project, before, tree);
   const ours = [...(gate.reproducer?.frozen.paths ?? []), ...earlier.flatMap(({ files }) => files), ...touched];
   const id = await overlayTree(project, bug.base, tree, ours);

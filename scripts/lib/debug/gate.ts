@@ -10,9 +10,9 @@ import {
   commandsOf,
   freeze,
   type Proposal,
+  type ProposedReproducer,
   proposalFaults,
   proposalSchema,
-  type Reproducer,
   withFailingTests,
 } from './reproducer.ts';
 
@@ -30,7 +30,7 @@ export interface Gate {
   bisection?: Bisection;
 }
 
-export interface Offer {
+export interface GateOffer {
   proposal: Proposal;
   /** The worktree that holds the reproducer. */
   folder: string;
@@ -40,7 +40,7 @@ export interface Offer {
 
 const DECLINED: Gate = { checks: {}, reproducer: null, reason: 'The commands were not approved.', declined: true };
 
-export function* establishGate(bug: Case, offer: Offer): Flow<Gate> {
+export function* establishGate(bug: Case, offer: GateOffer): Flow<Gate> {
   const isOpen = ({ reproducer, declined }: Gate): boolean => !reproducer && !declined;
   const first = withGiven(bug, offer.proposal);
   let gate = yield* within('try-1', tryProposal(bug, { ...offer, proposal: first }));
@@ -97,7 +97,7 @@ function withGiven({ repro, expect, flaky }: Case, proposal: Proposal): Proposal
   return { ...proposal, reproducer: { ...own, command, expect: expect ?? own.expect, flaky: flaky || own.flaky } };
 }
 
-function* tryProposal(bug: Case, { proposal, folder, also = [] }: Offer): Flow<Gate> {
+function* tryProposal(bug: Case, { proposal, folder, also = [] }: GateOffer): Flow<Gate> {
   const { reproducer, why_no_reproducer } = proposal;
   const checks = { ...proposal.checks, ...bug.checks };
   if (!reproducer) return { checks, reproducer: null, reason: why_no_reproducer || 'None was found.' };
@@ -105,7 +105,7 @@ function* tryProposal(bug: Case, { proposal, folder, also = [] }: Offer): Flow<G
   return yield* seeItFail(bug, folder, reproducer, checks);
 }
 
-const seeItFail = (bug: Case, folder: string, reproducer: Reproducer, checks: Checks): Flow<Gate> =>
+const seeItFail = (bug: Case, folder: string, reproducer: ProposedReproducer, checks: Checks): Flow<Gate> =>
   action('reproduce', async (context) => {
     const { project } = context;
     const frozen = await freeze(project, bug.base, folder, reproducer);
@@ -119,7 +119,7 @@ const seeItFail = (bug: Case, folder: string, reproducer: Reproducer, checks: Ch
     return { checks, reproducer: held ? { ...run, frozen: held } : null, reason: seen.reason, output };
   });
 
-function* tryAgain(bug: Case, offer: Offer, { checks, reason, output }: Gate): Flow<Gate> {
+function* tryAgain(bug: Case, offer: GateOffer, { checks, reason, output }: Gate): Flow<Gate> {
   const material = { 'Why the last try did not count': { tried: offer.proposal.reproducer, reason, output } };
   const proposal = yield* proposeReproducer(bug, offer.folder, material);
   return yield* tryProposal(bug, { ...offer, proposal: { ...proposal, checks: { ...checks, ...proposal.checks } } });

@@ -9,7 +9,7 @@ import { changedPaths, overlayTree, readFiles } from '../workspace/trees.ts';
 import type { Fix } from './fix.ts';
 import { isAmong } from './reproducer.ts';
 
-export interface Replacement {
+interface Replacement {
   done: boolean;
   paths: string[];
   /** The folder that holds those files as they were. */

@@ -1,4 +1,6 @@
 // All that a run learned about a bug, and its form in the project's memory.
+
+import { distinct } from '../base/lists.ts';
 import { clip } from '../base/text.ts';
 import type { BugExperience } from '../blackboard/shapes.ts';
 import type { Section } from '../report/document.ts';
@@ -11,7 +13,7 @@ import type { Stop } from './stops.ts';
 const MAX_REMEMBERED_TEXT = 4000;
 const MAX_REMEMBERED_PATCH = 100_000;
 
-export type Outcome = 'fixed' | 'unproven' | 'unresolved';
+type Outcome = 'fixed' | 'unproven' | 'unresolved';
 
 export interface Incident {
   /** The report's kind: "Debug loop". */
@@ -57,7 +59,7 @@ export function experienceOf(incident: Incident): BugExperience {
       .map((each) => ({ summary: each.fix.account?.summary ?? 'No fix', why: shortcomings(each).join(' ') })),
     fix: last && outcome !== 'unresolved' ? fixOf(incident, last) : null,
     scorecard: last?.scorecard,
-    check_first: [...new Set(confirmed.flatMap(({ evidence }) => evidence.map(({ path }) => path)))],
+    check_first: distinct(confirmed.flatMap(({ evidence }) => evidence.map(({ path }) => path))),
   };
 }
 

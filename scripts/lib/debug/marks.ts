@@ -2,7 +2,7 @@
 import { type Incident, standingAttempt } from './incident.ts';
 import type { Criterion, Scorecard } from './scorecard.ts';
 
-export type Mark = 'verified' | 'assumed' | 'unknown';
+type Mark = 'verified' | 'assumed' | 'unknown';
 
 const SHOWN_BY_A_FIX: Criterion[] = ['symptom', 'related', 'regressions'];
 
@@ -17,7 +17,7 @@ export function marksOf(incident: Incident): Record<'failure' | 'root_cause' | '
   };
 }
 
-export const markOfClaim = (claim: unknown): Mark => (claim ? 'assumed' : 'unknown');
+const markOfClaim = (claim: unknown): Mark => (claim ? 'assumed' : 'unknown');
 
 /** A criterion that code ran is verified whether it passed or failed. The cause is a critic's opinion. */
 export function markOfScore(card: Scorecard, criterion: Criterion): Mark {

@@ -1,5 +1,6 @@
 // What a model proposes for the gate, and how its reproducer is taken out of its worktree and frozen.
 import * as z from 'zod';
+import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { filled } from '../base/schemas.ts';
 import { freezeReproducer } from '../proof/overlay.ts';
@@ -35,7 +36,7 @@ export const proposalSchema = z.object({
 
 export type Checks = z.infer<typeof checksSchema>;
 export type Proposal = z.infer<typeof proposalSchema>;
-export type Reproducer = z.infer<typeof reproducerSchema>;
+export type ProposedReproducer = z.infer<typeof reproducerSchema>;
 
 export const commandsOf = ({ setup, suite, related, build, lint }: Checks): string[] =>
   [setup, suite, related, build, lint].flatMap((each) => each || []);
@@ -61,7 +62,12 @@ function patternFaults(expect: string): string[] {
 }
 
 /** Takes the reproducer's own files from a worktree. Logging, trial fixes and scratch files stay behind. */
-export async function freeze(project: Project, base: string, folder: string, reproducer: Reproducer): Promise<Frozen> {
+export async function freeze(
+  project: Project,
+  base: string,
+  folder: string,
+  reproducer: ProposedReproducer,
+): Promise<Frozen> {
   const written = await captureTree(project, folder);
   const isNamed = namedBy(withRelativePaths(reproducer.command, project.root, '.'), '.');
   const own = (await changedPaths(project, base, written)).filter(
@@ -80,7 +86,7 @@ export async function freeze(project: Project, base: string, folder: string, rep
 /** A command such as `npm test` names no file, but its failure does. */
 export async function withFailingTests(project: Project, frozen: Frozen, output: string): Promise<Frozen> {
   const failing = (await listFiles(project, frozen.tree)).filter((path) => isTestPath(path) && output.includes(path));
-  return { ...frozen, paths: [...new Set([...frozen.paths, ...failing])] };
+  return { ...frozen, paths: distinct([...frozen.paths, ...failing]) };
 }
 
 /** Whether a model's list of files holds this path, written from the root or in full. */

@@ -15,7 +15,7 @@ export const CRITERIA = {
 
 export type Criterion = keyof typeof CRITERIA;
 
-export interface Score {
+interface Score {
   result: 'pass' | 'fail' | 'unknown';
   evidence: string;
 }

@@ -33,7 +33,7 @@ export interface Verification {
   symptoms: BeforeAndAfter[];
 }
 
-export interface Trial {
+interface Trial {
   bug: Case;
   gate: Gate;
   tree: string;

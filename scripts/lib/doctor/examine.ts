@@ -1,15 +1,15 @@
 import { explainError } from '../base/errors.ts';
 import type { Project } from '../base/places.mjs';
-import { type Finding, fault } from './finding.ts';
+import { type DoctorFinding, fault } from './finding.ts';
 import { checkHooks } from './hooks.ts';
 import { checkDependencies, checkFolders, checkGit, checkNode } from './machine.ts';
 import { checkConfig, checkSeats } from './settings.ts';
 
-type NamedFinding = Finding & { check: string };
+type NamedFinding = DoctorFinding & { check: string };
 
 /** Makes every check, whatever the others find. */
 export async function examine(project: Project, probe: boolean): Promise<NamedFinding[]> {
-  const checks: Record<string, () => Finding[] | Promise<Finding[]>> = {
+  const checks: Record<string, () => DoctorFinding[] | Promise<DoctorFinding[]>> = {
     node: checkNode,
     git: checkGit,
     dependencies: checkDependencies,
@@ -34,7 +34,7 @@ export function describeFindings(findings: readonly NamedFinding[]): string {
   return lines.join('\n');
 }
 
-function asFault(error: unknown): Finding[] {
+function asFault(error: unknown): DoctorFinding[] {
   const { problem, cure } = explainError(error);
   return [fault(problem, cure)];
 }

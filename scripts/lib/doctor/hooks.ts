@@ -6,7 +6,7 @@ import { readText } from '../base/files.ts';
 import { installRoot, launcherPath, type Project } from '../base/places.mjs';
 import { shellWord } from '../base/text.ts';
 import { runProcess } from '../process/run.ts';
-import { type Finding, fault, fine, warning } from './finding.ts';
+import { type DoctorFinding, fault, fine, warning } from './finding.ts';
 
 const settingsSchema = z.object({
   disableAllHooks: z.boolean().optional(),
@@ -14,7 +14,7 @@ const settingsSchema = z.object({
 });
 
 /** Runs the hook as a host would, then looks for a Claude Code setting that keeps it from running. */
-export async function checkHooks(project: Project): Promise<Finding[]> {
+export async function checkHooks(project: Project): Promise<DoctorFinding[]> {
   const tool_input = { command: `node ${shellWord(launcherPath)} status` };
   const input = JSON.stringify({ hook_event_name: 'PreToolUse', cwd: project.root, tool_name: 'Bash', tool_input });
   const env = { ...process.env, CLAUDE_PROJECT_DIR: project.root };

@@ -4,7 +4,7 @@ import { ensureDependencies } from '../../launcher/dependencies.mjs';
 import { cacheFolder, installRoot, type Project, stateFolder } from '../base/places.mjs';
 import { shellWord } from '../base/text.ts';
 import { runProcess } from '../process/run.ts';
-import { type Finding, fault, fine } from './finding.ts';
+import { type DoctorFinding, fault, fine } from './finding.ts';
 
 const GIT_INSTALLS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'brew install git',
@@ -12,17 +12,17 @@ const GIT_INSTALLS: Partial<Record<NodeJS.Platform, string>> = {
 };
 
 /** Hosts start the `node` on the PATH, which need not be this one. */
-export const checkNode = (): Promise<Finding[]> => checkProgram('node', '20', 'nvm install --lts');
+export const checkNode = (): Promise<DoctorFinding[]> => checkProgram('node', '20', 'nvm install --lts');
 
-export const checkGit = (): Promise<Finding[]> =>
+export const checkGit = (): Promise<DoctorFinding[]> =>
   checkProgram('git', '2.32', GIT_INSTALLS[process.platform] ?? 'sudo apt install git');
 
-export function checkDependencies(): Finding[] {
+export function checkDependencies(): DoctorFinding[] {
   const holder = ensureDependencies();
   return [fine(holder === installRoot ? `Installed with ${installRoot}` : `In ${holder}`)];
 }
 
-export function checkFolders(project: Project): Finding[] {
+export function checkFolders(project: Project): DoctorFinding[] {
   const folders = [
     [project.store, ''],
     [stateFolder(), ', or set XDG_STATE_HOME to another folder'],
@@ -37,7 +37,7 @@ export function checkFolders(project: Project): Finding[] {
   return faults.length > 0 ? faults : [fine('The project, state and cache folders can be written')];
 }
 
-async function checkProgram(name: string, least: string, install: string): Promise<Finding[]> {
+async function checkProgram(name: string, least: string, install: string): Promise<DoctorFinding[]> {
   const { code, stdout } = await runProcess(name, ['--version'], { timeoutMs: 30_000 });
   const version = code === 0 ? /\d+(\.\d+)+/.exec(stdout)?.[0] : undefined;
   const cure = `Install ${name} ${least} or later, such as with \`${install}\`.`;

@@ -7,9 +7,9 @@ import { listed } from '../base/text.ts';
 import { noSeatAdvice } from '../seats/advice.ts';
 import { PROBE_SECONDS } from '../seats/probe.ts';
 import { survey, usableSeats } from '../seats/survey.ts';
-import { type Finding, fine, warning } from './finding.ts';
+import { type DoctorFinding, fine, warning } from './finding.ts';
 
-export function checkConfig(project: Project): Finding[] {
+export function checkConfig(project: Project): DoctorFinding[] {
   const { roles = {} } = loadConfig(project);
   const known = listFolder(join(installRoot, 'agents')).map((file) => basename(file, '.md'));
   const strangers = Object.keys(roles).filter((role) => !known.includes(role));
@@ -23,7 +23,7 @@ export function checkConfig(project: Project): Finding[] {
 }
 
 /** Having no seat is only a warning: a host's subagents can fill a council. */
-export async function checkSeats(project: Project, probe: boolean): Promise<Finding[]> {
+export async function checkSeats(project: Project, probe: boolean): Promise<DoctorFinding[]> {
   const found = await survey(
     configOrDefaults(project),
     probe ? { timeoutMs: PROBE_SECONDS * 1000, fresh: true } : undefined,

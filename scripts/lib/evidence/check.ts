@@ -1,4 +1,5 @@
 import { asText } from '../base/files.ts';
+import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { listFiles, readFiles } from '../workspace/trees.ts';
 import { type CheckedCitation, type Citation, type CitationStatus, isUrl } from './citation.ts';
@@ -35,7 +36,7 @@ export async function checkCitations(
 }
 
 async function openFiles(project: Project, snapshot: CitedSnapshot, paths: string[]): Promise<Map<string, Judge>> {
-  const wanted = [...new Set(paths)].filter(Boolean);
+  const wanted = distinct(paths).filter(Boolean);
   const judges = new Map<string, Judge>();
   if (wanted.length === 0) return judges;
   const files = await readOnce(project, snapshot.tree, wanted);

@@ -5,7 +5,7 @@ import { bareSpans, fencedSpans, type Span } from './json-spans.ts';
 /** Repair is slow on long text, so one answer gets this many characters of it, spent from its end. */
 const REPAIR_BUDGET = 200_000;
 
-export type Parsed = { value: unknown } | { fault: string };
+type Parsed = { value: unknown } | { fault: string };
 export type JsonBlock = Span & Parsed;
 
 /** The JSON objects of an answer, in order: its fenced blocks, or else those that stand bare in the text. */

@@ -2,6 +2,7 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { isInside } from '../base/files.ts';
+import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 
 export const MAX_CITED_BYTES = 8 * 2 ** 20;
@@ -24,7 +25,7 @@ export function projectPaths(written: string, project: Project, snapshot: CitedS
     const linked = relativeTo(bases, realPath(named === undefined ? absolute : join(project.root, named)));
     return [named, linked].filter((path) => path !== undefined);
   });
-  return [...new Set(paths)];
+  return distinct(paths);
 }
 
 /** An installed dependency is in no tree, so it is read from the user's disk, by its real path alone. */
@@ -49,7 +50,7 @@ function spellings(written: string, projectName: string): string[] {
   // `a/` and `b/` come from diffs, `@` from mentions, and `#name` or `::name` points at a part of the file.
   const bare = plain.replace(/^(?:[ab]\/|@)/, '').replace(/(?:#|::| \()[^/]*$/, '');
   const unnamed = plain.startsWith(`${projectName}/`) ? plain.slice(projectName.length + 1) : plain;
-  return [...new Set([written, plain, bare, unnamed, plain.normalize('NFC'), plain.normalize('NFD')])];
+  return distinct([written, plain, bare, unnamed, plain.normalize('NFC'), plain.normalize('NFD')]);
 }
 
 function relativeTo(bases: string[], path: string | undefined): string | undefined {

@@ -2,7 +2,6 @@
 import * as z from 'zod';
 import { filled, word } from '../base/schemas.ts';
 import { clip } from '../base/text.ts';
-import type { CheckedCitation } from '../evidence/citation.ts';
 
 /** `[m1]` is `M1`. */
 export const id = z.preprocess(
@@ -34,5 +33,3 @@ export const withId = <Item extends { id: string }>(items: readonly Item[] | und
 
 /** Enough to tell an entry by, where its whole text stands elsewhere. */
 export const caption = (text: string): string => clip(text, 100);
-
-export const holds = ({ status }: CheckedCitation): boolean => status === 'verified' || status === 'moved';

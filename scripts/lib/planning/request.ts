@@ -11,7 +11,7 @@ const CHOICES = [...MODES, 'auto'] as const;
 const FLAGS = [...CHOICES, 'design', 'gtm', 'dry-run'];
 const SEPARATOR = /(?<=^|\s)--(?=\s|$)/;
 
-export interface Request extends Extras {
+export interface PlanRequest extends Extras {
   feature: string | null;
   brief: string | null;
   /** Null if no mode was typed. */
@@ -19,7 +19,7 @@ export interface Request extends Extras {
   dryRun: boolean;
 }
 
-export function parseRequest(typed: string): Request {
+export function parseRequest(typed: string): PlanRequest {
   if (Buffer.byteLength(typed) > MAX_REQUEST_BYTES) throw tooLarge('The brief', MAX_REQUEST_BYTES);
   // A shell's own `--` may stand before the whole of it.
   const text = typed.trim().replace(/^--\s+(?=(?:\S+\s+)?(?:--[a-z]+\s+(?:[\w-]+\s+)?){0,4}--\s)/, '');

@@ -1,5 +1,6 @@
 // Who can take the roles that only read: seats, the host's subagents, or both.
 import { loadConfig } from '../base/config.ts';
+import { distinct } from '../base/lists.ts';
 import { listed } from '../base/text.ts';
 import { chooseSeats, noSeatAdvice, type Seating } from '../seats/choose.ts';
 import type { Absence, Seat } from '../seats/seat.ts';
@@ -33,7 +34,7 @@ export function exposureNotice(seats: readonly Seat[], subagents: Host | null): 
   const readers = [...reaching('disk'), ...(subagents ? ["the host's subagents"] : [])];
   const unconfined = reaching('unconfined');
   return [
-    `The code goes to: ${[...new Set(vendors)].join(', ')}.`,
+    `The code goes to: ${distinct(vendors).join(', ')}.`,
     readers.length > 0 && `The snapshot is no sandbox: ${listed(readers)} can read the whole disk.`,
     unconfined.length > 0 && `Nothing holds ${listed(unconfined)} to reading.`,
     ...new Set(seats.map(({ notice }) => notice)),

@@ -10,12 +10,12 @@ import { Listener, MAX_ANSWER_BYTES } from './listener.ts';
 import { locate } from './locate.ts';
 import type { CliRecord } from './record.ts';
 import { inScratchFolder } from './scratch.ts';
-import type { Answer, Failure, Request } from './seat.ts';
+import type { Answer, Failure, SeatRequest } from './seat.ts';
 
 /** Linux limits one argument, and Windows the whole command line. */
 const MAX_ARGUMENT_BYTES = process.platform === 'win32' ? 30_000 : 130_000;
 
-export async function askCli(record: CliRecord, request: Request): Promise<Answer | Failure> {
+export async function askCli(record: CliRecord, request: SeatRequest): Promise<Answer | Failure> {
   const refusal = refuse(record, request.brief);
   if (refusal) return refusal;
   const program = await locate(record);

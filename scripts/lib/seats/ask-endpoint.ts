@@ -9,7 +9,7 @@ import { MAX_ANSWER_BYTES } from './listener.ts';
 import { prompt, withPreamble } from './prompts.ts';
 import { READING_TOOLS, useTool } from './reading-tools.ts';
 import type { EndpointRecord } from './record.ts';
-import type { Answer, Failure, Request, Usage } from './seat.ts';
+import type { Answer, Failure, SeatRequest, Usage } from './seat.ts';
 
 const MAX_TURNS = 40;
 /** The share of its time after which a model is told to stop reading and answer. */
@@ -19,7 +19,7 @@ type Turn = Omit<OpenAI.ChatCompletionCreateParamsNonStreaming, 'model'>;
 type Complete = (turn: Turn) => Promise<OpenAI.ChatCompletion>;
 
 /** Asks an OpenAI-compatible endpoint, and serves its calls of the reading tools. */
-export async function askEndpoint(record: EndpointRecord, request: Request): Promise<Answer | Failure> {
+export async function askEndpoint(record: EndpointRecord, request: SeatRequest): Promise<Answer | Failure> {
   const key = record.api_key_env && process.env[record.api_key_env]?.trim();
   if (record.api_key_env && !key) return failure(record, 'auth', 'The variable that "api_key_env" names is not set.');
   const deadline = AbortSignal.timeout(Math.ceil(request.timeoutMs));
@@ -61,7 +61,7 @@ function failureFrom(record: EndpointRecord, error: unknown): Failure {
   return failure(record, kindOf(describe(error)) ?? 'error', describe(error));
 }
 
-async function converse(record: EndpointRecord, request: Request, complete: Complete): Promise<Answer | Failure> {
+async function converse(record: EndpointRecord, request: SeatRequest, complete: Complete): Promise<Answer | Failure> {
   const readUntil = performance.now() + request.timeoutMs * READING_SHARE;
   const messages: Turn['messages'] = [{ role: 'user', content: withPreamble(request, record) }];
   let usage: Usage | null = null;

@@ -4,10 +4,10 @@ import { forget, probeEntryName } from './cache.ts';
 import { failure } from './failures.ts';
 import { isEndpoint, type SeatRecord } from './record.ts';
 import { loadCatalog, ownSeatsFolder } from './registry.ts';
-import type { Answer, Failure, Reply, Request, Seat } from './seat.ts';
+import type { Answer, Failure, Seat, SeatReply, SeatRequest } from './seat.ts';
 
 /** Puts a brief to a seat. Whatever the seat does, this resolves with its answer or with an account of its failure. */
-export async function askSeat(seat: Seat, request: Request): Promise<Reply> {
+export async function askSeat(seat: Seat, request: SeatRequest): Promise<SeatReply> {
   const { records, broken } = loadCatalog([seat.record]);
   const record = records.find(({ key }) => key === seat.record);
   if (record) return askRecord(seat.model ? { ...record, model: seat.model } : record, request);
@@ -18,14 +18,14 @@ export async function askSeat(seat: Seat, request: Request): Promise<Reply> {
   return { ok: false, kind: 'error', reason, cure, ms: 0 };
 }
 
-export async function askRecord(record: SeatRecord, request: Request): Promise<Reply> {
+export async function askRecord(record: SeatRecord, request: SeatRequest): Promise<SeatReply> {
   const began = performance.now();
   const outcome = await dispatch(record, request).catch((error) => failure(record, 'error', errorMessage(error)));
   if (!outcome.ok && !request.signal?.aborted) forget(probeEntryName(record.key));
   return { ...outcome, ms: Math.round(performance.now() - began) };
 }
 
-async function dispatch(record: SeatRecord, request: Request): Promise<Answer | Failure> {
+async function dispatch(record: SeatRecord, request: SeatRequest): Promise<Answer | Failure> {
   if (!isEndpoint(record)) return askCli(record, request);
   const { askEndpoint } = await import('./ask-endpoint.ts');
   return askEndpoint(record, request);

@@ -1,5 +1,6 @@
 import type { Config } from '../base/config.ts';
 import { badInput } from '../base/errors.ts';
+import { distinct } from '../base/lists.ts';
 import { listed, plural } from '../base/text.ts';
 import { barred, detectNamed } from './detect.ts';
 import { type SeatRecord, seatOf } from './record.ts';
@@ -25,7 +26,7 @@ interface Limits {
 
 /** The seats that were named, unprobed; or else those that answer a probe, distinct vendors first. */
 export async function chooseSeats(config: Config, wanted: string[] = [], limits: Limits = {}): Promise<Seating> {
-  const keys = [...new Set(wanted.map((key) => key.trim().toLowerCase()))];
+  const keys = distinct(wanted.map((key) => key.trim().toLowerCase()));
   if (keys.length === 0) return chooseUsable(config, limits);
   if (keys.length === 1 && keys[0] === 'all')
     return chooseUsable(config, { ...limits, most: Number.POSITIVE_INFINITY });
@@ -39,7 +40,7 @@ async function chooseNamed(config: Config, keys: string[]): Promise<Seating> {
     if (record) return record;
     const fault = broken.find(({ cli }) => cli === key);
     if (fault) throw badInput(fault.reason, fault.cure);
-    const known = listed([...new Set([...own, ...registryKeys()])], 'or');
+    const known = listed(distinct([...own, ...registryKeys()]), 'or');
     throw badInput(`There is no seat "${key}".`, `Name ${known}; or give \`all\` by itself.`);
   });
   const { found, absent } = await detectNamed(named.filter((record) => !barred(record, config)));

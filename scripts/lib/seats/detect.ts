@@ -1,4 +1,5 @@
 import type { Config } from '../base/config.ts';
+import { distinct } from '../base/lists.ts';
 import { configFolder } from '../base/places.mjs';
 import { type Location, locate } from './locate.ts';
 import { isEndpoint, type SeatRecord } from './record.ts';
@@ -83,7 +84,7 @@ function collisionsAmong(sightings: Sighting[]): Detection['collisions'] {
     if (isEndpoint(record) || !(location.ok || stranger) || (record.recipe ?? record.key) !== record.key) return [];
     return [{ binary: record.binary, key: record.key, stranger }];
   });
-  return [...new Set(claims.map(({ binary }) => binary))].flatMap((binary) => {
+  return distinct(claims.map(({ binary }) => binary)).flatMap((binary) => {
     const rivals = claims.filter((claim) => claim.binary === binary);
     return rivals.length > 1 || rivals[0]?.stranger ? [{ binary, keys: rivals.map(({ key }) => key) }] : [];
   });

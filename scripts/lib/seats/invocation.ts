@@ -6,11 +6,11 @@ import { eventsIn, valuesAt } from './events.ts';
 import { render, type Values } from './placeholders.ts';
 import { withPreamble } from './prompts.ts';
 import type { CliRecord } from './record.ts';
-import type { Request } from './seat.ts';
+import type { SeatRequest } from './seat.ts';
 
 const LIST_TIMEOUT_MS = 20_000;
 
-export interface Invocation {
+interface Invocation {
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -21,7 +21,7 @@ export interface Invocation {
 export async function prepare(
   record: CliRecord,
   program: string,
-  request: Request,
+  request: SeatRequest,
   scratch: string,
 ): Promise<Invocation> {
   const { folder, alsoRead = [] } = request;
@@ -60,7 +60,7 @@ export async function prepare(
   return { args, cwd: record.runs_in === 'empty' ? empty : folder, env, inputFile: onStdin ? briefFile : undefined };
 }
 
-function briefFor(record: CliRecord, request: Request): string {
+function briefFor(record: CliRecord, request: SeatRequest): string {
   if (!record.recipe) return request.brief;
   const offered =
     record.reach === 'disk' || /\{(item|readable)\}/.test(JSON.stringify([record.also_read_args, record.env]));
@@ -72,7 +72,7 @@ function briefFor(record: CliRecord, request: Request): string {
 async function listExtras(
   { switch_off }: CliRecord,
   program: string,
-  options: Pick<Invocation, 'cwd' | 'env'> & Pick<Request, 'signal'>,
+  options: Pick<Invocation, 'cwd' | 'env'> & Pick<SeatRequest, 'signal'>,
 ): Promise<string[]> {
   if (!switch_off) return [];
   const { stdout } = await runProcess(program, switch_off.list_args, { ...options, timeoutMs: LIST_TIMEOUT_MS });

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import which from 'which';
+import { distinct } from '../base/lists.ts';
 import { folderKey } from '../base/places.mjs';
 import { clip, oneLine, printable } from '../base/text.ts';
 import { runProcess } from '../process/run.ts';
@@ -14,7 +15,7 @@ import type { Failure } from './seat.ts';
 const VERSION_TIMEOUT_MS = 20_000;
 const VERSION_LIFE_MS = 24 * 3_600_000;
 
-export interface Program {
+interface Program {
   ok: true;
   path: string;
   version: string | null;
@@ -51,7 +52,7 @@ function candidates({ binary, binary_env }: CliRecord): string[] {
   // A relative PATH entry, or Windows' habit of looking in the current folder, would let a repository supply the program.
   const planted = (path: string): boolean =>
     !isAbsolute(path) || (process.platform === 'win32' && !isPath && dirname(path) === process.cwd());
-  return [...new Set(found)].filter((path) => !planted(path));
+  return distinct(found).filter((path) => !planted(path));
 }
 
 /** Remembered until the file changes, since some CLIs take seconds to say it. */

@@ -6,14 +6,14 @@ import { errorCode, errorMessage } from '../base/errors.ts';
 import { asText, isInside } from '../base/files.ts';
 import { faultsOf } from '../base/parse.ts';
 import { clip } from '../base/text.ts';
-import type { Request } from './seat.ts';
+import type { SeatRequest } from './seat.ts';
 
 const MAX_FILE_BYTES = 8 * 2 ** 20;
 const MAX_LINES = 400;
 const MAX_MATCHES = 100;
 const MAX_LINE_LENGTH = 400;
 
-type Scope = Pick<Request, 'folder' | 'alsoRead' | 'signal'>;
+type Scope = Pick<SeatRequest, 'folder' | 'alsoRead' | 'signal'>;
 
 const path = z.string().describe("Relative to the project's folder");
 

@@ -14,7 +14,7 @@ const objectSchema = z.record(z.string(), z.unknown());
 
 export const ownSeatsFolder = (): string => join(configFolder(), 'seats');
 
-export interface Catalog {
+interface Catalog {
   /** The user's seats, then the registry's. */
   records: SeatRecord[];
   /** The keys that the user defined. */

@@ -34,7 +34,9 @@ export interface Usage {
   output: number;
 }
 
-export interface Request {
+export const tokensIn = (usage?: Usage | null): number => (usage ? usage.input + usage.output : 0);
+
+export interface SeatRequest {
   brief: string;
   /** The snapshot. */
   folder: string;
@@ -58,7 +60,7 @@ export interface Failure {
   cure: string;
 }
 
-export type Reply = (Answer | Failure) & { ms: number };
+export type SeatReply = (Answer | Failure) & { ms: number };
 
 /** Why a seat does not sit. One that is `left-out` has no fault: a setting or the cap keeps it out. */
 export interface Absence {

@@ -1,3 +1,4 @@
+import { sumOf } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { oneLine, plural } from '../base/text.ts';
 import { type Kind, type Leftover, removeLeftover, type Spared, sizeOf } from './leftover.ts';
@@ -15,7 +16,7 @@ const HEADINGS: Record<Kind, string> = {
 
 type Item = Omit<Leftover, 'remove'> & { bytes: number };
 
-export interface Cleaning {
+interface Cleaning {
   items: Item[];
   bytes: number;
   spared: Spared[];
@@ -27,7 +28,7 @@ export async function planCleaning(project: Project, before: Date): Promise<Clea
     kind,
     name,
     paths,
-    bytes: paths.reduce((sum, path) => sum + sizeOf(path), 0),
+    bytes: sumOf(paths, sizeOf),
   }));
   return { items, bytes: totalOf(items), spared };
 }
@@ -67,7 +68,7 @@ export function cleaningText({ items, spared }: Cleaning): string {
 export const amountText = ({ items, bytes }: Cleaning): string =>
   `${plural(items.length, 'item')} (${sizeText(bytes)})`;
 
-const totalOf = (items: readonly Item[]): number => items.reduce((sum, { bytes }) => sum + bytes, 0);
+const totalOf = (items: readonly Item[]): number => sumOf(items, ({ bytes }) => bytes);
 
 function sizeText(bytes: number): string {
   if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;

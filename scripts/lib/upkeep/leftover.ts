@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { listFolder } from '../base/files.ts';
+import { sumOf } from '../base/lists.ts';
 import { entryAt, removeFolder } from '../workspace/disk.ts';
 
 export type Kind = 'run' | 'worktrees' | 'snapshot' | 'proof' | 'store' | 'cache';
@@ -29,7 +30,7 @@ export async function removeLeftover({ paths, remove }: Leftover): Promise<void>
 export function sizeOf(path: string): number {
   const entry = entryAt(path);
   if (!entry?.isDirectory()) return entry?.size ?? 0;
-  return listFolder(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0);
+  return sumOf(pathsIn(path), sizeOf);
 }
 
 export const pathsIn = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));

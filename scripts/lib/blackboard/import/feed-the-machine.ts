@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { readText } from '../../base/files.ts';
+import { distinct } from '../../base/lists.ts';
 import { parseJson, validate } from '../../base/parse.ts';
 import type { Project } from '../../base/places.mjs';
 import { changeContext, contextSchema, RECENT_DECISIONS, wording } from '../context.ts';
@@ -64,7 +65,7 @@ export async function importContext(project: Project, path: string): Promise<voi
       current_task: ours.current_task ?? theirs.current_task,
       recent_decisions: [...older, ...ours.recent_decisions].slice(-RECENT_DECISIONS),
       active_constraints: [...ours.active_constraints, ...constraints],
-      session_metadata: { ...theirs.session_metadata, ...ours.session_metadata, skills_invoked: [...new Set(skills)] },
+      session_metadata: { ...theirs.session_metadata, ...ours.session_metadata, skills_invoked: distinct(skills) },
     };
   });
 }

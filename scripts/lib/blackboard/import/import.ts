@@ -10,7 +10,7 @@ import { type Receipt, recordExperiences } from '../store.ts';
 import { importContext, importPatterns, readForeignExperience, readIndex } from './feed-the-machine.ts';
 import { readNote } from './notes.ts';
 
-export interface Imported {
+interface Imported {
   recorded: Receipt[];
   /** Which of context.json and patterns.json were merged into ours. */
   merged: string[];

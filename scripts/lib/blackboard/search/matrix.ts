@@ -1,4 +1,6 @@
 // The terms of every experience in flat typed arrays, which load from disk with no parsing.
+
+import { sumOf } from '../../base/lists.ts';
 import type { Terms } from './terms.ts';
 
 export interface Matrix {
@@ -31,7 +33,7 @@ export function reviseMatrix(old: Matrix, kept: number[], added: Terms[]): Matri
     vocabulary += `${term}\n`;
   }
 
-  const room = added.reduce((sum, row) => sum + row.size, old.terms.length);
+  const room = old.terms.length + sumOf(added, (row) => row.size);
   const starts = new Uint32Array(kept.length + added.length + 1);
   const terms = new Uint32Array(room);
   const counts = new Uint8ClampedArray(room);

@@ -1,29 +1,29 @@
 import type { Project } from '../../base/places.mjs';
 import { type Card, cardsById, openCatalog, readExperience } from '../catalog.ts';
-import { type Entry, entryMaker, type Filter, passes } from '../listing.ts';
+import { entryMaker, type Filter, type ListedExperience, passes } from '../listing.ts';
 import { otherProjects } from '../projects.ts';
 import { maskText } from '../secrets.ts';
 import { type Likeness, rank } from './rank.ts';
 import { termsOfQuery } from './terms.ts';
-import { isKnownFix, strongestFirst, type Verdict, verdictOfLikeness } from './verdict.ts';
+import { isKnownFix, type MatchVerdict, strongestFirst, verdictOfLikeness } from './verdict.ts';
 
 /** Repeats of a bug that were never fixed must not hide the one that was, so this many are opened at least. */
 const LEAST_OPENED = 25;
 
-export interface Match extends Entry {
-  verdict: Verdict;
+export interface Match extends ListedExperience {
+  verdict: MatchVerdict;
   score: number;
   /** The root of the project that holds it, if that is another one. */
   project?: string;
 }
 
-export interface Findings {
-  verdict: Verdict;
+export interface SearchResult {
+  verdict: MatchVerdict;
   /** Best first. The last may be `NO_MATCH`: the nearest there is, and no more. */
   matches: Match[];
 }
 
-export interface SearchOptions extends Filter {
+interface SearchOptions extends Filter {
   limit: number;
   global?: boolean;
 }
@@ -33,7 +33,7 @@ interface Candidate {
   likeness: Likeness;
 }
 
-export function search(project: Project, text: string, options: SearchOptions): Findings {
+export function search(project: Project, text: string, options: SearchOptions): SearchResult {
   // What is stored is masked, so only a masked query can equal it.
   const query = maskText(text);
   const elsewhere = (options.global ? otherProjects(project) : []).flatMap((other) =>

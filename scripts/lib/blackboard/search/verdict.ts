@@ -4,15 +4,15 @@ import { bugSchema } from '../shapes.ts';
 import { sameFailure } from './failure.ts';
 import type { Likeness } from './rank.ts';
 
-export type Verdict = 'KNOWN_FIX' | 'LIKELY_MATCH' | 'WEAK_SIGNAL' | 'NO_MATCH';
+export type MatchVerdict = 'KNOWN_FIX' | 'LIKELY_MATCH' | 'WEAK_SIGNAL' | 'NO_MATCH';
 
-export interface KnownFix {
+interface KnownFix {
   patch: string;
   reproducer: { command: string; expect?: string | null };
 }
 
 /** What likeness alone can say. Coverage speaks for a short query, whose cosine with a long text is always small. */
-export function verdictOfLikeness({ score, coverage, sharedTerms }: Omit<Likeness, 'row'>): Verdict {
+export function verdictOfLikeness({ score, coverage, sharedTerms }: Omit<Likeness, 'row'>): MatchVerdict {
   const whollyCovered = coverage > 0.99;
   // In a large store, some experience shares a word or two with any query.
   const mayBeChance = sharedTerms === 1 || (sharedTerms === 2 && coverage < 0.5);
@@ -37,9 +37,9 @@ export function isKnownFix(experience: Experience, query: string): boolean {
   return provenFix(experience) !== undefined && failures.some((failure) => sameFailure(failure, query));
 }
 
-const STRENGTH: Record<Verdict, number> = { KNOWN_FIX: 3, LIKELY_MATCH: 2, WEAK_SIGNAL: 1, NO_MATCH: 0 };
+const STRENGTH: Record<MatchVerdict, number> = { KNOWN_FIX: 3, LIKELY_MATCH: 2, WEAK_SIGNAL: 1, NO_MATCH: 0 };
 
-export const strongestFirst = <Judged extends { verdict: Verdict; score: number }>(
+export const strongestFirst = <Judged extends { verdict: MatchVerdict; score: number }>(
   one: Judged,
   other: Judged,
 ): number => STRENGTH[other.verdict] - STRENGTH[one.verdict] || other.score - one.score;

@@ -10,7 +10,7 @@ const OUTPUTS = ['both', 'synth', 'raw'] as const;
 
 export type Output = (typeof OUTPUTS)[number];
 
-export interface RawVote {
+interface RawVote {
   /** The seat's key. */
   model: string;
   verdict: string | null;

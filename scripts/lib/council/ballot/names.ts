@@ -1,3 +1,4 @@
+import { distinct } from '../../base/lists.ts';
 import type { Option } from './options.ts';
 import { AFTER_NAME, FILLER } from './phrases.ts';
 
@@ -101,7 +102,7 @@ function namesOf(option: Option): string[] {
   const text = comparable(option.text);
   const [head = ''] = text.split(/ \(|: | [-–—] /, 1);
   const stem = /^[a-z]{10,}$/.test(head) ? head.slice(0, -2) : '';
-  const names = [...new Set([isLetter(option) ? '' : comparable(option.id), text, head, stem])].filter(Boolean);
+  const names = distinct([isLetter(option) ? '' : comparable(option.id), text, head, stem]).filter(Boolean);
   knownNames.set(option, names);
   return names;
 }

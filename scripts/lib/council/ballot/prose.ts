@@ -4,8 +4,7 @@ import { matchOption, type Option } from './options.ts';
 import { REFUSES, REJECTS } from './phrases.ts';
 import { type Statement, statementsOf } from './statements.ts';
 
-export type ProseReading =
-  { kind: 'chose'; choice: string } | { kind: 'abstained'; reason: string } | { kind: 'unclear' };
+type ProseReading = { kind: 'chose'; choice: string } | { kind: 'abstained'; reason: string } | { kind: 'unclear' };
 
 /** Of a longer answer, only the two ends are read. */
 const END_LENGTH = 50_000;

@@ -6,7 +6,7 @@ import { hasRival, leadingOption, unmarked } from './names.ts';
 import { matchOption, type Option } from './options.ts';
 import { readProse } from './prose.ts';
 
-export type Reading =
+type Reading =
   | { kind: 'ballot'; ballot: Ballot; source: 'json' | 'prose' }
   | { kind: 'abstained'; reason: string }
   /** The fault is written for the seat, which may try again. */

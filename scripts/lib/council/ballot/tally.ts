@@ -1,4 +1,4 @@
-export type Outcome = 'unanimous' | 'majority' | 'split' | 'no_quorum';
+type Outcome = 'unanimous' | 'majority' | 'split' | 'no_quorum';
 
 export interface Tally {
   outcome: Outcome;

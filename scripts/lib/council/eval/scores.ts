@@ -1,4 +1,6 @@
 // How often each seat, the blind vote and the final verdict were right.
+
+import { distinct } from '../../base/lists.ts';
 import { plural } from '../../base/text.ts';
 import { blocks, type Report, section, table, text } from '../../report/document.ts';
 import type { Tally } from '../ballot/tally.ts';
@@ -16,7 +18,7 @@ export interface Trial {
   final: Tally;
 }
 
-export interface Score {
+interface Score {
   right: number;
   of: number;
   accuracy: number;
@@ -24,7 +26,7 @@ export interface Score {
   interval: [number, number];
 }
 
-export interface Scores {
+interface Scores {
   questions: number;
   seats: Record<string, Score>;
   blind: Score & { by_margin: Record<string, Score> };
@@ -34,7 +36,7 @@ export interface Scores {
 }
 
 export function scoresOf(trials: readonly Trial[]): Scores {
-  const seats = [...new Set(trials.flatMap(({ choices }) => Object.keys(choices)))];
+  const seats = distinct(trials.flatMap(({ choices }) => Object.keys(choices)));
   const seatScore = (seat: string): Score =>
     score(trials.filter(({ choices }) => seat in choices).map(({ choices, gold }) => choices[seat] === gold));
   const turned = (to: boolean): number =>
@@ -100,10 +102,7 @@ function voteScore(trials: readonly Trial[], vote: 'blind' | 'final'): Scores['b
         b[vote].agreement_ratio - a[vote].agreement_ratio,
     )
     .map(label);
-  const margins = [...new Set(labels)].map((name) => [
-    name,
-    score(hits(trials.filter((trial) => label(trial) === name))),
-  ]);
+  const margins = distinct(labels).map((name) => [name, score(hits(trials.filter((trial) => label(trial) === name)))]);
   return { ...score(hits(trials)), by_margin: Object.fromEntries(margins) };
 }
 

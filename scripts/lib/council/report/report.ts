@@ -1,3 +1,4 @@
+import { distinct, sumOf } from '../../base/lists.ts';
 import { clip, digits, duration, listed, oneLine, plural } from '../../base/text.ts';
 import type { Match } from '../../blackboard/search/search.ts';
 import {
@@ -12,6 +13,7 @@ import {
   table,
   text,
 } from '../../report/document.ts';
+import { tokensIn } from '../../seats/seat.ts';
 import type { Output } from '../ballot/envelope.ts';
 import { letterOf } from '../briefs.ts';
 import { predictionText } from '../experiments.ts';
@@ -140,7 +142,7 @@ function risks({ sitting, rounds, minutes }: CouncilRecord): string[] {
   const raised = lastOf(rounds).votes.flatMap(({ member, ballot, counted }) =>
     counted && ballot?.top_risk ? { member, risk: ballot.top_risk } : [],
   );
-  const alike = [...new Set(raised.map(({ risk }) => risk))].map((risk) => ({
+  const alike = distinct(raised.map(({ risk }) => risk)).map((risk) => ({
     risk,
     ballots: raised.filter((each) => each.risk === risk).map(({ member }) => member),
   }));
@@ -194,8 +196,8 @@ const experiments = (sitting: Sitting, round: Round): Block[] =>
 function effort({ sitting, rounds }: CouncilRecord): Block | undefined {
   const rows = sitting.members.map(({ name }, at) => {
     const votes = rounds.flatMap((round) => round.votes[at] ?? []);
-    const tokens = votes.reduce((sum, { usage }) => sum + (usage ? usage.input + usage.output : 0), 0);
-    const time = duration(votes.reduce((sum, { ms }) => sum + ms, 0));
+    const tokens = sumOf(votes, ({ usage }) => tokensIn(usage));
+    const time = duration(sumOf(votes, ({ ms }) => ms));
     return [name, votes[0]?.model ?? 'not reported', time, tokens > 0 ? digits(tokens) : 'not reported'];
   });
   return table(['Seat', 'Model', 'Time', 'Tokens'], rows);

@@ -1,4 +1,6 @@
 // The head of the report. The clerk's words are used where there are any, and the ballots' own otherwise.
+
+import { distinct } from '../../base/lists.ts';
 import { clip, listed, oneLine, plural } from '../../base/text.ts';
 import { blocks, facts, list, type Report, text } from '../../report/document.ts';
 import { kinship } from '../members.ts';
@@ -75,7 +77,7 @@ function split(record: CouncilRecord): Verdict {
       facts({
         Margin: margins(record),
         'Trade-off': minutes?.fault_line,
-        'What would break the tie': minutes?.tie_breaker || [...new Set(wouldMove)].join(' / '),
+        'What would break the tie': minutes?.tie_breaker || distinct(wouldMove).join(' / '),
         Experiments: experimentsLine(record),
         Next: minutes?.next_action,
       }),

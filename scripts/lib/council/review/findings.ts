@@ -1,5 +1,6 @@
 // The rules of a review: which findings are one, how well each is supported, and their order.
 import * as z from 'zod';
+import { distinct } from '../../base/lists.ts';
 import { filled, word } from '../../base/schemas.ts';
 import { termsOf } from '../../blackboard/search/terms.ts';
 import type { CheckedCitation } from '../../evidence/citation.ts';
@@ -55,7 +56,7 @@ export function mergeClaims(claims: readonly Claim[]): Finding[] {
   return findings;
 }
 
-export const raisers = ({ claims }: Finding): string[] => [...new Set(claims.map(({ member }) => member))];
+export const raisers = ({ claims }: Finding): string[] => distinct(claims.map(({ member }) => member));
 
 export const holding = ({ opinions }: Finding, verdict: Opinion['verdict']): string[] =>
   opinions.filter((opinion) => opinion.verdict === verdict).map(({ member }) => member);

@@ -18,7 +18,7 @@ import { reviewReport } from './report.ts';
 import { examine, lookAtParts } from './rounds.ts';
 import { requireWritable, toSarif } from './sarif.ts';
 
-export interface ReviewInput {
+interface ReviewInput {
   /** Its question is the change's intent. */
   frame: Frame;
   settings: Settings;

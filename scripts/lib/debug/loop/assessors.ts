@@ -19,12 +19,12 @@ const assessmentSchema = z.object({
   evidence,
 });
 
-export type Assessment = Checked<z.infer<typeof assessmentSchema>> & { layer: string };
+export type LayerAssessment = Checked<z.infer<typeof assessmentSchema>> & { layer: string };
 
 /** The layers' findings, the best first. */
-export function* assess(folder: string, material: Record<string, unknown>): Flow<Assessment[]> {
+export function* assess(folder: string, material: Record<string, unknown>): Flow<LayerAssessment[]> {
   const found = yield* all(LAYERS.map((layer) => assessLayer(layer, folder, material)));
-  const weight = ({ likelihood, unsure, evidence: cited }: Assessment): number =>
+  const weight = ({ likelihood, unsure, evidence: cited }: LayerAssessment): number =>
     4 * LIKELIHOODS.indexOf(likelihood) +
     2 * Number(!unsure) +
     Number(cited.some(({ status }) => status === 'verified'));
@@ -33,8 +33,8 @@ export function* assess(folder: string, material: Record<string, unknown>): Flow
     .sort((one, other) => weight(other) - weight(one));
 }
 
-function* assessLayer(layer: string, folder: string, material: Record<string, unknown>): Flow<Assessment | null> {
-  function* ask(name: string, tier: Tier): Flow<Assessment | null> {
+function* assessLayer(layer: string, folder: string, material: Record<string, unknown>): Flow<LayerAssessment | null> {
+  function* ask(name: string, tier: Tier): Flow<LayerAssessment | null> {
     const spec = { role: 'analyst', task: 'debug/assess', values: { layer, [layer]: true }, material, folder, tier };
     const outcome = yield* agent(name, { ...spec, answer: json(assessmentSchema), until: isHalt });
     return outcome.ok ? { layer, ...outcome.value } : null;

@@ -39,16 +39,16 @@ const laterSchema = firstSchema.extend({
   keep_fix: z.boolean().optional().describe("true if the critic's challenge is refuted, and the last fix can stand"),
 });
 
-export type Finding = Checked<z.infer<typeof laterSchema>> & Partial<Proposal>;
+export type LoopFinding = Checked<z.infer<typeof laterSchema>> & Partial<Proposal>;
 
 /** Until the gate is set, the answer proposes it too. */
 export function findingFormat(situation: {
   folder: string;
   gated: boolean;
   regressed: boolean;
-}): AnswerFormat<Finding> {
+}): AnswerFormat<LoopFinding> {
   const { folder, gated, regressed } = situation;
-  const faults = (finding: Finding): string[] => [
+  const faults = (finding: LoopFinding): string[] => [
     ...(finding.cause_lies === 'in_project' ? diagnosisFaults(finding) : []),
     ...proposalFaults({ checks: {}, ...finding }, folder),
     ...commandFaults(predictedCommands(finding), folder),
@@ -57,5 +57,5 @@ export function findingFormat(situation: {
   return gated ? json(laterSchema, faults) : json(firstSchema.extend(proposalSchema.shape), faults);
 }
 
-export const predictedCommands = ({ prediction, related_symptoms }: Finding): string[] =>
+export const predictedCommands = ({ prediction, related_symptoms }: LoopFinding): string[] =>
   [prediction, ...related_symptoms].flatMap(({ command }) => command || []);

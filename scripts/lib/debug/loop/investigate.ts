@@ -9,15 +9,15 @@ import { evidenceLevel } from '../diagnosis.ts';
 import { approve, establishGate, type Gate, gateMaterial, givenMaterial } from '../gate.ts';
 import type { Prediction } from '../verify.ts';
 import { openWorktree, strayEdits, usersTree } from '../worktree.ts';
-import { ASSESSOR_CALLS, type Assessment, assess } from './assessors.ts';
-import { type Finding, findingFormat, predictedCommands } from './finding.ts';
+import { ASSESSOR_CALLS, assess, type LayerAssessment } from './assessors.ts';
+import { findingFormat, type LoopFinding, predictedCommands } from './finding.ts';
 
 interface Known {
   bug: Case;
   gate?: Gate;
   attempts: Attempt[];
   /** Set once the assessors have been asked. */
-  assessments?: Assessment[];
+  assessments?: LayerAssessment[];
 }
 
 interface Workshop {
@@ -27,7 +27,7 @@ interface Workshop {
 }
 
 interface Investigation extends Workshop, Pick<Known, 'assessments'> {
-  outcome: AgentOutcome<Finding>;
+  outcome: AgentOutcome<LoopFinding>;
 }
 
 /** The assessors are asked once: at the start if the loop is stuck, or else when the investigator is at a loss. */
@@ -51,7 +51,7 @@ export function* investigate(known: Known, stuck: boolean): Flow<Investigation> 
 /** Sets the gate if there is none yet, and has the prediction's commands approved with it. */
 export function* hypothesize(
   known: Known,
-  finding: Finding,
+  finding: LoopFinding,
   workshop: Workshop,
 ): Flow<{ gate: Gate; prediction?: Prediction }> {
   yield* note('notice', `Hypothesis (${evidenceLevel(finding)} evidence): ${finding.root_cause}`);
@@ -66,10 +66,10 @@ export function* hypothesize(
   return { gate, prediction: { test, symptoms, files: yield* predictionFiles(workshop, gate) } };
 }
 
-const isAtALoss = ({ scope, cause_lies }: Finding): boolean =>
+const isAtALoss = ({ scope, cause_lies }: LoopFinding): boolean =>
   cause_lies === 'not_found' || (cause_lies === 'in_project' && scope !== 'clear');
 
-function ask(name: string, known: Known, folder: string, leads = {}): Flow<AgentOutcome<Finding>> {
+function ask(name: string, known: Known, folder: string, leads = {}): Flow<AgentOutcome<LoopFinding>> {
   const last = known.attempts.at(-1);
   const [gated, regressed] = [known.gate !== undefined, last?.scorecard.regressions.result === 'fail'];
   return agent(name, {

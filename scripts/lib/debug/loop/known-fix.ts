@@ -13,7 +13,7 @@ import { captureTree, changedPaths } from '../../workspace/trees.ts';
 import type { Attempt } from '../attempt.ts';
 import type { Case } from '../case.ts';
 import type { Diagnosis } from '../diagnosis.ts';
-import { type Change, readChange } from '../fix.ts';
+import { type FixChange, readChange } from '../fix.ts';
 import type { Gate } from '../gate.ts';
 import { checksSchema, commandsOf } from '../reproducer.ts';
 import { failing, score, verdictOn } from '../scorecard.ts';
@@ -81,7 +81,7 @@ function patched(project: Project, tree: string, patch: string): Promise<string>
   });
 }
 
-function asAttempt({ id, experience }: Match, change: Change, checks: Verification): Attempt {
+function asAttempt({ id, experience }: Match, change: FixChange, checks: Verification): Attempt {
   const { root_cause, fix } = bugSchema.parse(experience);
   const source = `It was examined when it was first made (${id}).`;
   const diagnosis: Diagnosis = {

@@ -8,8 +8,8 @@ import { challengesOf, critiqueSchema, topicFaults } from '../critique.ts';
 import { GATE_CALLS, type Gate } from '../gate.ts';
 import { rollBack } from '../in-place.ts';
 import { interruption, type Stop, stopFor } from '../stops.ts';
-import type { Assessment } from './assessors.ts';
-import type { Finding } from './finding.ts';
+import type { LayerAssessment } from './assessors.ts';
+import type { LoopFinding } from './finding.ts';
 import { hypothesize, investigate } from './investigate.ts';
 import { tryKnownFix } from './known-fix.ts';
 import { type Iteration, isStuck, MAX_ITERATIONS, stopRule } from './rules.ts';
@@ -18,8 +18,8 @@ import { loopSections } from './sections.ts';
 interface Loop {
   bug: Case;
   gate?: Gate;
-  diagnosis?: Finding;
-  assessments?: Assessment[];
+  diagnosis?: LoopFinding;
+  assessments?: LayerAssessment[];
   attempts: Attempt[];
   /** The failed iterations since the user's last new fact. */
   streak: Iteration[];

@@ -1,10 +1,10 @@
 // The loop's own part of the report.
 import { facts, type Section, section, table } from '../../report/document.ts';
 import { citations, orUnknown } from '../report/parts.ts';
-import type { Assessment } from './assessors.ts';
-import type { Finding } from './finding.ts';
+import type { LayerAssessment } from './assessors.ts';
+import type { LoopFinding } from './finding.ts';
 
-export const loopSections = (finding: Finding | undefined, assessments: Assessment[] = []): Section[] => [
+export const loopSections = (finding: LoopFinding | undefined, assessments: LayerAssessment[] = []): Section[] => [
   ...(finding ? hypothesisSection(finding) : []),
   ...section(
     'Assessors (assumed)',
@@ -16,7 +16,7 @@ export const loopSections = (finding: Finding | undefined, assessments: Assessme
   ),
 ];
 
-const hypothesisSection = ({ method, prediction, related_symptoms, rethink, symptoms }: Finding): Section[] =>
+const hypothesisSection = ({ method, prediction, related_symptoms, rethink, symptoms }: LoopFinding): Section[] =>
   section(
     'Hypothesis (assumed)',
     facts({

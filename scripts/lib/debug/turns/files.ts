@@ -20,7 +20,7 @@ const TITLES = {
   'FINAL-validation': 'Validation',
 };
 
-export type TurnFile = keyof typeof TITLES;
+type TurnFile = keyof typeof TITLES;
 
 export const leave = (file: TurnFile, content: Block[]): Flow<void> =>
   action(file, ({ folder }) =>

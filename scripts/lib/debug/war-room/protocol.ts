@@ -14,7 +14,7 @@ import { scout, showPlan } from './intake.ts';
 import { heldToMethod, keepScreenshot, type Review, reviewer, sawItRun } from './review.ts';
 import { type Room, sendTeam, TEAM_CALLS, type Team } from './team.ts';
 
-export interface WarRoomInput extends Bug {
+interface WarRoomInput extends Bug {
   /** Who joins the hypothesizer: the named seats, any usable ones if the list is empty, or none. */
   seats: string[] | null;
 }
@@ -75,8 +75,8 @@ function* solve(room: Room, gate: Gate, diagnosis: Diagnosis): Flow<Solution> {
     const bug = yield* listen(`solve-${number}/signals`, room.bug);
     const steps = { fix: `solve-${number}`, verify: `review-${number}/gate`, critique: `review-${number}` };
     const continues = number > 1 ? `solve-${number - 1}/fixer` : undefined;
-    const plan = { bug, gate, diagnosis, earlier: [...attempts], folder, steps, continues };
-    const made = heldToMethod(yield* attempt({ ...plan, critic: reviewer(room.scouting) }));
+    const order = { bug, gate, diagnosis, earlier: [...attempts], folder, steps, continues };
+    const made = heldToMethod(yield* attempt({ ...order, critic: reviewer(room.scouting) }));
     attempts.push(made);
     if (made.verdict !== 'failed') break;
     yield* note(`review-${number}/notice`, failureNotice(number, made));

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { isInside } from '../../base/files.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
 import { action, type Flow } from '../../run/flow.ts';
-import type { Attempt, Plan } from '../attempt.ts';
+import type { Attempt, AttemptOrder } from '../attempt.ts';
 import { critiqueSchema, topicFaults } from '../critique.ts';
 import type { Scouting } from './intake.ts';
 
@@ -20,7 +20,7 @@ const reviewSchema = critiqueSchema(TOPICS).extend({
 
 export type Review = Checked<z.infer<typeof reviewSchema>>;
 
-export const reviewer = ({ method, look_for }: Scouting): Plan<Review>['critic'] => ({
+export const reviewer = ({ method, look_for }: Scouting): AttemptOrder<Review>['critic'] => ({
   task: 'debug/review',
   values: { [method]: true },
   material: { 'What to look for in the running program': look_for },

@@ -11,7 +11,7 @@ import type { Seat } from '../../seats/seat.ts';
 import { captureTree, diffTrees } from '../../workspace/trees.ts';
 import { type Case, caseMaterial, isHalt, leadsMaterial } from '../case.ts';
 import { researchSchema } from '../diagnosis.ts';
-import { type Offer, proposeReproducer } from '../gate.ts';
+import { type GateOffer, proposeReproducer } from '../gate.ts';
 import { openWorktree } from '../worktree.ts';
 import { isInvited, type Scouting } from './intake.ts';
 
@@ -29,7 +29,7 @@ export type Findings = Checked<z.infer<typeof findingsSchema>> & { member: strin
 
 export interface Team {
   findings: Findings[];
-  offer: Offer;
+  offer: GateOffer;
   /** The file that holds the instrumenter's logging, as a patch. */
   instrumentation: string | null;
 }
@@ -83,7 +83,7 @@ function* inquire(member: string, { bug, scouting }: Room, spec: Omit<AgentStep<
   return [];
 }
 
-function* writeReproducer({ bug, scouting }: Room, folder: string): Flow<Offer> {
+function* writeReproducer({ bug, scouting }: Room, folder: string): Flow<GateOffer> {
   const why_no_reproducer = scouting.leave_out.find(({ member }) => member === 'reproducer')?.why;
   const proposal = why_no_reproducer
     ? { why_no_reproducer, checks: {} }

@@ -5,7 +5,7 @@ import { evidence, json } from '../../run/brief/answers.ts';
 import { all, type Flow, note } from '../../run/flow.ts';
 import { sentences } from '../answers.ts';
 import type { Extras } from '../mode.ts';
-import { type Round, type Stage, speak, testimony } from './stage.ts';
+import { type RecordedRound, type Stage, speak, testimony } from './stage.ts';
 
 const some = z.array(filled).min(1);
 
@@ -21,7 +21,7 @@ export type Notes = Record<string, string[]>;
 export interface Advice {
   design: Notes;
   gtm: Notes;
-  citations: Round['citations'];
+  citations: RecordedRound['citations'];
 }
 
 export function* takeAdvice(stage: Stage, wanted: Extras): Flow<Advice> {

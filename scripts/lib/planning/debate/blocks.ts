@@ -1,12 +1,14 @@
 // The parts that a plan and its run's report both show.
+
+import { distinct } from '../../base/lists.ts';
 import { type Block, blocks, exhibits, facts, list, type Tone, table, text } from '../../report/document.ts';
 import { caption } from '../answers.ts';
 import type { Debate } from './debate.ts';
-import type { Decision } from './decide.ts';
+import type { PlanDecision } from './decide.ts';
 import { costOf, type Design } from './design.ts';
-import type { Round } from './stage.ts';
+import type { RecordedRound } from './stage.ts';
 
-export const STATUSES: Record<Decision['status'], { text: string; tone: Tone }> = {
+export const STATUSES: Record<PlanDecision['status'], { text: string; tone: Tone }> = {
   approved: { text: 'Approved', tone: 'good' },
   approved_with_conditions: { text: 'Approved with conditions', tone: 'good' },
   approved_by_user: { text: 'Approved by the user', tone: 'warn' },
@@ -15,7 +17,7 @@ export const STATUSES: Record<Decision['status'], { text: string; tone: Tone }> 
   undecided: { text: 'Awaiting the user', tone: 'warn' },
 };
 
-export function decisionBlocks({ frame, standing, design }: Debate, { status, obstacles }: Decision): Block[] {
+export function decisionBlocks({ frame, standing, design }: Debate, { status, obstacles }: PlanDecision): Block[] {
   const { manager = 'none', architect = 'none', advocate = 'none' } = standing.confidence;
   const third = frame.mode === 'lite' ? '' : `, devil's advocate ${advocate}`;
   return blocks(
@@ -41,7 +43,7 @@ export const costBlocks = ({ tasks, running_cost }: Design): Block[] =>
     text(running_cost && `To run: ${running_cost}`),
   );
 
-export const roundBlocks = ({ verdict, points, citations, gaps }: Round): Block[] =>
+export const roundBlocks = ({ verdict, points, citations, gaps }: RecordedRound): Block[] =>
   blocks(
     text(verdict),
     points.length > 0 && {
@@ -57,11 +59,11 @@ export const roundBlocks = ({ verdict, points, citations, gaps }: Round): Block[
   );
 
 /** Each place once, with all who cited it. */
-export function evidenceBlocks(citations: Round['citations']): Block[] {
-  const placeOf = ({ path, line, status }: Round['citations'][number]): string => `${path}:${line}:${status}`;
+export function evidenceBlocks(citations: RecordedRound['citations']): Block[] {
+  const placeOf = ({ path, line, status }: RecordedRound['citations'][number]): string => `${path}:${line}:${status}`;
   const merged = [...new Map(citations.map((each) => [placeOf(each), each]))].map(([place, citation]) => {
     const roles = citations.flatMap((each) => (placeOf(each) === place ? each.note : []));
-    return { ...citation, note: [...new Set(roles)].join(', ') };
+    return { ...citation, note: distinct(roles).join(', ') };
   });
   return blocks(merged.length > 0 && text('Evidence, as code found it:'), exhibits(merged));
 }

@@ -8,17 +8,17 @@ import { remember } from '../../run/steps.ts';
 import { caption } from '../answers.ts';
 import { captioned, costBlocks, decisionBlocks, roundBlocks, STATUSES } from './blocks.ts';
 import type { Debate } from './debate.ts';
-import type { Decision } from './decide.ts';
+import type { PlanDecision } from './decide.ts';
 import { layersOf } from './design.ts';
-import type { Frame } from './frame.ts';
+import type { PlanFrame } from './frame.ts';
 import type { Saved } from './save.ts';
 import { locked, type Scope, wording } from './scope.ts';
-import type { Round } from './stage.ts';
+import type { RecordedRound } from './stage.ts';
 
 const MAX_REMEMBERED_BRIEF = 4000;
 
 /** `saved` is null for a plan that the user turned down. */
-export function* conclude(debate: Debate, decision: Decision, saved: Saved | null): Flow<Conclusion> {
+export function* conclude(debate: Debate, decision: PlanDecision, saved: Saved | null): Flow<Conclusion> {
   const { frame, scope, standing, design, riskNotes } = debate;
   const { status } = decision;
   const report = reportOf(debate, decision, saved);
@@ -47,7 +47,7 @@ export function* conclude(debate: Debate, decision: Decision, saved: Saved | nul
 }
 
 /** For a scope of which nothing is left. */
-export function* concludeEmpty(frame: Frame, scope: Scope): Flow<Conclusion> {
+export function* concludeEmpty(frame: PlanFrame, scope: Scope): Flow<Conclusion> {
   const headline = `No plan for ${frame.feature}: every must-have was cut`;
   const status = 'nothing_to_build';
   yield* remember('plan/memory', { status, experience: experienceOf(frame, scope, status), decision: headline });
@@ -60,7 +60,7 @@ export function* concludeEmpty(frame: Frame, scope: Scope): Flow<Conclusion> {
   };
 }
 
-function reportOf(debate: Debate, decision: Decision, saved: Saved | null): Report {
+function reportOf(debate: Debate, decision: PlanDecision, saved: Saved | null): Report {
   const { frame, scope, design, standing, rounds } = debate;
   const { text: status, tone } = STATUSES[decision.status];
   const counts = `${plural(locked(scope).length, 'must-have')} and ${plural(design.tasks.length, 'task')}`;
@@ -92,7 +92,7 @@ function reportOf(debate: Debate, decision: Decision, saved: Saved | null): Repo
   };
 }
 
-const roundSection = (round: Round, at: number): Section => ({
+const roundSection = (round: RecordedRound, at: number): Section => ({
   heading: `Round ${at + 1}: ${round.title}`,
   blocks: roundBlocks(round),
   appendix: true,
@@ -105,7 +105,7 @@ function nextStep(saved: Saved | null): string {
   return `The plan is locked in \`${saved.path}\`. ${next}`;
 }
 
-const resultOf = ({ feature, mode }: Frame, scope: Scope, outcome: string) => ({
+const resultOf = ({ feature, mode }: PlanFrame, scope: Scope, outcome: string) => ({
   ...{ feature, mode, outcome },
   must_haves: scope.items.map(({ id, requirement, fate }) => ({ id, requirement, status: fate })),
   nice_to_haves: niceToHaves(scope),
@@ -114,7 +114,7 @@ const resultOf = ({ feature, mode }: Frame, scope: Scope, outcome: string) => ({
 
 const niceToHaves = ({ nice_to_haves }: Scope): string[] => nice_to_haves.map(({ requirement }) => requirement);
 
-const experienceOf = ({ feature, mode, brief }: Frame, scope: Scope, status: string): PlanExperience => ({
+const experienceOf = ({ feature, mode, brief }: PlanFrame, scope: Scope, status: string): PlanExperience => ({
   task_type: 'plan',
   task_description: `${feature}: ${clip(brief, MAX_REMEMBERED_BRIEF)}`,
   ...{ feature, mode, status },

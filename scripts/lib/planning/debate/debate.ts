@@ -3,29 +3,29 @@ import { type Flow, note } from '../../run/flow.ts';
 import { type Advice, adviceMaterial, takeAdvice } from './advice.ts';
 import type { Design } from './design.ts';
 import { feasibilityRound } from './feasibility.ts';
-import type { Frame } from './frame.ts';
+import type { PlanFrame } from './frame.ts';
 import { riskRound } from './risk.ts';
-import { riskNotes, type Standing } from './rules.ts';
+import { riskNotes, type Stances } from './rules.ts';
 import { locked, type Scope, scopeMaterial } from './scope.ts';
-import type { Round, Stage } from './stage.ts';
+import type { RecordedRound, Stage } from './stage.ts';
 
 /** The plan has a longer verdict in full. */
 const MAX_ANNOUNCED = 400;
 
 export interface Debate {
-  frame: Frame;
+  frame: PlanFrame;
   scope: Scope;
   design: Design;
   /** What the debate changed in the design. */
   changed: string[];
   advice: Advice;
-  standing: Standing;
+  standing: Stances;
   riskNotes: string[];
-  rounds: Round[];
+  rounds: RecordedRound[];
 }
 
 /** The rounds that follow the scope. The specialists' advice goes to the last of them. */
-export function* debateDesign(given: Stage, frame: Frame, scope: Scope): Flow<Debate> {
+export function* debateDesign(given: Stage, frame: PlanFrame, scope: Scope): Flow<Debate> {
   const scoped = told(given, scopeMaterial(scope));
   const advice = yield* takeAdvice(scoped, frame);
   const advised = told(scoped, adviceMaterial(advice));
@@ -44,7 +44,7 @@ export function* debateDesign(given: Stage, frame: Frame, scope: Scope): Flow<De
   };
 }
 
-export function announce(number: number, { title, verdict, gaps }: Round): Flow<void> {
+export function announce(number: number, { title, verdict, gaps }: RecordedRound): Flow<void> {
   const words = [`Round ${number}, ${title.toLowerCase()}:`, clip(verdict ?? 'held.', MAX_ANNOUNCED), ...gaps];
   return note(`round-${number}/verdict`, words.join(' '));
 }

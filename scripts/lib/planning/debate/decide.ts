@@ -7,14 +7,14 @@ import { obstacles } from './rules.ts';
 import { locked } from './scope.ts';
 import { planBody } from './write.ts';
 
-export interface Decision {
+export interface PlanDecision {
   status: 'approved' | 'approved_with_conditions' | 'approved_by_user' | 'user_override' | 'rejected' | 'undecided';
   /** What kept code from approving. */
   obstacles: string[];
 }
 
 /** Code approves the plan, or else the user decides. `--yes` does not decide for them. */
-export function* decide(debate: Debate): Flow<Decision> {
+export function* decide(debate: Debate): Flow<PlanDecision> {
   const { frame, scope, standing, rounds } = debate;
   const gaps = rounds.flatMap((round) => round.gaps);
   const found = obstacles(frame.mode, standing, gaps);

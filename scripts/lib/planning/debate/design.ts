@@ -1,5 +1,6 @@
 // The architect's design, and what code demands of it.
 import * as z from 'zod';
+import { sumOf } from '../../base/lists.ts';
 import { filled, word } from '../../base/schemas.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { confidence, id, numbered, type Size, sentences, size } from '../answers.ts';
@@ -73,7 +74,7 @@ export function designFaults({ tasks, criteria }: Design, mustHaves: readonly st
 }
 
 export function costOf(tasks: readonly { size: Size }[]): string {
-  const [least, most] = ([0, 1] as const).map((end) => tasks.reduce((sum, task) => sum + DAYS[task.size][end], 0));
+  const [least, most] = ([0, 1] as const).map((end) => sumOf(tasks, ({ size }) => DAYS[size][end]));
   return `${least} to ${most} days`;
 }
 

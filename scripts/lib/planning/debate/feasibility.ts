@@ -5,7 +5,7 @@ import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { all, type Flow } from '../../run/flow.ts';
 import { answeredOnce, confidence, id, numbered, withId } from '../answers.ts';
 import { type Design, designFaults, designSchema, withCost } from './design.ts';
-import type { Standing } from './rules.ts';
+import type { Stances } from './rules.ts';
 import { locked, type Scope } from './scope.ts';
 import {
   claimsThat,
@@ -13,7 +13,7 @@ import {
   moderate,
   type Point,
   position,
-  type Round,
+  type RecordedRound,
   required,
   type Stage,
   speak,
@@ -44,8 +44,8 @@ export interface Feasibility {
   design: Design;
   /** What the debate changed, in the moderator's words. */
   changed: string[];
-  standing: Standing;
-  round: Round;
+  standing: Stances;
+  round: RecordedRound;
 }
 
 type Review = Checked<z.infer<typeof reviewSchema>>;

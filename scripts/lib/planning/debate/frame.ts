@@ -4,11 +4,11 @@ import { badInput } from '../../base/errors.ts';
 import { action, Dismissed, type Flow, note, question } from '../../run/flow.ts';
 import { autoMode, type Extras, type Mode, plannedCalls } from '../mode.ts';
 import { isTaken, planPath } from '../plan/file.ts';
-import { asFeatureName, type Request } from '../request.ts';
+import { asFeatureName, type PlanRequest } from '../request.ts';
 
 const NAME_TRIES = 3;
 
-export interface Frame extends Extras {
+export interface PlanFrame extends Extras {
   feature: string;
   brief: string;
   mode: Mode;
@@ -16,7 +16,7 @@ export interface Frame extends Extras {
   overwrite: boolean;
 }
 
-export function* frame(request: Request): Flow<Frame> {
+export function* frame(request: PlanRequest): Flow<PlanFrame> {
   const { feature, overwrite } = yield* nameFeature(request.feature);
   const text = `What should ${feature} do, and for whom? A few sentences will do.`;
   const brief = request.brief ?? (yield* question('frame/brief', { text }));
@@ -24,7 +24,7 @@ export function* frame(request: Request): Flow<Frame> {
   return { feature, brief, mode: yield* chooseMode(request, brief), design, gtm, overwrite };
 }
 
-function* nameFeature(given: string | null): Flow<Pick<Frame, 'feature' | 'overwrite'>> {
+function* nameFeature(given: string | null): Flow<Pick<PlanFrame, 'feature' | 'overwrite'>> {
   let feature = given;
   for (let turn = 1; turn <= NAME_TRIES; turn++) {
     const text = 'What is the feature called? Give a kebab-case name, such as saved-searches.';
@@ -45,7 +45,7 @@ function* nameFeature(given: string | null): Flow<Pick<Frame, 'feature' | 'overw
   throw badInput('The feature has no usable name.', 'Start again with a kebab-case name that no plan has.');
 }
 
-function* chooseMode(request: Request, brief: string): Flow<Mode> {
+function* chooseMode(request: PlanRequest, brief: string): Flow<Mode> {
   const auto = autoMode(brief);
   const calls = (mode: Mode): string => `up to ${plannedCalls(mode, request)} model calls`;
   const choices = {

@@ -5,18 +5,18 @@ import { action, all, budget, type Flow } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { emit, recall, snapshot as takeSnapshot } from '../../run/steps.ts';
 import { plannedCalls } from '../mode.ts';
-import type { Request } from '../request.ts';
+import type { PlanRequest } from '../request.ts';
 import { conclude, concludeEmpty } from './conclude.ts';
 import { announce, debateDesign } from './debate.ts';
 import { decide } from './decide.ts';
-import { type Frame, frame as settleFrame } from './frame.ts';
+import { type PlanFrame, frame as settleFrame } from './frame.ts';
 import { savePlan } from './save.ts';
 import { locked, scopeRound } from './scope.ts';
 import { scout } from './scout.ts';
 import type { Stage } from './stage.ts';
 
 interface PlanningInput {
-  request: Request;
+  request: PlanRequest;
   seats?: string[];
   timeout?: number;
 }
@@ -46,7 +46,7 @@ export const planning: Protocol<PlanningInput> = {
   },
 };
 
-function* setStage({ feature, brief, mode }: Frame, { seats, timeout }: PlanningInput): Flow<Stage> {
+function* setStage({ feature, brief, mode }: PlanFrame, { seats, timeout }: PlanningInput): Flow<Stage> {
   const memory = yield* recall('frame/memory', { skill: 'planning', task: `${feature}: ${brief}` });
   const [cast, snapshot, team] = yield* all([
     gatherCast('frame/cast', { seats, outsiders: mode !== 'lite' }),

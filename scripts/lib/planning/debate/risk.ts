@@ -1,13 +1,23 @@
 // Round 3: how it fails.
 import * as z from 'zod';
+import { distinct } from '../../base/lists.ts';
 import { filled, word } from '../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { all, type Flow } from '../../run/flow.ts';
 import { answeredOnce, confidence, id, numbered, withId } from '../answers.ts';
 import { withCost } from './design.ts';
 import { type Feasibility, killReason, recommendation } from './feasibility.ts';
-import { type RiskOutcome, riskOutcome, type Standing } from './rules.ts';
-import { claimsThat, moderate, type Point, position, type Round, type Stage, speak, testimony } from './stage.ts';
+import { type RiskOutcome, riskOutcome, type Stances } from './rules.ts';
+import {
+  claimsThat,
+  moderate,
+  type Point,
+  position,
+  type RecordedRound,
+  type Stage,
+  speak,
+  testimony,
+} from './stage.ts';
 
 const challenge = z.object({ claim: filled, evidence });
 
@@ -52,7 +62,7 @@ interface Answers {
 export function* riskRound(
   stage: Stage,
   { design, standing }: Feasibility,
-): Flow<{ standing: Standing; round: Round }> {
+): Flow<{ standing: Stances; round: RecordedRound }> {
   const plan = { 'Agreed design': { ...withCost(design), risks: standing.accepted, unresolved: standing.unresolved } };
   const opening = { task: 'risk-attack', material: plan, answer: json(attackSchema) };
   const attack = yield* speak('round-3/attack', stage, 'advocate', opening);
@@ -103,13 +113,13 @@ function riskOf({ id, kind, claim }: Challenge, { manager, architect, advocate }
 }
 
 /** What round 2 accepted or left open stays so. The confidences and the advocate's word are this round's. */
-const standingAfter = (before: Standing, risks: Risk[], { manager, architect, advocate }: Answers): Standing => ({
+const standingAfter = (before: Stances, risks: Risk[], { manager, architect, advocate }: Answers): Stances => ({
   confidence: { manager: manager?.confidence, architect: architect?.confidence, advocate: advocate?.confidence },
   kill: advocate ? killReason(advocate) : before.kill,
   caseAnswered: risks.some(({ kind, outcome }) => kind === 'against building' && outcome !== 'unresolved'),
   unresolved: [...before.unresolved, ...claimsThat(risks, 'unresolved')],
   accepted: [...before.accepted, ...claimsThat(risks, 'accepted')],
-  conditions: [...new Set(risks.flatMap(({ mitigation }) => mitigation ?? []))],
+  conditions: distinct(risks.flatMap(({ mitigation }) => mitigation ?? [])),
   killCriteria: advocate?.kill_criteria ?? [],
 });
 

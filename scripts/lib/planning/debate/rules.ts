@@ -10,7 +10,7 @@ export type RiskOutcome = 'accepted' | 'mitigated' | 'refuted' | 'unresolved';
 type Stance<Word> = { stance: Word } | undefined;
 
 /** Where the debate stands after its last round. */
-export interface Standing {
+export interface Stances {
   confidence: { manager?: Confidence; architect?: Confidence; advocate?: Confidence };
   /** The advocate's reason, if it says kill. */
   kill: string | null;
@@ -40,7 +40,7 @@ export function riskOutcome(
 }
 
 /** Why code cannot approve the plan; empty if it can. A debater who was not heard has agreed to nothing. */
-export function obstacles(mode: Mode, standing: Standing, gaps: readonly string[]): string[] {
+export function obstacles(mode: Mode, standing: Stances, gaps: readonly string[]): string[] {
   const open = [...standing.unresolved.map((claim) => `Unresolved: ${claim}`), ...gaps];
   if (mode === 'lite') return open;
   const { confidence, kill, caseAnswered } = standing;

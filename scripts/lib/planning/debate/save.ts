@@ -11,7 +11,7 @@ import { isTaken, planPath, saveRecord, WORKFLOW_STATE } from '../plan/file.ts';
 import { hashesOf, lockOf } from '../plan/lock.ts';
 import { readPlan } from '../plan/read.ts';
 import type { Debate } from './debate.ts';
-import type { Decision } from './decide.ts';
+import type { PlanDecision } from './decide.ts';
 import { planText } from './write.ts';
 
 export interface Saved {
@@ -25,7 +25,7 @@ export interface Saved {
 const autopilotSchema = z.looseObject({ mode: word(['autopilot']) });
 
 /** Writes the plan and records its lock. A plan that it replaces is kept in the run's folder. */
-export function* savePlan(debate: Debate, decision: Decision): Flow<Saved> {
+export function* savePlan(debate: Debate, decision: PlanDecision): Flow<Saved> {
   const { feature, overwrite } = debate.frame;
   const apart = !overwrite && (yield* keepsNewcomer(planPath(feature)));
   const saved = yield* action('plan/write', ({ project, run, folder }) => {

@@ -1,5 +1,6 @@
 // Round 1: what is built.
 import * as z from 'zod';
+import { distinct } from '../../base/lists.ts';
 import { filled, word } from '../../base/schemas.ts';
 import { evidence, json } from '../../run/brief/answers.ts';
 import { all, type Flow, question } from '../../run/flow.ts';
@@ -10,7 +11,7 @@ import {
   moderate,
   type Point,
   position,
-  type Round,
+  type RecordedRound,
   required,
   type Stage,
   speak,
@@ -63,7 +64,7 @@ interface ScopeItem {
 
 export interface Scope extends Omit<z.infer<typeof proposalSchema>, 'must_haves'> {
   items: ScopeItem[];
-  round: Round;
+  round: RecordedRound;
 }
 
 export const locked = ({ items }: Pick<Scope, 'items'>): ScopeItem[] => items.filter(({ fate }) => fate === 'locked');
@@ -107,7 +108,7 @@ export function* scopeRound(stage: Stage): Flow<Scope> {
   return {
     ...proposal,
     items,
-    exclusions: [...new Set([...proposal.exclusions, ...minutes.items])],
+    exclusions: distinct([...proposal.exclusions, ...minutes.items]),
     round: { title: 'Scope', verdict: minutes.verdict, points, ...testimony(opening, architect, advocate, reply) },
   };
 }

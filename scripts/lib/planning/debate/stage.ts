@@ -45,7 +45,7 @@ export interface Point<Outcome extends string = string> {
 }
 
 /** A round as the plan records it. */
-export interface Round {
+export interface RecordedRound {
   title: string;
   /** In the moderator's words; null if it gave none. */
   verdict: string | null;
@@ -100,7 +100,7 @@ export function required<T>({ role, value, failure }: Heard<T>, what: string): T
 }
 
 /** What a round's record takes from the answers, whatever their shape. */
-export const testimony = (...heard: Heard<unknown>[]): Pick<Round, 'citations' | 'gaps'> => ({
+export const testimony = (...heard: Heard<unknown>[]): Pick<RecordedRound, 'citations' | 'gaps'> => ({
   citations: heard.flatMap(({ role, value }) => citedIn(value).map((each) => ({ ...each, note: ROLE_NAMES[role] }))),
   gaps: heard.flatMap(({ role, failure }) => (failure ? `${ROLE_NAMES[role]} gave no answer (${failure}).` : [])),
 });

@@ -1,5 +1,6 @@
 // A debate as a plan file. Model text stands on one escaped line, behind an id of ours wherever the reader looks.
 import { Document } from 'yaml';
+import { distinct } from '../../base/lists.ts';
 import { withFrontMatter } from '../../base/yaml.ts';
 import { type Block, blocks, list, text } from '../../report/document.ts';
 import { blocksToMarkdown, codeSpan, inline } from '../../report/markdown.ts';
@@ -10,13 +11,13 @@ import { type Layer, PLAN_FORMAT, readPlan } from '../plan/read.ts';
 import type { Notes } from './advice.ts';
 import { captioned, costBlocks, decisionBlocks, evidenceBlocks, roundBlocks } from './blocks.ts';
 import type { Debate } from './debate.ts';
-import type { Decision } from './decide.ts';
+import type { PlanDecision } from './decide.ts';
 import { type Design, layersOf, taskWording } from './design.ts';
 import type { Fate } from './rules.ts';
 import { locked, wording } from './scope.ts';
 
 /** The hashes come from reading the body back, so that they are the ones that any later reader finds. */
-export function planText(debate: Debate, decision: Decision, run: string): string {
+export function planText(debate: Debate, decision: PlanDecision, run: string): string {
   const { frame, standing, design } = debate;
   const body = planBody(debate, decision);
   const head = {
@@ -34,7 +35,7 @@ export function planText(debate: Debate, decision: Decision, run: string): strin
   return withFrontMatter(head, body);
 }
 
-export function planBody(debate: Debate, decision: Decision): string {
+export function planBody(debate: Debate, decision: PlanDecision): string {
   const { frame, scope, design, advice, standing, rounds } = debate;
   const parts = [
     `# Plan: ${frame.feature}`,
@@ -72,7 +73,9 @@ function scopeLock({ scope, design }: Debate): string {
   );
   const mustHaves = locked(scope).map((item) => entry(item.id, wording(item)));
   const exclusions = scope.exclusions.map((exclusion, at) => entry(`X${at + 1}`, exclusion));
-  const paths = [...new Set(design.tasks.flatMap(pathSpans))].sort().map((path) => `- ${path}`);
+  const paths = distinct(design.tasks.flatMap(pathSpans))
+    .sort()
+    .map((path) => `- ${path}`);
   return [
     '## Scope Lock',
     labelled('Locked Must-Haves', mustHaves),

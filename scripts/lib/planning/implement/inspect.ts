@@ -13,7 +13,7 @@ import type { Snapshot } from '../../workspace/snapshot.ts';
 import { changedPaths, diffTrees } from '../../workspace/trees.ts';
 import { answeredOnce, id } from '../answers.ts';
 import { sortChanges } from '../plan/check.ts';
-import type { Entry } from '../plan/read.ts';
+import type { PlanItem } from '../plan/read.ts';
 import { idleAmong } from './idle.ts';
 import { unescaped } from './terms.ts';
 import { killFaults, killSchema, type Work } from './work.ts';
@@ -78,7 +78,7 @@ function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): 
     const { changed } = sortChanges(work.file, await changedPaths(project, work.base, snapshot.tree));
     return clip(await diffTrees(project, work.base, snapshot.tree, { paths: changed }), MAX_SHOWN_DIFF);
   });
-  const listing = (entries: Entry[]) => entries.map(({ id, text }) => ({ id, text: unescaped(work.file, text) }));
+  const listing = (entries: PlanItem[]) => entries.map(({ id, text }) => ({ id, text: unescaped(work.file, text) }));
   const outcome = yield* agent(`${name}/inspector`, {
     role: 'inspector',
     task: 'planning/review',

@@ -1,3 +1,4 @@
+import { distinct } from '../../base/lists.ts';
 import { gatherCast } from '../../run/cast.ts';
 import { action, approval, budget, type Flow, note } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
@@ -11,7 +12,7 @@ import { findingsIn } from './rules.ts';
 import { settleExclusions } from './settle.ts';
 import { holdToScope } from './strays.ts';
 import { termsOf } from './terms.ts';
-import type { Settings, Work } from './work.ts';
+import type { Work, WorkSettings } from './work.ts';
 
 const MAX_REWORKS = 2;
 
@@ -20,7 +21,7 @@ interface ImplementInput {
   file: PlanFile;
   /** What that verification could and could not check. */
   verification: string;
-  settings: Settings;
+  settings: WorkSettings;
 }
 
 export const implement: Protocol<ImplementInput> = {
@@ -58,7 +59,7 @@ function* prepare({ file, verification, settings }: ImplementInput): Flow<Work> 
   yield* budget('lock/calls', tasks.length + 1 + 2 * MAX_REWORKS);
 
   const checks = [...criteria.map(({ command }) => command), settings.suite];
-  const commands = [...new Set([settings.setup, ...checks].flatMap((command) => command || []))];
+  const commands = distinct([settings.setup, ...checks].flatMap((command) => command || []));
   const why = "Run the plan's commands to check the work, in a throwaway copy? Without them nothing is verified.";
   const approved = (yield* approval('lock/commands', { why, commands })) ? commands : [];
   const base = yield* action('lock/base', ({ project }) => captureTree(project));

@@ -15,15 +15,15 @@ import {
 } from '../../report/document.ts';
 import { caption, withId } from '../answers.ts';
 import type { PlanFile } from '../plan/file.ts';
-import type { Entry } from '../plan/read.ts';
+import type { PlanItem } from '../plan/read.ts';
 import type { Inspection } from './inspect.ts';
-import { type Assessment, brokenExclusions, type Outcome, trialOf } from './rules.ts';
+import { type Assessment, brokenExclusions, trialOf, type WorkOutcome } from './rules.ts';
 import { unescaped } from './terms.ts';
 import type { Work } from './work.ts';
 
 interface Account {
   feature: string;
-  outcome: Outcome;
+  outcome: WorkOutcome;
   mustHaves: Assessment[];
   changed: string[];
 }
@@ -32,7 +32,7 @@ const MAX_NAMED_FILES = 8;
 
 const PATCH = "`changes.patch` in the run's folder holds these edits, apart from your own.";
 
-const HEADLINES: Record<Outcome, [string, Tone]> = {
+const HEADLINES: Record<WorkOutcome, [string, Tone]> = {
   verified: ['Built and verified', 'good'],
   assumed: ['Built, but not all verified', 'warn'],
   incomplete: ['Not finished', 'bad'],
@@ -134,7 +134,7 @@ function filesIn(paths: readonly string[]): string {
 type List = 'mustHaves' | 'tasks' | 'killCriteria';
 
 const wording = (file: PlanFile, list: List, id: string): string =>
-  unescaped(file, withId<Entry>(file.plan[list], id)?.text ?? id);
+  unescaped(file, withId<PlanItem>(file.plan[list], id)?.text ?? id);
 
 /** Without a must-have's reason or a task's details. */
 const label = (file: PlanFile, list: List, id: string): string => caption(wording(file, list, id).replace(/ — .*/, ''));

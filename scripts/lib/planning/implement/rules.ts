@@ -1,8 +1,9 @@
 // What code makes of the checks. A builder's word alone verifies nothing.
 import { listed } from '../../base/text.ts';
+import { isFound } from '../../evidence/citation.ts';
 import type { CommandResult } from '../../proof/types.ts';
-import { holds, withId } from '../answers.ts';
-import type { Criterion, Plan } from '../plan/read.ts';
+import { withId } from '../answers.ts';
+import type { AcceptanceCriterion, Plan } from '../plan/read.ts';
 import type { Inspection } from './inspect.ts';
 import { isBuilt, type Work } from './work.ts';
 
@@ -12,7 +13,7 @@ export interface Assessment {
   reason: string;
 }
 
-export type Outcome = 'verified' | 'assumed' | 'incomplete' | 'killed';
+export type WorkOutcome = 'verified' | 'assumed' | 'incomplete' | 'killed';
 
 type Trial = 'passed' | 'failed' | 'not run' | 'by hand';
 
@@ -44,12 +45,12 @@ export function assess(id: string, work: Progress, inspection: Inspection): Asse
     criteria.length > 0 && showsNothing && "Its commands pass without this run's change too.",
     !judged && 'No reviewer judged it.',
     judged?.verdict === 'unsure' && `The reviewer is unsure: ${judged.reason}`,
-    met && !judged.evidence.some(holds) && "None of the reviewer's citations holds.",
+    met && !judged.evidence.some(isFound) && "None of the reviewer's citations holds.",
   ].filter(Boolean);
   return { id, status: doubts.length > 0 ? 'assumed' : 'verified', reason: [...grounds, ...doubts].join(' ') };
 }
 
-export function trialOf({ command }: Criterion, { commands }: Inspection): Trial {
+export function trialOf({ command }: AcceptanceCriterion, { commands }: Inspection): Trial {
   const result = commands.find((each) => each.command === command);
   if (!result) return command ? 'not run' : 'by hand';
   return result.passed ? 'passed' : 'failed';
@@ -77,7 +78,7 @@ export function outcomeOf(
   work: Pick<Work, 'kill' | 'tasks'>,
   mustHaves: readonly Assessment[],
   inspection: Inspection,
-): Outcome {
+): WorkOutcome {
   if (work.kill) return 'killed';
   const unfinished =
     mustHaves.some(({ status }) => status === 'not_done') ||

@@ -7,7 +7,7 @@ import { id } from '../answers.ts';
 import type { PlanFile } from '../plan/file.ts';
 import type { Plan } from '../plan/read.ts';
 
-export interface Settings {
+export interface WorkSettings {
   seats?: string[];
   suite?: string;
   setup?: string;
@@ -41,7 +41,7 @@ export interface Work {
   file: PlanFile;
   /** The plan as models read it. Only an amendment changes it, so no builder can reword what it is judged by. */
   terms: string;
-  settings: Settings;
+  settings: WorkSettings;
   cast: Cast;
   constraints: string[];
   /** The commands that the user lets this run execute. */

@@ -4,11 +4,11 @@ import { plural } from '../../base/text.ts';
 import { type ChangedPath, captureTree, changedPaths, mergeBase, resolveRevision } from '../../workspace/trees.ts';
 import { committedPlan } from './committed.ts';
 import { type PlanFile, WORKFLOW_STATE } from './file.ts';
-import { type Change, changesBetween, lockOf } from './lock.ts';
+import { changesBetween, type LockChange, lockOf } from './lock.ts';
 import { allows } from './paths.ts';
-import { type Check, type Verification, verificationText, verifyPlan } from './verify.ts';
+import { type LockCheck, type LockVerification, verificationText, verifyPlan } from './verify.ts';
 
-interface ScopeCheck extends Verification {
+interface ScopeCheck extends LockVerification {
   base: string;
   changed: string[];
   outside: string[];
@@ -55,10 +55,10 @@ export function scopeText(found: ScopeCheck, path: string): string {
 }
 
 /** In a fresh clone the base's copy of the plan is the only witness to what was agreed. */
-async function baseCheck(file: PlanFile, commit: string): Promise<{ check: Check; changes: Change[] }> {
+async function baseCheck(file: PlanFile, commit: string): Promise<{ check: LockCheck; changes: LockChange[] }> {
   const before = await committedPlan(file, commit);
   const changes = before ? changesBetween(lockOf(before), lockOf(file.plan)) : [];
-  const found = (status: Check['status'], detail: string) => ({
+  const found = (status: LockCheck['status'], detail: string) => ({
     check: { check: 'base' as const, status, detail },
     changes,
   });
@@ -71,7 +71,7 @@ async function baseCheck(file: PlanFile, commit: string): Promise<{ check: Check
     : found('failed', 'The lock has changed since the base, and the plan records no amendment.');
 }
 
-function pathsCheck(changed: readonly string[], outside: readonly string[], commit: string): Check {
+function pathsCheck(changed: readonly string[], outside: readonly string[], commit: string): LockCheck {
   const detail = `${plural(changed.length, 'file')} changed since ${commit.slice(0, 12)}, ${outside.length || 'none'} outside the plan's paths.`;
   return { check: 'paths', status: outside.length > 0 ? 'failed' : 'passed', detail };
 }

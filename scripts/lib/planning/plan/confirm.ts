@@ -1,6 +1,6 @@
 import { amendPlan, refuseUnsound } from './amend.ts';
 import type { PlanFile } from './file.ts';
-import { type Change, changesBetween, describeChange, hashesOf, lockOf } from './lock.ts';
+import { changesBetween, describeChange, hashesOf, type LockChange, lockOf } from './lock.ts';
 import { originalLock, verifyPlan } from './verify.ts';
 
 interface Outcome {
@@ -8,7 +8,7 @@ interface Outcome {
   ok: boolean;
   amended: boolean;
   scope_hash: string;
-  changes: Change[];
+  changes: LockChange[];
   text: string;
 }
 

@@ -8,7 +8,7 @@ const texts = z.array(z.string());
 export const lockSchema = z.object({ must_haves: texts, exclusions: texts, criteria: texts, paths: texts });
 export type Lock = z.infer<typeof lockSchema>;
 
-export interface Change {
+export interface LockChange {
   part: keyof Lock;
   before: string | null;
   after: string | null;
@@ -33,8 +33,8 @@ export const hashesOf = ({ must_haves, exclusions, criteria, paths }: Lock) => (
 });
 
 /** Entries with the same id are paired. Empty only if the locks are equal. */
-export function changesBetween(before: Lock, after: Lock): Change[] {
-  return lockSchema.keyof().options.flatMap((part): Change[] => {
+export function changesBetween(before: Lock, after: Lock): LockChange[] {
+  return lockSchema.keyof().options.flatMap((part): LockChange[] => {
     const [old, now] = [before[part], after[part]];
     const [gone, added] = [without(old, now), without(now, old)];
     if (gone.length + added.length === 0 && old.join('\n') !== now.join('\n')) {
@@ -49,7 +49,7 @@ export function changesBetween(before: Lock, after: Lock): Change[] {
   });
 }
 
-export function describeChange({ part, before, after }: Change): string {
+export function describeChange({ part, before, after }: LockChange): string {
   if (before && after) return `Changed ${PART_NAMES[part]}\n  was: ${before}\n  now: ${after}`;
   return `${after ? 'Added' : 'Removed'} ${PART_NAMES[part]}: ${after ?? before}`;
 }

@@ -1,6 +1,7 @@
 // The one reader of plans, ours and other tools'.
 import { badInput } from '../../base/errors.ts';
-import { plural } from '../../base/text.ts';
+import { distinct, sumOf } from '../../base/lists.ts';
+import { plural, snakeCase } from '../../base/text.ts';
 import { parseFrontMatter } from '../../base/yaml.ts';
 import { codeSpans, type Item, itemsIn, mustHavesIn } from './items.ts';
 import { outline, type Part } from './outline.ts';
@@ -13,21 +14,21 @@ export const MAX_MUST_HAVES = 5;
 export const LAYERS = ['frontend', 'backend'] as const;
 export type Layer = (typeof LAYERS)[number];
 
-export interface Entry {
+export interface PlanItem {
   id: string;
   text: string;
   /** The line of the body that it ends on. */
   last: number;
 }
 
-export interface Task extends Entry {
+export interface Task extends PlanItem {
   layer: Layer;
   serves: string[];
   after: string[];
   paths: string[];
 }
 
-export interface Criterion extends Entry {
+export interface AcceptanceCriterion extends PlanItem {
   serves: string[];
   command: string | null;
 }
@@ -36,13 +37,13 @@ export interface Plan {
   /** The front matter's single values, under snake-case keys. */
   head: Partial<Record<string, string>>;
   layers: Layer[];
-  mustHaves: Entry[];
-  exclusions: Entry[];
+  mustHaves: PlanItem[];
+  exclusions: PlanItem[];
   /** Those that the lock lists, and those of the tasks. */
   paths: string[];
   tasks: Task[];
-  criteria: Criterion[];
-  killCriteria: Entry[];
+  criteria: AcceptanceCriterion[];
+  killCriteria: PlanItem[];
   amendments: number;
 }
 
@@ -53,7 +54,7 @@ export function readPlan(text: string, source: string): Plan {
     throw badInput(`${source} was written by a later Conclave (format ${head.plan_format}).`, 'Update Conclave.');
   }
   const parts = outline(body);
-  if (parts.reduce((sum, { lines }) => sum + lines.length, parts.length) > MAX_PLAN_LINES) {
+  if (sumOf(parts, ({ lines }) => lines.length + 1) > MAX_PLAN_LINES) {
     throw badInput(`${source} is over the limit of ${plural(MAX_PLAN_LINES, 'line')}.`, 'Shorten or split it.');
   }
   const mustHaves = lockList(parts, /^locked must haves?\b/).flatMap(({ lines }) => mustHavesIn(lines));
@@ -70,7 +71,7 @@ export function readPlan(text: string, source: string): Plan {
     layers: LAYERS.filter((layer) => head.layers?.toLowerCase().includes(layer) ?? true),
     mustHaves: mustHaves.map(entry('M')),
     exclusions: itemsOf(lockList(parts, /^hard boundary\b|^(explicit )?exclusions$/)).map(entry('X')),
-    paths: [...new Set([...listed, ...tasks.flatMap(({ paths }) => paths)])].sort(),
+    paths: distinct([...listed, ...tasks.flatMap(({ paths }) => paths)]).sort(),
     tasks,
     criteria: itemsOf(section(parts, /^acceptance criteria\b/)).map(criterionOf),
     killCriteria: itemsOf(section(parts, /^kill criteria\b/)).map(entry('K')),
@@ -93,7 +94,7 @@ export function section(parts: readonly Part[], heading: RegExp): Part[] {
 
 function headOf(data: Record<string, unknown>): Plan['head'] {
   const values = Object.entries(data).map(([key, value]) => [
-    key.toLowerCase().replace(/[\s-]+/g, '_'),
+    snakeCase(key),
     (typeof value === 'string' ? value : JSON.stringify(value)).trim(),
   ]);
   return Object.fromEntries(values.filter(([, value]) => value && value !== 'null'));
@@ -103,7 +104,7 @@ const itemsOf = (parts: readonly Part[]): Item[] => parts.flatMap(({ lines }) =>
 
 const entry =
   (letter: string) =>
-  ({ id, text, last }: Item, at: number): Entry => ({
+  ({ id, text, last }: Item, at: number): PlanItem => ({
     id: id?.startsWith(letter) ? id : `${letter}${at + 1}`,
     text,
     last,
@@ -120,7 +121,7 @@ function tasksIn(parts: readonly Part[]): Task[] {
   }));
 }
 
-const criterionOf = (item: Item, at: number): Criterion => ({
+const criterionOf = (item: Item, at: number): AcceptanceCriterion => ({
   ...entry('A')(item, at),
   serves: idsIn(item.fields.serves ?? item.text, 'M'),
   command: item.fields.run ? (codeSpans(item.fields.run)[0] ?? item.fields.run) : null,

@@ -1,28 +1,28 @@
 import { badInput } from '../../base/errors.ts';
 import { type PlanFile, recordedLock } from './file.ts';
-import { type Change, changesBetween, describeChange, hashesOf, type Lock, lockOf } from './lock.ts';
+import { changesBetween, describeChange, hashesOf, type Lock, type LockChange, lockOf } from './lock.ts';
 import type { Plan } from './read.ts';
 
-export interface Check {
+export interface LockCheck {
   check: 'scope_hash' | 'boundary_hash' | 'record' | 'base' | 'paths';
   status: 'passed' | 'failed' | 'unchecked';
   detail: string;
 }
 
-export interface Verification {
+export interface LockVerification {
   ok: boolean;
   /** As computed from the plan's text. */
   scope_hash: string;
   boundary_hash: string;
-  checks: Check[];
+  checks: LockCheck[];
   /** Empty where the original is not known. */
-  changes: Change[];
+  changes: LockChange[];
 }
 
 const MARKS = { passed: 'ok', failed: 'FAILED', unchecked: 'not checked' };
 
 /** Holds a plan against its own hashes, and against the record if this machine has one. */
-export async function verifyPlan(file: PlanFile): Promise<Verification> {
+export async function verifyPlan(file: PlanFile): Promise<LockVerification> {
   const { plan, path } = file;
   if (!plan.head.scope_hash) {
     throw badInput(
@@ -48,7 +48,7 @@ export async function originalLock(file: PlanFile): Promise<Lock | undefined> {
   return lock && hashesOf(lock).scope_hash === statedHash(file.plan.head.scope_hash) ? lock : undefined;
 }
 
-export function verificationText({ checks, changes }: Verification, path: string): string {
+export function verificationText({ checks, changes }: LockVerification, path: string): string {
   const broken = checks.some(({ check, status }) => status === 'failed' && check !== 'paths');
   const cure = 'Undo the edit or, if it is meant, confirm it with `conclave scope-hash amend PLAN --reason TEXT`.';
   return [
@@ -62,7 +62,7 @@ export function verificationText({ checks, changes }: Verification, path: string
     .join('\n\n');
 }
 
-function boundaryCheck(plan: Plan): Check {
+function boundaryCheck(plan: Plan): LockCheck {
   const what = 'The exclusions, acceptance criteria and paths';
   if (plan.head.boundary_hash) return hashCheck('boundary_hash', plan, what);
   // Our own plans always have one, so there it was taken out.
@@ -70,12 +70,12 @@ function boundaryCheck(plan: Plan): Check {
   return { check: 'boundary_hash', status, detail: `${what}: the plan has no boundary_hash.` };
 }
 
-function hashCheck(check: 'scope_hash' | 'boundary_hash', plan: Plan, what: string): Check {
+function hashCheck(check: 'scope_hash' | 'boundary_hash', plan: Plan, what: string): LockCheck {
   const holds = statedHash(plan.head[check]) === hashesOf(lockOf(plan))[check];
   return { check, status: holds ? 'passed' : 'failed', detail: `${what} ${holds ? '' : 'do not '}match ${check}.` };
 }
 
-function recordCheck(recorded: Lock | undefined, lock: Lock): Check {
+function recordCheck(recorded: Lock | undefined, lock: Lock): LockCheck {
   if (!recorded) {
     const detail = 'This machine has no record of the plan, so an edit with fresh hashes would not show here.';
     return { check: 'record', status: 'unchecked', detail };

@@ -6,7 +6,7 @@ export class Markup {
   constructor(readonly source: string) {}
 }
 
-export type Content = Markup | string | number | false | null | undefined | readonly Content[];
+type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
 export const html = (parts: TemplateStringsArray, ...values: Content[]): Markup =>
   new Markup(parts.map((part, at) => part + sourceOf(values[at])).join(''));

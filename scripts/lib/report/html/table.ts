@@ -1,4 +1,6 @@
 // No table may scroll sideways, so each is measured, in characters, and the style sheet is told how to fit it.
+
+import { sumOf } from '../../base/lists.ts';
 import type { Cell } from '../document.ts';
 import { cell, html, inline, type Markup } from './markup.ts';
 
@@ -28,7 +30,7 @@ export function table(headings: readonly string[], rows: readonly Cell[][]): Mar
 }
 
 function fitOf(columns: readonly Column[]): string {
-  const width = (widest: number): number => columns.reduce((sum, each) => sum + Math.min(each.width, widest) + GAP, 0);
+  const width = (widest: number): number => sumOf(columns, (each) => Math.min(each.width, widest) + GAP);
   if (columns.length <= 3 && columns.slice(1).every(({ kind }) => kind === 'figure')) return 'ledger';
   if (width(SHORT_CELL) > DESK_ROW) return 'wide crowded';
   return width(PHONE_ROW) > PHONE_ROW ? 'wide' : 'narrow';

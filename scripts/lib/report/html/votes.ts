@@ -1,4 +1,6 @@
 // Each seat is a track through the rounds. A choice has a sign as well as a colour, and a move has an arrow and a word.
+
+import { distinct } from '../../base/lists.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import type { Block } from '../document.ts';
 import { html, inline, type Markup } from './markup.ts';
@@ -16,7 +18,7 @@ interface Option {
 type Track = (Option | undefined)[];
 
 export function votes({ rounds, seats }: Extract<Block, { type: 'votes' }>): Markup {
-  const texts = [...new Set(rounds.flatMap((_, round) => seats.flatMap(({ choices }) => choices[round] ?? [])))];
+  const texts = distinct(rounds.flatMap((_, round) => seats.flatMap(({ choices }) => choices[round] ?? [])));
   const options = signsOf(texts).map((sign, at) => ({ text: texts[at] ?? '', sign, colour: `option-${at % COLOURS}` }));
   const tracks = seats.map(({ choices }) => choices.map((choice) => options.find(({ text }) => text === choice)));
 

@@ -1,5 +1,6 @@
 // The answer formats that protocols ask for.
 import * as z from 'zod';
+import { distinct } from '../../base/lists.ts';
 import { faultsOf } from '../../base/parse.ts';
 import { checkCitations } from '../../evidence/check.ts';
 import { type CheckedCitation, type Citation, citationSchema } from '../../evidence/citation.ts';
@@ -45,7 +46,9 @@ export function json<T>(
 
 export function citationFaults(citations: readonly CheckedCitation[]): string[] {
   if (citations.length === 0 || citations.some(({ status }) => status !== 'not_found')) return [];
-  const places = [...new Set(citations.map(({ path }) => path))].slice(0, 10).join(', ');
+  const places = distinct(citations.map(({ path }) => path))
+    .slice(0, 10)
+    .join(', ');
   return [`None of your citations was found (${places}). Open the files and quote what they really say.`];
 }
 

@@ -1,3 +1,5 @@
+import { sumOf } from '../../base/lists.ts';
+import { tokensIn } from '../../seats/seat.ts';
 import { MAX_ATTEMPTS } from '../agent.ts';
 import type { Entry, Journal, Offer, Reply, Start } from './journal.ts';
 
@@ -78,7 +80,7 @@ export class History {
     return {
       calls: this.calls.size,
       callsLeft: limit - this.calls.size,
-      tokens: usages.reduce((sum, usage) => sum + (usage ? usage.input + usage.output : 0), 0),
+      tokens: sumOf(usages, tokensIn),
       ms: Date.now() - Date.parse(this.start.at),
     };
   }

@@ -1,11 +1,13 @@
 import { writeText } from '../../base/files.ts';
+import { sumOf } from '../../base/lists.ts';
 import { recordEvent } from '../../blackboard/events.ts';
+import { tokensIn } from '../../seats/seat.ts';
 import { type AgentFailure, type AgentOutcome, type AgentStep, MAX_ATTEMPTS, type Reading } from '../agent.ts';
 import { composeBrief } from '../brief/compose.ts';
 import { attemptKey, type History } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
 import type { Desk } from './desk.ts';
-import { type Attempt, getReply } from './get-reply.ts';
+import { type Asking, getReply } from './get-reply.ts';
 
 /** An agent step's stored result: which attempt's reading stands, or why none does. */
 type Settled = { accepted: number } | AgentFailure;
@@ -45,13 +47,13 @@ export function outcomeOf(history: History, step: string, stored: unknown): Agen
     model: last?.model ?? null,
     usage:
       usages.length > 0 ? usages.reduce((a, b) => ({ input: a.input + b.input, output: a.output + b.output })) : null,
-    ms: replies.reduce((sum, reply) => sum + reply.ms, 0),
+    ms: sumOf(replies, ({ ms }) => ms),
   };
   if (!('accepted' in settled)) return { ...effort, ok: false, ...settled };
   return { ...effort, ok: true, value: history.readings.get(attemptKey({ step, attempt: settled.accepted }))?.value };
 }
 
-async function read(desk: Desk, asked: Attempt, reply: Reply & { type: 'answer' }): Promise<Reading<unknown>> {
+async function read(desk: Desk, asked: Asking, reply: Reply & { type: 'answer' }): Promise<Reading<unknown>> {
   const { step, attempt, spec, brief } = asked;
   const { project } = desk;
   writeText(desk.stepFiles(step, attempt).answer, reply.text);
@@ -61,7 +63,7 @@ async function read(desk: Desk, asked: Attempt, reply: Reply & { type: 'answer' 
   return desk.record({ type: 'reading', step, attempt, value, faults });
 }
 
-function count({ project, run }: Desk, asked: Attempt, reply: Reply, invented = 0): void {
+function count({ project, run }: Desk, asked: Asking, reply: Reply, invented = 0): void {
   if (reply.type === 'failure' && reply.kind === 'withdrawn') return;
   const usage = reply.type === 'answer' ? reply.usage : undefined;
   const fields = {
@@ -70,7 +72,7 @@ function count({ project, run }: Desk, asked: Attempt, reply: Reply, invented = 
     ok: reply.type === 'answer',
     kind: reply.type === 'failure' ? reply.kind : null,
     ms: reply.ms,
-    tokens: usage ? usage.input + usage.output : 0,
+    tokens: tokensIn(usage),
     invented_citations: invented,
   };
   recordEvent(project, 'seat_answered', fields, `${run.id}/${attemptKey(asked)}`);

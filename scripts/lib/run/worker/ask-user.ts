@@ -1,4 +1,5 @@
 import { writeText } from '../../base/files.ts';
+import { distinct } from '../../base/lists.ts';
 import { fenced } from '../../base/text.ts';
 import type { Approval, Question } from '../flow.ts';
 import { attemptKey } from '../store/history.ts';
@@ -19,7 +20,7 @@ export async function askQuestion(desk: Desk, step: string, spec: Question): Pro
 
 export async function askApproval(desk: Desk, step: string, spec: Approval): Promise<boolean> {
   const { approved, start } = desk.history;
-  const unapproved = (): string[] => [...new Set(spec.commands)].filter((command) => !approved.has(command));
+  const unapproved = (): string[] => distinct(spec.commands).filter((command) => !approved.has(command));
   if (unapproved().length === 0) return true;
   if (spec.optional && !start.attended) return false;
   const choices = { decline: 'Do not run them' };

@@ -9,7 +9,7 @@ import { attemptKey } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
 import type { Desk } from './desk.ts';
 
-export interface Attempt {
+export interface Asking {
   step: string;
   attempt: number;
   spec: AgentStep<unknown>;
@@ -20,7 +20,7 @@ const WITHDRAWN: AgentFailure = { kind: 'withdrawn', reason: "given up at the us
 const NO_CALLS: AgentFailure = { kind: 'no-calls-left', reason: 'the limit on model calls was reached' };
 
 /** Makes one model call, within the run's budget, and records what came back. */
-export async function getReply(desk: Desk, asked: Attempt): Promise<Reply> {
+export async function getReply(desk: Desk, asked: Asking): Promise<Reply> {
   const { step, attempt, spec } = asked;
   if (desk.signalled(spec.until)) return fail(desk, asked, WITHDRAWN);
   if (!desk.history.calls.has(attemptKey(asked))) {
@@ -32,7 +32,7 @@ export async function getReply(desk: Desk, asked: Attempt): Promise<Reply> {
   return spec.seat ? fromSeat(desk, asked, spec.seat) : fromHost(desk, asked);
 }
 
-async function fromSeat(desk: Desk, asked: Attempt, seat: Seat): Promise<Reply> {
+async function fromSeat(desk: Desk, asked: Asking, seat: Seat): Promise<Reply> {
   const { step, attempt, spec, brief } = asked;
   if (!spec.snapshot) throw new Error(`The step ${step} has a seat and no snapshot.`);
   const { folder, dependencies } = spec.snapshot;
@@ -47,7 +47,7 @@ async function fromSeat(desk: Desk, asked: Attempt, seat: Seat): Promise<Reply> 
   return desk.record({ type: 'answer', step, attempt, text, model, usage, ms });
 }
 
-async function fromHost(desk: Desk, asked: Attempt): Promise<Reply> {
+async function fromHost(desk: Desk, asked: Asking): Promise<Reply> {
   const { step, attempt, spec } = asked;
   const { host } = desk.history.start;
   if (!host?.subagents) throw new Error(`The step ${step} has neither a seat nor a host.`);
@@ -67,7 +67,7 @@ async function fromHost(desk: Desk, asked: Attempt): Promise<Reply> {
   return reply ?? fail(desk, asked, WITHDRAWN);
 }
 
-function fail(desk: Desk, { step, attempt }: Attempt, { kind, reason, cure }: AgentFailure, ms = 0): Reply {
+function fail(desk: Desk, { step, attempt }: Asking, { kind, reason, cure }: AgentFailure, ms = 0): Reply {
   return desk.record({ type: 'failure', step, attempt, kind, reason, cure, ms });
 }
 
