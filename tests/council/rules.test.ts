@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { tally } from '../../scripts/lib/council/ballot/tally.ts';
-import { seatMembers } from '../../scripts/lib/council/members.ts';
+import { kinship, seatMembers } from '../../scripts/lib/council/members.ts';
 import { goesOn } from '../../scripts/lib/council/rules.ts';
 
 /** One letter a member: its choice, in capitals if it found new evidence, or `-` for no ballot. */
@@ -52,4 +52,14 @@ test.each([
       .map(({ key }) => key)
       .join(' '),
   ).toBe(keys);
+});
+
+test.each([
+  ['xy', undefined],
+  ['xx', 'Both seats'],
+  ['xxx', 'All 3 seats'],
+  ['xyx', 's0, s2'],
+])('among the vendors %s, one family is named as %s', (vendors, who) => {
+  const members = [...vendors].map((vendor, at) => ({ name: `s${at}`, vendor }));
+  expect(kinship(members)?.split(' are one model family')[0]).toBe(who);
 });

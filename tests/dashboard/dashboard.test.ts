@@ -35,6 +35,7 @@ test('a council counts once whatever its rounds, and its decision is followed un
   const { stdout } = await box.conclave(['dashboard']);
   expect(stdout).toMatch(/1 run: 1 verdict\n1 decision has gone stale/);
   expect(stdout).toMatch(/Track record\n.*\n {2}a +1 of 1 +–\n[\s\S]* {2}d +– +0 of 1\n/);
+  expect(stdout).not.toContain('Tokens reported');
   expect(stdout.split('\n').filter((each) => each.length > 80)).toEqual([]);
 });
 

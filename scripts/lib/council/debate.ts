@@ -6,7 +6,7 @@ import { type CouncilRecord, lastOf, nameOf, type Round, type Sitting } from './
 import { news } from './report/news.ts';
 import { holdRound } from './round.ts';
 import { goesOn, mayGoOn, plannedCalls } from './rules.ts';
-import { saveTranscript } from './transcript.ts';
+import { answerEntry, saveTranscript } from './transcript.ts';
 
 export const declareCalls = ({ members, settings, frame }: Sitting): Flow<void> =>
   budget('frame/calls', plannedCalls(members.length, settings, frame.options.length === 0));
@@ -36,13 +36,9 @@ function* publish(sitting: Sitting, rounds: readonly Round[]): Flow<void> {
   const entries = votes
     .filter(({ carried }) => !carried)
     .flatMap(({ member, sentBack, text }) =>
-      [...sentBack.map((answer) => answer.text), text].filter(Boolean).map((raw_text) => ({
-        round: number,
-        persona_name: nameOf(sitting, member),
-        persona_type: 'council',
-        entry_type: 'council_response',
-        raw_text,
-      })),
+      [...sentBack.map((answer) => answer.text), text]
+        .filter(Boolean)
+        .map((said) => answerEntry(number, nameOf(sitting, member), said)),
     );
   yield* action(
     `round-${number}/count/transcript`,

@@ -58,6 +58,14 @@ export function saveTranscript(
   return stored;
 }
 
+export const answerEntry = (round: number, name: string, text: string): NewEntry => ({
+  round,
+  persona_name: name,
+  persona_type: 'council',
+  entry_type: 'council_response',
+  raw_text: text,
+});
+
 /** A session's entries in the order they were saved; none if there is no such session. */
 export function readTranscript(project: Project, sessionId: string): TranscriptEntry[] {
   const folder = transcriptFolder(project, sessionId);

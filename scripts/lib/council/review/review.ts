@@ -9,7 +9,7 @@ import { concludeUnheld } from '../conclude.ts';
 import { convene } from '../convene.ts';
 import { confirmSending, PHASES } from '../protocol.ts';
 import { type Frame, nameOf, type Settings } from '../record.ts';
-import { saveTranscript } from '../transcript.ts';
+import { answerEntry, saveTranscript } from '../transcript.ts';
 import { readChange } from './change.ts';
 import { mergeClaims, type Severity } from './findings.ts';
 import { locate } from './locate.ts';
@@ -78,13 +78,9 @@ export const review: Protocol<ReviewInput> = {
 };
 
 function* conclude(record: ReviewRecord, sarif: string | undefined): Flow<Conclusion> {
-  const entries = record.answers.map(({ round, member, text }) => ({
-    round,
-    persona_name: nameOf(record.sitting, member),
-    persona_type: 'council',
-    entry_type: 'council_response',
-    raw_text: text,
-  }));
+  const entries = record.answers.map(({ round, member, text }) =>
+    answerEntry(round, nameOf(record.sitting, member), text),
+  );
   yield* action('verdict/files', ({ project, run, key }) => {
     saveTranscript(project, run, entries, key);
     if (sarif) writeJson(sarif, toSarif(record));
