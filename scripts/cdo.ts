@@ -1,7 +1,7 @@
 import { tooLarge } from './lib/base/files.ts';
 import { findProject } from './lib/base/places.mjs';
 import { columns } from './lib/base/terminal.ts';
-import { type Arguments, readArguments } from './lib/cdo/input/arguments.ts';
+import { type Arguments, readArguments, shieldProblem } from './lib/cdo/input/arguments.ts';
 import { readLimits } from './lib/cdo/input/limits.ts';
 import { loadRegistry } from './lib/cdo/input/registry.ts';
 import { cdo } from './lib/cdo/protocol.ts';
@@ -17,6 +17,8 @@ interface Flags extends RunFlags {
   seats?: string[];
   timeout?: number;
 }
+
+process.argv = shieldProblem(process.argv);
 
 protocolMain(
   command('cdo', 'Deliberate on an open problem with a team that changes each turn.')

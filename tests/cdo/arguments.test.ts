@@ -33,6 +33,14 @@ test.each([
   ['exec,hitl x', 'needs a domain'],
 ])('refuses %j', (typed, message) => expect(() => read(typed)).toThrow(message));
 
+test.each(['--zip=01234 loses its zero', '-C is ignored', '- one\n- two'])(
+  '%j is a problem, not a flag',
+  async (problem) => {
+    const { json } = await sandbox().conclave(['cdo', problem, '--dry-run', '--json']);
+    expect(json).toEqual({ preset: null, modifiers: [], domain: null, problem });
+  },
+);
+
 const problems = fc.string({ unit: 'binary' }).map((text) => text.trimStart());
 const switches = Object.keys(registry.modifiers).filter((name) => !['exec', 'plan'].includes(name));
 

@@ -27,11 +27,20 @@ test('claims are tagged, validated, and retracted or downgraded', async () => {
   const final = run.file('FINAL.md');
   expect(final).toContain('| K1 | Users lose jobs. | code, product | survived this check |');
   expect(final).toContain('| K2 | It may scale. | code, system: CANDIDATE | downgraded |');
+  expect(final).toContain('K2 is downgraded: "It will scale." Why: Untested. What holds: It may scale.');
   expect(final).toContain('K3 is retracted');
   expect(final).toContain('| downgraded | None of its citations was found. |');
   expect(run.json).toMatchObject({ answer: 'A narrower answer.', confidence: 0.8 });
   expect(run.gate(0, 'validation').detail).toBe('1 of 4 claims survived');
   expect(run.box.read('.conclave/events.log')).toMatch(/"review_complete".*"findings":3/);
+});
+
+test('a host is shown the answer, and the details stay in the files', async () => {
+  const run = await deliberate('quick Which store?', { author: { ...DRAFT, details: 'Use WAL mode.' } });
+  const { stdout } = await run.box.conclave(['next', run.run]);
+  expect(stdout).toContain(DRAFT.answer);
+  expect(stdout).not.toContain('WAL');
+  for (const name of ['FINAL.md', 'report.md']) expect(run.file(name)).toContain('Use WAL mode.');
 });
 
 test('a draft that lacks a section goes back, and the lack is reported if it stays', async () => {

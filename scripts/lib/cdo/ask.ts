@@ -1,6 +1,6 @@
 import type { AgentFailure, AgentOutcome, AgentStep } from '../run/agent.ts';
 import { lead } from '../run/cast.ts';
-import { agent, type Flow, Halt } from '../run/flow.ts';
+import { agent, budget, type Flow, Halt, note } from '../run/flow.ts';
 import { endsTurns } from '../run/word.ts';
 import type { Sitting } from './record.ts';
 
@@ -34,6 +34,12 @@ export function* askOrHalt<T>(name: string, sitting: Sitting, step: AgentStep<T>
   if (outcome.ok) return outcome.value;
   if (outcome.kind === 'withdrawn') return undefined;
   throw new Halt(`${lack} (${outcome.kind}: ${outcome.reason}).`, outcome.cure ?? 'Start the run again.');
+}
+
+/** Allows the calls that come before the preview, and says that they are not the whole run's. */
+export function* budgetAhead(name: string, calls: number, purpose: string): Flow<void> {
+  yield* note(`${name}-purpose`, `The cost of the turns comes with the preview. First, only to ${purpose}:`);
+  yield* budget(name, calls);
 }
 
 export const failureText = ({ kind, reason, cure }: AgentFailure): string => `${kind}: ${reason} ${cure ?? ''}`.trim();

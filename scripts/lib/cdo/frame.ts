@@ -6,10 +6,10 @@ import { clip, oneLine } from '../base/text.ts';
 import type { Match } from '../blackboard/search/search.ts';
 import { json } from '../run/brief/answers.ts';
 import { gatherCast } from '../run/cast.ts';
-import { action, budget, Dismissed, type Flow, note, question } from '../run/flow.ts';
+import { action, Dismissed, type Flow, note, question } from '../run/flow.ts';
 import { recall, snapshot } from '../run/steps.ts';
 import { endsTurns, isStop } from '../run/word.ts';
-import { askFor } from './ask.ts';
+import { askFor, budgetAhead } from './ask.ts';
 import { type Arguments, withImplied } from './input/arguments.ts';
 import { readLimits } from './input/limits.ts';
 import type { Preset, Registry } from './input/registry.ts';
@@ -44,7 +44,7 @@ export function* gauge(sitting: Sitting, { presets }: Registry): Flow<string> {
   const offered = Object.fromEntries(Object.entries(presets).map(([name, { when }]) => [name, when]));
   if (sitting.cast.subagents) offered.debug = 'a failure whose cause must be found and fixed';
   const schema = z.object({ preset: word(Object.keys(offered) as [string]), reason: z.string().default('') });
-  yield* budget('gauge-budget', 1);
+  yield* budgetAhead('gauge-budget', 1, 'choose a preset');
   const { preset, reason } = (yield* askFor('gauge', sitting, {
     role: 'judge',
     task: 'cdo/gauge',

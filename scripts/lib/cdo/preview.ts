@@ -1,6 +1,7 @@
 import { clip, oneLine, plural } from '../base/text.ts';
 import { lead, outsider } from '../run/cast.ts';
 import { budget, type Flow, note, within } from '../run/flow.ts';
+import { budgetAhead } from './ask.ts';
 import { hooksOf, overheadOf } from './modifiers/hooks.ts';
 import { type Deliberation, type Role, uses } from './record.ts';
 import { boundsOf, FINAL_CALLS, rangeText } from './rules/bounds.ts';
@@ -20,7 +21,7 @@ export function* preview(start: Deliberation): Flow<Deliberation> {
 
 function* propose(start: Deliberation): Flow<Deliberation> {
   const preparations = hooksOf(start).flatMap(({ prepare }) => prepare ?? []);
-  if (preparations.length > 0) yield* budget('budget', preparations.length);
+  if (preparations.length > 0) yield* budgetAhead('budget', preparations.length, 'prepare it');
   let state = start;
   for (const prepare of preparations) state = { ...state, ...(yield* prepare(state)) };
 
@@ -44,7 +45,8 @@ function mostCalls(state: Deliberation): number {
 function previewText(state: Deliberation, first: readonly Role[]): string {
   const { preset, modifiers, registry, criteria = [], waves, cast, earlier } = state;
   const { agents, turns } = boundsOf(state);
-  const fewest = first.length + (turns.min - 1) * agents.min + turns.min + FINAL_CALLS;
+  const weighers = uses(state, 'judge') ? 2 : 1;
+  const fewest = first.length + (turns.min - 1) * agents.min + turns.min * weighers + FINAL_CALLS;
   const judge = outsider(cast);
   const indented = (heading: string, lines: string[]): string[] =>
     lines.length > 0 ? [heading, ...lines.map((line) => `  ${clip(oneLine(line), 400)}`)] : [];

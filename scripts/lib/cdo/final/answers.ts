@@ -4,10 +4,11 @@ import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { confidence, id, texts } from '../turn/answers.ts';
 
 const wording = z.object({
-  headline: filled.describe('the answer in one short sentence'),
-  answer: filled.describe('Markdown that stands alone: what to do, and why'),
+  headline: filled.describe('what to do, in 15 words at most'),
+  answer: filled.describe('Markdown that goes on from the headline, in 200 words at most'),
+  details: z.string().default('').describe('Markdown: what else someone who acts on it needs, if anything'),
   confidence: confidence.describe('0 to 1'),
-  confidence_reason: filled.describe('what it rests on, and what was not tested'),
+  confidence_reason: filled.describe('two sentences: what it rests on, and what was not tested'),
   actions: texts('concrete, in order'),
 });
 
@@ -41,7 +42,7 @@ export const validationSchema = z.object({
     z.object({
       id,
       verdict: word(['survived', 'downgraded', 'retracted']),
-      reason: filled.describe('what you checked, and what you found'),
+      reason: filled.describe('a sentence or two: what you found, then how'),
       weaker: z.string().optional().describe('if downgraded: the claim as far as it holds'),
       evidence,
     }),

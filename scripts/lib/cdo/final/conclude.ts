@@ -57,6 +57,7 @@ const resultOf = (state: Deliberation, final?: Final): object => ({
   problem: state.problem,
   headline: final?.headline ?? null,
   answer: final?.answer ?? null,
+  details: final?.details || null,
   confidence: final?.confidence ?? null,
   actions: final?.actions ?? [],
   claims: final?.claims ?? [],

@@ -25,12 +25,12 @@ export const prose = (markdown?: string): Block | undefined => (markdown ? { typ
 export const claimTable = (claims: readonly RuledClaim[]): Block | undefined =>
   table(
     ['Id', 'Claim', 'Layers', 'Validation', 'Why'],
-    claims.map(({ id, claim, source, layers, candidate, verdict, reason }) => [
+    claims.map(({ id, claim, source, layers, candidate, verdict, reason, drafted }) => [
       id,
       source ? `${claim} (${source})` : claim,
       candidate ? { text: `${layers.join(', ')}: CANDIDATE`, tone: 'warn' } : layers.join(', ') || 'not structural',
       VERDICTS[verdict],
-      reason,
+      drafted ? `${reason} It first read: "${drafted}"` : reason,
     ]),
   );
 

@@ -1,4 +1,4 @@
-import { duration, plural } from '../../base/text.ts';
+import { clip, duration, oneLine, plural } from '../../base/text.ts';
 import {
   appendix,
   type Block,
@@ -15,7 +15,7 @@ import {
 import type { Spending } from '../../run/store/history.ts';
 import { unmetCriteria } from '../modifiers/judge.ts';
 import { agentsHeard, type Deliberation, type Ending, latest, uses } from '../record.ts';
-import { confidenceInWords } from '../rules/claims.ts';
+import { confidenceInWords, type RuledClaim } from '../rules/claims.ts';
 import { openPointLines } from '../rules/ledger.ts';
 import {
   claimTable,
@@ -41,6 +41,7 @@ const ENDINGS: Record<Ending, string> = {
   stopped: 'you said to stop',
 };
 
+const MAX_REASON = 240;
 const NONE = text('None.');
 
 /** FINAL.md: the deliverable, without the workings. */
@@ -49,8 +50,8 @@ export const deliverable = (state: Deliberation, final: Final): Report => ({
   subject: state.problem,
   verdict: { headline: final.headline, tone: 'plain', blocks: blocks(list(warningsOf(state, final))) },
   sections: [
-    ...section('Answer', prose(final.answer)),
-    ...section('Confidence', text(confidenceText(final)), text(endingText(state))),
+    ...section('Answer', prose(final.answer), prose(final.details)),
+    ...section('Confidence', text(confidenceText(final)), text(endingText(state)), text(judgedText(state))),
     ...findings(state, final),
   ],
 });
@@ -66,6 +67,7 @@ export function cdoReport(
   const summary = facts({
     Confidence: final && confidenceText(final),
     Run: `${endingText(state)} ${plural(calls, 'model call')}, ${duration(ms)}.`,
+    Judged: final && judgedText(state),
     Deliverable: final && `\`${run.file}\``,
   });
   const failures = state.turns.flatMap(({ number, contributions }) =>
@@ -81,6 +83,7 @@ export function cdoReport(
       blocks: blocks(...answerBlocks(state, final), summary, list(warnings)),
     },
     sections: [
+      ...section('Details', prose(final?.details)),
       ...(final ? findings(state, final) : section('Acceptance criteria', criteriaTable(state))),
       ...section('Turns', turnTable(state.turns)),
       ...appendix('What each turn found', turnTree(state.turns)),
@@ -124,6 +127,16 @@ const confidenceText = ({ confidence, confidence_reason }: Final): string =>
 const endingText = ({ preset, turns, ending = 'failed' }: Deliberation): string =>
   `The ${preset.name} preset heard ${plural(agentsHeard(turns), 'agent')} in ${plural(turns.length, 'turn')}, and ended because ${ENDINGS[ending]}.`;
 
+function judgedText({ turns }: Deliberation): string | undefined {
+  const judged = turns.findLast(({ judgement }) => judgement);
+  return judged && `The judge ruled on the synthesis of turn ${judged.number}, and did not see this text.`;
+}
+
+function doubtText({ id, claim, drafted, verdict, reason }: RuledClaim): string {
+  const standing = drafted ? ` What holds: ${claim}` : '';
+  return `Claim ${id} is ${verdict}: "${drafted ?? claim}" Why: ${clip(oneLine(reason), MAX_REASON)}${standing}`;
+}
+
 /** What a reader of the answer alone would be misled without. */
 function warningsOf(state: Deliberation, final?: Final): string[] {
   const last = state.turns.at(-1);
@@ -137,7 +150,7 @@ function warningsOf(state: Deliberation, final?: Final): string[] {
     ...(state.late ?? []).map((correction) => `This came too late for the answer: ${correction}`),
     ...unmetCriteria(state).map((criterion) => `Unmet: ${criterion}`),
     ...(uses(state, 'autoresearch') ? short.map(({ gate, detail }) => `Short of the ${gate}: ${detail}.`) : []),
-    ...doubted.map(({ id, claim, verdict }) => `${id} is ${verdict}: ${claim}`),
+    ...doubted.map(doubtText),
     ...(final?.checks ?? []).flatMap(({ gate, passed, detail }) => (gate === 'sections' && !passed ? detail : [])),
   ];
 }

@@ -42,7 +42,7 @@ export function* writeFinal(state: Deliberation): Flow<Final | undefined> {
 }
 
 function validate(state: Deliberation, draft: Draft): Flow<Validation | undefined> {
-  const { headline, answer, confidence, confidence_reason, actions } = draft;
+  const { headline, answer, details, confidence, confidence_reason, actions } = draft;
   const claims = draft.claims.map((claim, at) => ({ id: claimId(at), ...claim }));
   const ids = claims.map(({ id }) => id);
   const unrevised = ({ rulings, revised }: Validation): string[] =>
@@ -54,7 +54,7 @@ function validate(state: Deliberation, draft: Draft): Flow<Validation | undefine
     task: 'cdo/validate',
     seat: outsider(state.cast),
     until: isStop,
-    material: { Text: { headline, answer, confidence, confidence_reason, actions }, Claims: claims },
+    material: { Text: { headline, answer, details, confidence, confidence_reason, actions }, Claims: claims },
     answer: wanting(
       json(validationSchema, ({ rulings }) => coverageFaults(ids, rulings)),
       unrevised,

@@ -32,6 +32,10 @@ export function readArguments(typed: string, registry: Registry): Arguments {
   return { preset: preset ?? (modifiers.length > 0 ? 'deep' : null), modifiers, domain, problem };
 }
 
+/** ARGS such as `--zip 01234 loses its zero` is no flag. A leading space, dropped on reading, keeps it from being taken for one. */
+export const shieldProblem = (argv: readonly string[]): string[] =>
+  argv.map((word) => (/^-(?!-seats=)\S*\s/.test(word) ? ` ${word}` : word));
+
 /** These modifiers with all that they imply. */
 export const withImplied = (names: readonly string[], { modifiers }: Registry): string[] => [
   ...new Set(names.flatMap((name) => [name, ...(modifiers[name]?.implies ?? [])])),

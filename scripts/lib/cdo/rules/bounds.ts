@@ -28,12 +28,12 @@ export function boundsOf(state: Deliberation): Bounds {
   const agents = { ...preset.agents };
   const turns = { ...preset.turns };
   if (uses(state, 'adaptive')) agents.min = 1;
-  if (uses(state, 'judge')) turns.min = 1;
   if (waves) {
     const widths = waves.map((wave) => wave.length);
     agents.min = Math.min(agents.min, ...widths);
     // One more than the widest wave, so that a devil's advocate displaces no approved node.
     agents.max = Math.min(MAX_WIDTH, Math.max(agents.max, Math.max(...widths) + 1));
+    turns.min = Math.min(turns.min, waves.length);
     turns.max = Math.min(limits.waves, Math.max(turns.max, waves.length));
   }
   // One turn drafts the steps and the next improves them.

@@ -8,6 +8,8 @@ import { dissentersOf } from './lineup.ts';
 export interface RuledClaim {
   id: string;
   claim: string;
+  /** The author's wording, where the validator put a weaker one in its place. */
+  drafted?: string;
   source?: string;
   layers: string[];
   /** It crosses layers, and lacks evidence at one of them. */
@@ -43,9 +45,11 @@ export function ruleOnClaims({ claims }: Draft, validation?: Validation): RuledC
     const evidence = [...own, ...layers.flatMap((layer) => layer.evidence), ...(ruling?.evidence ?? [])];
     const tags = [...new Set(layers.map(({ layer }) => layer))];
     const shownAt = (tag: string): boolean => layers.some((each) => each.layer === tag && each.evidence.some(isFound));
+    const weaker = ruling?.verdict === 'downgraded' ? ruling.weaker : undefined;
     const ruled: RuledClaim = {
       id: claimId(at),
-      claim: (ruling?.verdict === 'downgraded' && ruling.weaker) || claim,
+      claim: weaker || claim,
+      drafted: weaker ? claim : undefined,
       source,
       layers: tags,
       candidate: tags.length > 1 && !tags.every(shownAt),
