@@ -11,7 +11,7 @@ const DRAIN_MS = 250;
 
 type Spawn = (file: string, args: readonly string[], options: SpawnOptions) => ChildProcess;
 
-export interface ProcessOptions {
+interface ProcessOptions {
   cwd?: string;
   /** The whole environment; ours by default. */
   env?: NodeJS.ProcessEnv;

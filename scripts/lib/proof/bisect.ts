@@ -8,7 +8,7 @@ import { reproduceOn } from './reproduce.ts';
 import { withSides } from './sides/lease.ts';
 import type { Bisection, Frozen, Job, Reproducer } from './types.ts';
 
-export interface BisectRequest extends Job, Reproducer {
+interface BisectRequest extends Job, Reproducer {
   /** A revision that does not have the bug. */
   good: string;
   /** Holds the reproducer. */

@@ -11,7 +11,7 @@ import { compareOn } from './suite.ts';
 import { type Finding, nothingSeen, takeTurns } from './turns.ts';
 import type { Frozen, Job, Proof, Reproducer, SuiteComparison } from './types.ts';
 
-export interface ProofRequest extends Job, Reproducer {
+interface ProofRequest extends Job, Reproducer {
   base: string;
   fix: string;
   suite?: string;

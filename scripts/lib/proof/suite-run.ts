@@ -3,9 +3,9 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { listFolder, MAX_INPUT_BYTES, readText } from '../base/files.ts';
 import type { TestReport } from './reports/read.ts';
 import { commandWords } from './rules/paths.ts';
-import type { Run, Side } from './sides/side.ts';
+import type { Execution, Side } from './sides/side.ts';
 
-export type SuiteRun = Run & { report: TestReport | undefined };
+export type SuiteRun = Execution & { report: TestReport | undefined };
 
 const REPORT_FILE = /\.(?:xml|tap|json|jsonl|ndjson|txt|out|log)$|[/\\][^./\\]+$/i;
 

@@ -11,7 +11,7 @@ import { SetupFailure, type Side } from './sides/side.ts';
 import { runSuite, type SuiteRun } from './suite-run.ts';
 import type { Job, SuiteComparison } from './types.ts';
 
-export interface SuiteRequest extends Job {
+interface SuiteRequest extends Job {
   base: string;
   fix: string;
   suite: string;

@@ -19,7 +19,7 @@ const asName = (raw: string): string => Buffer.from(raw, 'latin1').toString();
 const SPECIAL_ENTRY = /\0(?:[a-zS] |. 160000|[^\t\0]*\t(?:[^\0]*\/)?\.conclave\/)[^\0]*/g;
 
 /** Says which tree's objects need no copy in the store, given the repository that is being captured. */
-export type SafeTree = (checkout: Repository) => Promise<string | undefined>;
+type SafeTree = (checkout: Repository) => Promise<string | undefined>;
 
 export async function captureFolder(store: Repository, folder: string, safeTree: SafeTree): Promise<string> {
   const inGit = gitFolders(folder) !== undefined;

@@ -5,7 +5,7 @@ import { writeText } from '../base/files.ts';
 import { readOptional } from './disk.ts';
 import type { Settings } from './git.ts';
 
-export interface GitFolders {
+interface GitFolders {
   /** Holds this working tree's HEAD and index. */
   own: string;
   /** Holds the objects, refs and config, which linked worktrees share. */

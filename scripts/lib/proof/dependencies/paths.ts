@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 
 /** Rewrites the paths in a text that lead into one folder, so that they lead into another. */
-export type Mover = (text: string) => string;
+type Mover = (text: string) => string;
 
 const MAX_REWRITTEN_BYTES = 2 ** 20;
 

@@ -12,13 +12,13 @@ export const DEFAULT_TIMEOUT_MS = 600_000;
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 
 /** A command's result with its output still whole. */
-export type Run = CommandResult & { stdout: string };
+export type Execution = CommandResult & { stdout: string };
 
 /** Ends a check, which has nothing to judge without its setup. */
 export class SetupFailure extends Error {
   constructor(
     readonly side: string,
-    readonly run: Run,
+    readonly run: Execution,
   ) {
     super(`The setup command ${run.ended === 'timed-out' ? 'timed out' : 'failed'} on the ${side}.`);
   }
@@ -49,13 +49,13 @@ export class Side {
   }
 
   /** Runs a command on this tree, with no trace of any earlier run. */
-  async run(tree: string, command: string): Promise<Run> {
+  async run(tree: string, command: string): Promise<Execution> {
     await this.prepare(tree);
     return this.runNext(command);
   }
 
   /** Runs a command on whatever the last one left. */
-  async runNext(command: string): Promise<Run> {
+  async runNext(command: string): Promise<Execution> {
     const { root } = this.project;
     const { folder = '.', timeoutMs = DEFAULT_TIMEOUT_MS, signal } = this.job;
     const env = environmentFor({ root, worktree: this.top, folder, environments: this.carried.environments });
