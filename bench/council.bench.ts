@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ASK, FILES } from '../tests/council/table.ts';
 import { sandbox } from '../tests/support/sandbox.ts';
-import { bareNode, type Row, ratio } from './measure.ts';
+import { bareNode, peakMegabytes, type Row, ratio } from './measure.ts';
 
 const BALLOT = `printf '%s\\n' '\`\`\`json' '{"choice": "sqlite", "evidence": [{"path": "deploy.yaml", "line": 1, "quote": "service: worker"}]}' '\`\`\`'`;
 const PEAK_LIMIT_MB = 200;
@@ -38,13 +37,8 @@ export default async function* (): AsyncGenerator<Row> {
     pairs: 21,
   });
 
-  const peakFile = join(box.top, 'peak');
-  box.write({
-    '../peak.cjs': `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)));`,
-  });
   const flood = addSeat('flood', `head -c 500000000 /dev/zero | tr '\\0' x; echo; ${BALLOT}`);
-  await hold([flood, ...seats.slice(0, 2)], { NODE_OPTIONS: `--require ${box.path('../peak.cjs')}` });
-  const peak = Math.round(Number(readFileSync(peakFile, 'utf8')) / 1024);
+  const peak = await peakMegabytes((env) => hold([flood, ...seats.slice(0, 2)], env));
   yield {
     work: 'peak memory of a council while a seat prints 500 MB',
     measured: `${peak} MB`,

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { sandbox } from '../tests/support/sandbox.ts';
 
 type Work = () => unknown;
 
@@ -39,6 +40,14 @@ export async function ratio({ name, work, beside, atMost, prepare, pairs = 7 }: 
     target: `at most ${atMost}`,
     holds: mine / yardstick <= atMost,
   };
+}
+
+/** The peak resident memory of the Node process that ends last, of those that the work starts with these variables. */
+export async function peakMegabytes(work: (env: NodeJS.ProcessEnv) => unknown): Promise<number> {
+  const note = "require('fs').writeFileSync(__dirname + '/peak', String(process.resourceUsage().maxRSS))";
+  const box = sandbox({ git: false, files: { 'peak.cjs': `process.on('exit', () => ${note});` } });
+  await work({ NODE_OPTIONS: `--require ${box.path('peak.cjs')}` });
+  return Math.round(Number(box.read('peak')) / 1024);
 }
 
 async function time(work: Work): Promise<number> {
