@@ -155,9 +155,9 @@ test.each([
   ['node t.js', '.*', ['fits any failure']],
   ['node t.js', 'AssertionError', ['fits any failure']],
   ['node t.js', '(', ['not a valid']],
-  ['cd /work/tree && node t.js', '24', ['names your worktree']],
+  ['cd /runs/tree && node t.js', '24', ['names your worktree']],
 ])('the reproducer %s with %s has the faults %j', (command, pattern, faults) => {
-  const found = proposalFaults({ reproducer: { command, expect: pattern }, checks: {} }, '/work/tree');
+  const found = proposalFaults({ reproducer: { command, expect: pattern }, checks: {} }, '/runs/tree');
   expect(found).toEqual(faults.map((fault) => expect.stringContaining(fault)));
 });
 

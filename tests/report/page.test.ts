@@ -53,7 +53,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     const box = example();
     const opened = await pageOf(box, 'report', (await debugLoop(box)).run);
     const { page } = opened;
-    expect(await page.innerText('.tree li li li')).toContain('19.99 * 100 is below 1999');
+    expect(await page.innerText('.tree li li')).toContain('19.99 * 100 is below 1999');
     expect(await page.innerText('del')).toContain('Math.trunc');
     expect(await page.innerText('section:has(h2:text-is("Proof"))')).toMatch(/Base.*failed \d[\s\S]*Fix.*failed 0/);
     await expectSound(opened);
