@@ -15,6 +15,6 @@ for (const name of names.filter((each) => wanted.length === 0 || wanted.includes
       if (!row.holds) process.exitCode = 1;
     }
   } finally {
-    removeSandboxes();
+    await removeSandboxes();
   }
 }

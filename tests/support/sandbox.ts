@@ -1,14 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -80,8 +72,13 @@ export function sandbox({ files = { 'README.md': '# Sample\n' }, git = true, pro
   return box;
 }
 
-export function removeSandboxes() {
-  for (const top of made.splice(0)) rmSync(top, { recursive: true, force: true, maxRetries: 10 });
+export async function removeSandboxes() {
+  for (const top of made.splice(0)) {
+    for (let tries = 0; existsSync(top) && tries < 20; tries++) {
+      // A worker that is just leaving may still write there.
+      await rm(top, { recursive: true, force: true }).catch(() => sleep(250));
+    }
+  }
 }
 
 /** Resolves with the first truthy value of `look`. The test's own time-out is the limit. */
