@@ -54,7 +54,7 @@ function presentSteps(run: Run, history: History): void {
 
   print({ run: run.id, status, steps: steps.map(stepJson), started: started.map(stepJson), running, notes }, () =>
     [
-      notes.length > 0 && `Tell the user: ${notes.join('\n')}`,
+      ...forTheUser(notes),
       `Run ${run.id} is ${status}.${running.length > 0 ? ` Seats at work: ${running.join(', ')}.` : ''}`,
       agents.length > 0 &&
         `Start these subagents together, each with its prompt alone:\n${agents.map(agentLine).join('\n')}`,
@@ -67,6 +67,8 @@ function presentSteps(run: Run, history: History): void {
       .join('\n\n'),
   );
 }
+
+const forTheUser = (notes: string[]): string[] => (notes.length > 0 ? [`Tell the user: ${notes.join('\n')}`] : []);
 
 function agentLine({ step, agent, model, brief, continues }: Offer): string {
   const who = `${agent}${model ? `, model ${model}` : ''}${continues ? `, continuing the subagent of ${continues} if you can` : ''}`;
@@ -87,7 +89,7 @@ function presentEnding(run: Run, ending: Ending): void {
   const notes = hosted && ending.status === 'done' ? untoldNotes(run, history.notes) : [];
   if (ending.status === 'done') {
     print({ ...endingJson(ending), ...(hosted && { notes }) }, () =>
-      [...notes, reportText(ending, hosted)].join('\n\n'),
+      [...forTheUser(notes), reportText(ending, hosted)].join('\n\n'),
     );
   } else {
     if (ending.status === 'failed') tell(`conclave: ${ending.error.problem}\n${ending.error.cure}`);

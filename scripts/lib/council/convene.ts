@@ -25,7 +25,7 @@ interface Convened {
 export function* convene(frame: Frame, settings: Settings, before?: readonly Member[]): Flow<Convened> {
   const wanted = before ? distinct(before.flatMap(({ seat }) => seat?.record ?? [])) : settings.seats;
   const seats = findSeats('frame/seats', before && wanted.length === 0 ? null : wanted);
-  const [available, snapshot] = yield* all([seats, takeSnapshot('frame/snapshot')]);
+  const [snapshot, available] = yield* all([takeSnapshot('frame/snapshot'), seats]);
   const named = new Set(wanted.map((key) => key.toLowerCase()).filter((key) => key !== 'all')).size;
   const members = before ? stillAvailable(before, available) : seatMembers(available, named);
   const seed = seedFrom(frame.question);

@@ -5,7 +5,7 @@ import { isInside } from '../base/files.ts';
 import { cacheFolder, stateFolder } from '../base/places.mjs';
 import { entryAt } from './disk.ts';
 import { editTree, MODE, nulSeparated, records } from './entries.ts';
-import { filteredFiles } from './filtered.ts';
+import { filteredFiles, hasLooseAttributes } from './filtered.ts';
 import { keepTree } from './keep.ts';
 import { gitFolders } from './layout.ts';
 import { isHome, LEFT_OUT, refuseCrowdedFolder, refuseHeavyFiles } from './plain-folder.ts';
@@ -80,8 +80,10 @@ async function listUntracked(draft: Repository, plain: boolean): Promise<string[
 
 /** Brings the tracked files up to date, and returns the submodules' paths. */
 async function stageTracked(draft: Repository): Promise<string[]> {
-  const [listing, filtered] = await Promise.all([draft.bytes(['ls-files', '-z', '-s', '-v']), filteredFiles(draft)]);
+  const listing = await draft.bytes(['ls-files', '-z', '-s', '-v']);
   if (listing.length === 0) return [];
+  // LFS is often set up for the whole machine, and asking for every file's attributes is slow.
+  const filtered = listing.includes('.gitattributes\0') || hasLooseAttributes(draft) ? await filteredFiles(draft) : [];
   const special = (`\0${listing.toString('latin1')}`.match(SPECIAL_ENTRY) ?? []).map(parseEntry);
   const corrections = [
     ...special.flatMap((entry) => correction(draft, entry)),

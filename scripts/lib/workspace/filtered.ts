@@ -2,6 +2,7 @@
 // as it is on disk, unless it is too large to copy for every snapshot and worktree.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { configFolder } from '../base/places.mjs';
 import { entryAt } from './disk.ts';
 import { type Edits, type Entry, readBlobs, records, storeFiles } from './entries.ts';
 import { filterSettings } from './git.ts';
@@ -20,6 +21,16 @@ export async function filteredFiles(checkout: Repository): Promise<(Entry & { pa
     const path = record.slice(record.indexOf('\t') + 1);
     return isCopied(join(checkout.folder, path)) ? [{ path, mode, id }] : [];
   });
+}
+
+/** Whether attributes may come from a file that is not tracked. */
+export function hasLooseAttributes({ folder, settings }: Repository): boolean {
+  const files = [
+    join(folder, '.gitattributes'),
+    join(gitFolders(folder)?.common ?? folder, 'info', 'attributes'),
+    join(configFolder(), '..', 'git', 'attributes'),
+  ];
+  return 'core.attributesfile' in settings || files.some((file) => existsSync(file));
 }
 
 /** The edits that give a commit's filtered files their real contents, where those can be had without the filter. */

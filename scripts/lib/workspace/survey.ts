@@ -46,6 +46,7 @@ export async function dependencyFolders(
 async function updateSaved(store: Repository, file: string, tree: string): Promise<Survey> {
   const saved = savedSchema.parse(JSON.parse(readOptional(file)));
   const entries = new Map(saved.entries);
+  if (saved.tree === tree) return entries;
   for (const { path, after } of await compareTrees(store, saved.tree, tree)) {
     if (after) entries.set(path, after);
     else entries.delete(path);
