@@ -20,7 +20,7 @@ export async function build(command) {
   const { outputFiles, metafile } = await esbuild.build({
     entryPoints: [`scripts/${command}.ts`],
     absWorkingDir: installRoot,
-    plugins: [withoutJsYaml, ...(holder === installRoot ? [] : [packagesFrom(holder)])],
+    plugins: [leaveOut(holder), ...(holder === installRoot ? [] : [packagesFrom(holder)])],
     bundle: true,
     platform: 'node',
     format: 'cjs',
@@ -52,17 +52,26 @@ export async function build(command) {
 }
 
 /**
- * gray-matter loads js-yaml at once, and never uses it, since we always pass our own YAML engine.
- * @type {import('esbuild').Plugin}
+ * Every start reads the whole bundle, so what seldom or never runs stays out of it.
+ * @param {string} holder
+ * @returns {import('esbuild').Plugin}
  */
-const withoutJsYaml = {
-  name: 'without-js-yaml',
-  setup(bundler) {
-    bundler.onLoad({ filter: /[\\/]js-yaml[\\/]index\.js$/ }, () => ({
-      contents: 'exports.safeLoad = exports.safeDump = () => {};',
-    }));
-  },
-};
+function leaveOut(holder) {
+  return {
+    name: 'leave-out',
+    setup(bundler) {
+      // gray-matter loads js-yaml at once, though we always pass our own engine.
+      bundler.onLoad({ filter: /[\\/]js-yaml[\\/]index\.js$/ }, () => ({
+        contents: 'exports.safeLoad = exports.safeDump = () => {};',
+      }));
+      if (process.platform !== 'win32') bundler.onResolve({ filter: /^execa$/ }, () => ({ external: true }));
+      bundler.onResolve({ filter: /^openai$/ }, () => ({
+        path: createRequire(join(holder, 'package.json')).resolve('openai'),
+        external: true,
+      }));
+    },
+  };
+}
 
 /**
  * Resolves our imports from the holder alone: a half-finished or foreign node_modules may lie nearer.

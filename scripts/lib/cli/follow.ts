@@ -39,6 +39,8 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
   const deadline = began + wait * 1000;
   const progress = new Progress(run);
   wakeHolder(run);
+  // Another process's news is likeliest at first. Our own work wakes us when it ends.
+  const pause = (): number => (inProcess ? POLL_MS / 2 : 5 + (Date.now() - began) / 20);
   let worker: Promise<void> | undefined;
   try {
     for (;;) {
@@ -51,7 +53,7 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
       if (move === 'present') return present(run, standing);
       if (move === 'ask') await askAtTerminal(run, standing.history.openOffers());
       if (move === 'work') worker = inProcess?.() ?? startWorker(run, standing.history.start);
-      if (move === 'wait' && (await endsSoon(worker, Date.now() - began))) worker = undefined;
+      if (move === 'wait' && (await endsSoon(worker, pause()))) worker = undefined;
     }
   } finally {
     progress.close();
@@ -73,11 +75,10 @@ function nextMove(
   return fresh || history.idle || Date.now() >= deadline ? 'present' : 'wait';
 }
 
-/** Pauses, more briefly at first, when news is likeliest. */
-async function endsSoon(worker: Promise<void> | undefined, waited: number): Promise<boolean> {
+async function endsSoon(worker: Promise<void> | undefined, ms: number): Promise<boolean> {
   let timer: NodeJS.Timeout | undefined;
   const pause = new Promise<boolean>((resolve) => {
-    timer = setTimeout(resolve, Math.min(POLL_MS, 5 + waited / 20), false);
+    timer = setTimeout(resolve, Math.min(POLL_MS, ms), false);
   });
   return Promise.race([pause, worker?.then(() => true) ?? pause]).finally(() => clearTimeout(timer));
 }

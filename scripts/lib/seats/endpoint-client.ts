@@ -1,4 +1,4 @@
-import OpenAI from 'openai';
+import { OpenAI } from 'openai';
 
 const MAX_RESPONSE_BYTES = 16 * 2 ** 20;
 

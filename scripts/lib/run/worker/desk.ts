@@ -23,6 +23,7 @@ export class Desk {
   private readonly drafts: Offer[] = [];
   private preparations = 0;
   private leaveAt = 0;
+  private unsynced = false;
   private wake = (): void => {};
 
   constructor(
@@ -45,7 +46,7 @@ export class Desk {
     this.abort.throwIfAborted();
     const stored: Made = JSON.parse(JSON.stringify(entry));
     this.writer.append([stored]);
-    if (entry.type === 'answer' && entry.usage !== undefined) this.writer.sync();
+    this.unsynced ||= entry.type === 'answer';
     this.history.add(stored);
     return stored;
   }
@@ -145,7 +146,8 @@ export class Desk {
       const entry = this.entryFor(message, basename(file));
       if (entry) this.record(entry);
     }
-    if (files.length > 0) this.writer.sync();
+    if (files.length > 0 || this.unsynced) this.writer.sync();
+    this.unsynced = false;
     for (const file of files) rmSync(file);
     for (const watcher of [...this.watchers]) watcher();
     return undefined;
