@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, s
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { badInput, errorCode } from './errors.ts';
 import type { Project } from './places.mjs';
-import { decode, unixLines } from './text.ts';
+import { decode, digits, unixLines } from './text.ts';
 
 export const MAX_INPUT_BYTES = 64 * 2 ** 20;
 
@@ -18,7 +18,7 @@ export function readText(path: string, maxBytes = MAX_INPUT_BYTES): string {
 export const asText = (bytes: Uint8Array): string => unixLines(decode(bytes));
 
 export const tooLarge = (name: string, maxBytes: number): Error =>
-  badInput(`${name} is over the limit of ${maxBytes.toLocaleString('en-US')} bytes.`, 'Shorten or split it.');
+  badInput(`${name} is over the limit of ${digits(maxBytes)} bytes.`, 'Shorten or split it.');
 
 /**
  * Replaces a file whole or not at all, and makes its folder. write-file-atomic will not do: on a full disk it takes a

@@ -1,8 +1,10 @@
 // A project outside git has no ignore rules to speak of, and may be someone's whole home folder.
+
 import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { badInput } from '../base/errors.ts';
+import { digits } from '../base/text.ts';
 
 const MAX_ENTRIES = 20_000;
 const MAX_MEGABYTES = 500;
@@ -21,7 +23,7 @@ export function refuseCrowdedFolder(root: string): void {
   let count = 0;
   for (const folder of pending) {
     for (const entry of readable(folder).filter(({ name }) => !skipped.has(name))) {
-      if (++count > MAX_ENTRIES) throw tooBig(root, `${MAX_ENTRIES.toLocaleString('en-US')} files and folders`);
+      if (++count > MAX_ENTRIES) throw tooBig(root, `${digits(MAX_ENTRIES)} files and folders`);
       if (entry.isDirectory()) pending.push(join(folder, entry.name));
     }
   }
