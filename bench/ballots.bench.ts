@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { makeOptions } from '../scripts/lib/council/ballot/options.ts';
-import { readBallot } from '../scripts/lib/council/ballot/read.ts';
+import { makeOptions } from '../scripts/lib/protocols/council/ballot/options.ts';
+import { readBallot } from '../scripts/lib/protocols/council/ballot/read.ts';
 import { dataSet } from '../tests/support/needs.ts';
 import { type Row, ratio } from './measure.ts';
 

@@ -2,7 +2,7 @@ import { findProject } from './lib/base/places.mjs';
 import { cancelledText } from './lib/cli/cancelled.ts';
 import { command, main } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
-import { readEnding } from './lib/run/store/ending.ts';
+import { readEnding } from './lib/run/store/finished-run.ts';
 import { findRun } from './lib/run/store/runs.ts';
 import { cancelRun } from './lib/run/worker/cancel.ts';
 

@@ -1,14 +1,14 @@
 import { tooLarge } from './lib/base/files.ts';
 import { findProject } from './lib/base/places.mjs';
 import { columns } from './lib/base/terminal.ts';
-import { type Arguments, readArguments, shieldProblem } from './lib/cdo/input/arguments.ts';
-import { readLimits } from './lib/cdo/input/limits.ts';
-import { loadRegistry } from './lib/cdo/input/registry.ts';
-import { cdo } from './lib/cdo/protocol.ts';
 import { commaList, command, seconds } from './lib/cli/command.ts';
 import { readInput } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
+import { type Arguments, readArguments, shieldProblem } from './lib/protocols/cdo/input/arguments.ts';
+import { readLimits } from './lib/protocols/cdo/input/limits.ts';
+import { loadRegistry } from './lib/protocols/cdo/input/registry.ts';
+import { cdo } from './lib/protocols/cdo/protocol.ts';
 
 const MAX_ARGUMENT_BYTES = 200_000;
 

@@ -5,8 +5,8 @@ import { clip, oneLine } from './lib/base/text.ts';
 import { command, main } from './lib/cli/command.ts';
 import { inputName, readInput } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
-import { consensus, pollSchema } from './lib/council/ballot/consensus.ts';
-import { type Envelope, type Output, outputFlag, selectOutput } from './lib/council/ballot/envelope.ts';
+import { consensus, pollSchema } from './lib/protocols/council/ballot/consensus.ts';
+import { type Envelope, type Output, outputFlag, selectOutput } from './lib/protocols/council/ballot/envelope.ts';
 
 const SHAPE = 'Give {"options": [{"id", "text"}], "responses": [{"model", "text"}]}, or one such object a line.';
 

@@ -2,9 +2,9 @@ import { Option } from 'commander';
 import { commaList, command, repeated, seconds, wholeNumber } from './lib/cli/command.ts';
 import { COUNCIL_PROTOCOLS, startCouncil } from './lib/cli/council.ts';
 import { protocolMain } from './lib/cli/runs.ts';
-import { outputFlag } from './lib/council/ballot/envelope.ts';
-import { SEVERITIES } from './lib/council/review/findings.ts';
-import { MAX_ROUNDS } from './lib/council/rules.ts';
+import { outputFlag } from './lib/protocols/council/ballot/envelope.ts';
+import { MAX_ROUNDS } from './lib/protocols/council/rules.ts';
+import { SEVERITIES } from './lib/protocols/review/findings.ts';
 
 const stopAt = new Option('--stop-at <point>', 'whether a dissenter gets a rebuttal').choices(['majority', 'rebuttal']);
 const followUp = new Option('--follow-up <run>', 'ask a finished council, or the `last`, one more thing');

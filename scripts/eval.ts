@@ -6,11 +6,11 @@ import { commaList, command, seconds, wholeNumber } from './lib/cli/command.ts';
 import { inputName, readInput } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
-import { evaluation } from './lib/council/eval/evaluation.ts';
-import { readQuestions, recordedTrial } from './lib/council/eval/questions.ts';
-import { scoresOf, scoresReport } from './lib/council/eval/scores.ts';
-import type { Settings } from './lib/council/record.ts';
-import { MAX_ROUNDS } from './lib/council/rules.ts';
+import { evaluation } from './lib/protocols/council/eval/evaluation.ts';
+import { readQuestions, recordedTrial } from './lib/protocols/council/eval/questions.ts';
+import { scoresOf, scoresReport } from './lib/protocols/council/eval/scores.ts';
+import type { Settings } from './lib/protocols/council/record.ts';
+import { MAX_ROUNDS } from './lib/protocols/council/rules.ts';
 import { toMarkdown } from './lib/report/markdown.ts';
 
 interface Flags extends RunFlags {

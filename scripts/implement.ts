@@ -7,10 +7,10 @@ import { textOrStdin } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
 import { collectAnswers } from './lib/cli/replies.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
-import { implement } from './lib/planning/implement/protocol.ts';
-import { findPlan, refuseUnbuildable, unfinishedRun } from './lib/planning/implement/start.ts';
-import type { WorkSettings } from './lib/planning/implement/work.ts';
-import { verificationText, verifyPlan } from './lib/planning/plan/verify.ts';
+import { implement } from './lib/protocols/implement/protocol.ts';
+import { findPlan, refuseUnbuildable, unfinishedRun } from './lib/protocols/implement/start.ts';
+import type { WorkSettings } from './lib/protocols/implement/work.ts';
+import { verificationText, verifyPlan } from './lib/protocols/planning/plan/verify.ts';
 
 protocolMain(
   command('implement', 'Build a locked plan and nothing else, and check the result.')

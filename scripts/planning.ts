@@ -2,9 +2,15 @@ import { commaList, command, seconds } from './lib/cli/command.ts';
 import { textOrStdin } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
-import { planning } from './lib/planning/debate/protocol.ts';
-import { autoMode, plannedCalls } from './lib/planning/mode.ts';
-import { keepSeparator, MAX_REQUEST_BYTES, type PlanRequest, parseRequest, USAGE } from './lib/planning/request.ts';
+import { autoMode, plannedCalls } from './lib/protocols/planning/mode.ts';
+import { planning } from './lib/protocols/planning/protocol.ts';
+import {
+  keepSeparator,
+  MAX_REQUEST_BYTES,
+  type PlanRequest,
+  parseRequest,
+  USAGE,
+} from './lib/protocols/planning/request.ts';
 
 interface Flags extends RunFlags {
   dryRun?: boolean;

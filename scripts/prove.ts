@@ -6,7 +6,7 @@ import { isInside } from './lib/base/files.ts';
 import { findProject, type Project } from './lib/base/places.mjs';
 import { command, main, repeated, seconds } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
-import { observeFamilies } from './lib/process/family.ts';
+import { observeFamilies } from './lib/process/process-tree.ts';
 import { prove } from './lib/proof/prove.ts';
 import { noteRunning } from './lib/proof/sides/lease.ts';
 import { DEFAULT_TIMEOUT_MS } from './lib/proof/sides/side.ts';

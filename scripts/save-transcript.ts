@@ -4,7 +4,7 @@ import { plural } from './lib/base/text.ts';
 import { command, main } from './lib/cli/command.ts';
 import { inputName, readInput } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
-import { newEntrySchema, saveTranscript } from './lib/council/transcript.ts';
+import { newEntrySchema, saveTranscript } from './lib/protocols/council/transcript.ts';
 
 const SHAPE =
   'Give an array of {"round", "persona_name", "persona_type", "raw_text", "entry_type"}. Nothing was saved.';

@@ -4,10 +4,10 @@ import { tell } from './lib/base/terminal.ts';
 import { command, main } from './lib/cli/command.ts';
 import { readInput } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
-import { openPlan, type PlanFile } from './lib/planning/plan/file.ts';
-import { hashesOf, lockOf } from './lib/planning/plan/lock.ts';
-import { MAX_PLAN_BYTES, readPlan } from './lib/planning/plan/read.ts';
-import { verificationText, verifyPlan } from './lib/planning/plan/verify.ts';
+import { openPlan, type PlanFile } from './lib/protocols/planning/plan/file.ts';
+import { hashesOf, lockOf } from './lib/protocols/planning/plan/lock.ts';
+import { MAX_PLAN_BYTES, readPlan } from './lib/protocols/planning/plan/read.ts';
+import { verificationText, verifyPlan } from './lib/protocols/planning/plan/verify.ts';
 
 const program = command('scope-hash', "Compute, verify, check or amend a plan's scope lock.");
 
@@ -38,7 +38,7 @@ program
   .argument('<plan>', 'a plan file, or `-` for stdin')
   .option('--base <rev>', 'take in the commits since HEAD parted from this revision')
   .action(async (given: string, { base }: { base?: string }) => {
-    const { checkScope, scopeText } = await import('./lib/planning/plan/check.ts');
+    const { checkScope, scopeText } = await import('./lib/protocols/planning/plan/check.ts');
     const opened = await open(given);
     // A plan that is kept outside any repository is held against the one that the command runs in.
     const file = opened.project.git ? opened : { ...opened, project: findProject(), path: given };
@@ -55,7 +55,7 @@ program
   .option('--yes', 'confirm without being asked')
   .action(async (given: string, { reason, yes = false }: { reason: string; yes?: boolean }) => {
     if (!reason.trim()) throw badInput('The reason is empty.', 'Say in a few words why the scope changes.');
-    const { confirmAmendment } = await import('./lib/planning/plan/confirm.ts');
+    const { confirmAmendment } = await import('./lib/protocols/planning/plan/confirm.ts');
     const { text, ...result } = await confirmAmendment(openPlan(given), reason, (changes) => askToAmend(changes, yes));
     print(result, () => text);
     if (!result.ok) process.exitCode = EXIT.checkFailed;

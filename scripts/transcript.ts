@@ -2,7 +2,7 @@ import { findProject } from './lib/base/places.mjs';
 import { oneLine } from './lib/base/text.ts';
 import { command, main } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
-import { findSession, readTranscript, type TranscriptEntry } from './lib/council/transcript.ts';
+import { findSession, readTranscript, type TranscriptEntry } from './lib/protocols/council/transcript.ts';
 
 main(
   command('transcript', 'Show everything that was said in a run or session.')

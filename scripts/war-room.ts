@@ -1,7 +1,7 @@
 import { type BugFlags, readBug, startDebugging, withBugFlags } from './lib/cli/bug.ts';
 import { commaList, command } from './lib/cli/command.ts';
 import { protocolMain } from './lib/cli/runs.ts';
-import { warRoom } from './lib/debug/war-room/protocol.ts';
+import { warRoom } from './lib/protocols/war-room/protocol.ts';
 
 protocolMain(
   withBugFlags(command('war-room', 'Put a team on a stubborn bug, and get a reviewed fix to apply.'))

@@ -5,10 +5,10 @@ import { expect, test } from 'vitest';
 import { installRoot } from '../scripts/lib/base/places.mjs';
 
 /** From the top down. A folder may import from itself and from those after it. */
-const LAYERS =
-  'doctor cli upkeep dashboard cdo planning debug council run proof blackboard seats evidence report workspace process base'.split(
-    ' ',
-  );
+const LAYERS = `doctor cli upkeep dashboard
+  protocols/cdo protocols/cdo-debug protocols/implement protocols/planning protocols/war-room protocols/debug-loop
+  protocols/debugging protocols/fix protocols/review protocols/council
+  change run proof runners blackboard seats sandbox evidence report workspace secrets process base`.split(/\s+/);
 
 const sources = glob.sync(['scripts/**/*.{ts,mjs}', 'hooks/**/*.mjs'], { cwd: installRoot }).map((path) => {
   const text = readFileSync(`${installRoot}/${path}`, 'utf8');
@@ -18,7 +18,7 @@ const sources = glob.sync(['scripts/**/*.{ts,mjs}', 'hooks/**/*.mjs'], { cwd: in
   return { path, imports: imports.map((name) => (name.startsWith('.') ? posix.join(path, '..', name) : name)) };
 });
 
-const layerOf = (path) => /^scripts\/lib\/([^/]+)\//.exec(path)?.[1];
+const layerOf = (path) => /^scripts\/lib\/((?:protocols\/)?[^/]+)\//.exec(path)?.[1];
 const importers = (pattern) =>
   sources.filter(({ imports }) => imports.some((name) => pattern.test(name))).map(({ path }) => path);
 

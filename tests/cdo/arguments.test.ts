@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readArguments } from '../../scripts/lib/cdo/input/arguments.ts';
-import { readLimits } from '../../scripts/lib/cdo/input/limits.ts';
-import { loadRegistry } from '../../scripts/lib/cdo/input/registry.ts';
+import { readArguments } from '../../scripts/lib/protocols/cdo/input/arguments.ts';
+import { readLimits } from '../../scripts/lib/protocols/cdo/input/limits.ts';
+import { loadRegistry } from '../../scripts/lib/protocols/cdo/input/registry.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const registry = loadRegistry({ store: '/nowhere' });

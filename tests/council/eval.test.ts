@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { score } from '../../scripts/lib/council/eval/scores.ts';
+import { score } from '../../scripts/lib/protocols/council/eval/scores.ts';
 import { table } from './table.ts';
 
 const lines = (questions) => questions.map((question) => JSON.stringify(question)).join('\n');

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { installRoot } from '../../scripts/lib/base/places.mjs';
-import { splitDiff } from '../../scripts/lib/council/review/change.ts';
+import { splitDiff } from '../../scripts/lib/protocols/review/change.ts';
 import { lacks } from '../support/needs.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { addSeat } from '../support/scripted.ts';

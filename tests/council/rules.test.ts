@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { tally } from '../../scripts/lib/council/ballot/tally.ts';
-import { kinship, seatMembers } from '../../scripts/lib/council/members.ts';
-import { goesOn } from '../../scripts/lib/council/rules.ts';
+import { tally } from '../../scripts/lib/protocols/council/ballot/tally.ts';
+import { kinship, seatMembers } from '../../scripts/lib/protocols/council/members.ts';
+import { goesOn } from '../../scripts/lib/protocols/council/rules.ts';
 
 /** One letter a member: its choice, in capitals if it found new evidence, or `-` for no ballot. */
 const round = (choices, at) => {

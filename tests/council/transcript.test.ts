@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { findProject } from '../../scripts/lib/base/places.mjs';
-import { readTranscript, saveTranscript } from '../../scripts/lib/council/transcript.ts';
+import { readTranscript, saveTranscript } from '../../scripts/lib/protocols/council/transcript.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const entry = (raw_text) => ({

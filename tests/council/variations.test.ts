@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { parseConflict } from '../../scripts/lib/council/arbitration.ts';
+import { parseConflict } from '../../scripts/lib/protocols/council/arbitration.ts';
 import { addSeat, playHost } from '../support/scripted.ts';
 import { ASK, table, WAL } from './table.ts';
 

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { isHalt } from '../../scripts/lib/debug/case.ts';
-import { diagnosisFaults, evidenceLevel } from '../../scripts/lib/debug/diagnosis.ts';
-import { stopRule } from '../../scripts/lib/debug/loop/rules.ts';
-import { markOfScore, marksOf } from '../../scripts/lib/debug/marks.ts';
-import { isAmong, proposalFaults } from '../../scripts/lib/debug/reproducer.ts';
-import { criteria, scoreFix, verdictOn } from '../../scripts/lib/debug/scorecard.ts';
-import { diagnosisOf } from '../../scripts/lib/debug/turns/answers.ts';
-import { heldToMethod } from '../../scripts/lib/debug/war-room/review.ts';
+import { diagnosisOf } from '../../scripts/lib/protocols/cdo-debug/answers.ts';
+import { stopRule } from '../../scripts/lib/protocols/debug-loop/rules.ts';
+import { isHalt } from '../../scripts/lib/protocols/debugging/case.ts';
+import { diagnosisFaults, evidenceLevel } from '../../scripts/lib/protocols/debugging/diagnosis.ts';
+import { markOfScore, marksOf } from '../../scripts/lib/protocols/debugging/marks.ts';
+import { isAmong, proposalFaults } from '../../scripts/lib/protocols/debugging/reproducer.ts';
+import { criteria, scoreFix, verdictOn } from '../../scripts/lib/protocols/debugging/scorecard.ts';
+import { heldToMethod } from '../../scripts/lib/protocols/war-room/review.ts';
 
 /** A sign for each criterion, in the order symptom, related, regressions, cause, prediction. */
 const SIGNS = { '+': 'pass', '-': 'fail', '?': 'unknown' };

@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { asText } from '../../scripts/lib/base/files.ts';
 import { oneLine } from '../../scripts/lib/base/text.ts';
-import { hashesOf, lockOf } from '../../scripts/lib/planning/plan/lock.ts';
-import { allows, overlap, pathFault } from '../../scripts/lib/planning/plan/paths.ts';
-import { readPlan } from '../../scripts/lib/planning/plan/read.ts';
+import { hashesOf, lockOf } from '../../scripts/lib/protocols/planning/plan/lock.ts';
+import { allows, overlap, pathFault } from '../../scripts/lib/protocols/planning/plan/paths.ts';
+import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
 import { planOf } from './planned.ts';
 import { design } from './support.ts';
 

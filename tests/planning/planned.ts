@@ -1,5 +1,5 @@
 // Plans made without a run, by the code that a run writes them with.
-import { planText } from '../../scripts/lib/planning/debate/write.ts';
+import { planText } from '../../scripts/lib/protocols/planning/write.ts';
 import { design, PLAN, proposal, shop } from './support.ts';
 
 export function planOf({ scope = {}, words = 'Some words.', killCriteria = [], ...changed } = {}) {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readPlan } from '../../scripts/lib/planning/plan/read.ts';
+import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
 import { resumeFromEveryEntry } from '../support/crashes.ts';
 import { addSeat } from '../support/scripted.ts';
 import {

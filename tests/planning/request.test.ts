@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { autoMode } from '../../scripts/lib/planning/mode.ts';
-import { parseRequest } from '../../scripts/lib/planning/request.ts';
+import { autoMode } from '../../scripts/lib/protocols/planning/mode.ts';
+import { parseRequest } from '../../scripts/lib/protocols/planning/request.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const words = (count) => 'word '.repeat(count);

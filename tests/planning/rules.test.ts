@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { costOf, designFaults } from '../../scripts/lib/planning/debate/design.ts';
-import { fateOf, obstacles, riskNotes } from '../../scripts/lib/planning/debate/rules.ts';
-import { assessMustHave } from '../../scripts/lib/planning/implement/rules.ts';
-import { readPlan } from '../../scripts/lib/planning/plan/read.ts';
-import { inWaves } from '../../scripts/lib/planning/plan/waves.ts';
+import { assessMustHave } from '../../scripts/lib/protocols/implement/rules.ts';
+import { costOf, designFaults } from '../../scripts/lib/protocols/planning/design.ts';
+import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
+import { inWaves } from '../../scripts/lib/protocols/planning/plan/waves.ts';
+import { fateOf, obstacles, riskNotes } from '../../scripts/lib/protocols/planning/rules.ts';
 import { planOf } from './planned.ts';
 import { design, task } from './support.ts';
 

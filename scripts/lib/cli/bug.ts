@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import { badInput } from '../base/errors.ts';
 import { findProject } from '../base/places.mjs';
-import type { Bug } from '../debug/case.ts';
 import { expectation } from '../proof/rules/judge.ts';
+import type { Bug } from '../protocols/debugging/case.ts';
 import type { Protocol } from '../run/protocol.ts';
 import { resolveRevision } from '../workspace/trees.ts';
 import { seconds } from './command.ts';

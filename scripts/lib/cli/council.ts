@@ -2,14 +2,20 @@
 import { resolve } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { findProject } from '../base/places.mjs';
-import { arbitration } from '../council/arbitration.ts';
-import type { Output } from '../council/ballot/envelope.ts';
-import { followUp } from '../council/follow-up.ts';
-import { earlierCouncil, type FrameFlags, MAX_QUESTION_BYTES, makeConflict, makeFrame } from '../council/input.ts';
-import { council } from '../council/protocol.ts';
-import type { Settings } from '../council/record.ts';
-import type { Severity } from '../council/review/findings.ts';
-import { review } from '../council/review/review.ts';
+import { arbitration } from '../protocols/council/arbitration.ts';
+import type { Output } from '../protocols/council/ballot/envelope.ts';
+import { followUp } from '../protocols/council/follow-up.ts';
+import {
+  earlierCouncil,
+  type FrameFlags,
+  MAX_QUESTION_BYTES,
+  makeConflict,
+  makeFrame,
+} from '../protocols/council/input.ts';
+import { council } from '../protocols/council/protocol.ts';
+import type { Settings } from '../protocols/council/record.ts';
+import type { Severity } from '../protocols/review/findings.ts';
+import { review } from '../protocols/review/review.ts';
 import { inputName, readInput, textOrStdin } from './input.ts';
 import { type RunFlags, startRun } from './runs.ts';
 

@@ -1,11 +1,11 @@
 import { tell } from '../base/terminal.ts';
 import { clip, duration, oneLine } from '../base/text.ts';
-import { hasEnded } from '../run/store/ending.ts';
+import { hasEnded } from '../run/store/finished-run.ts';
 import { untoldNotes } from '../run/store/handout.ts';
 import type { History } from '../run/store/history.ts';
 import type { Reply } from '../run/store/journal.ts';
 import { type Run, readHistory } from '../run/store/runs.ts';
-import type { Standing } from '../run/store/standing.ts';
+import type { Standing } from '../run/store/status.ts';
 
 /** Tells a person at a terminal how their run is going, on stderr. A host hears the notes with its steps instead. */
 export class Progress {

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { badInput } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { listed } from '../base/text.ts';
-import { readEnding } from '../run/store/ending.ts';
+import { readEnding } from '../run/store/finished-run.ts';
 import { isHandedOut } from '../run/store/handout.ts';
 import { post } from '../run/store/inbox.mjs';
 import type { Offer } from '../run/store/journal.ts';

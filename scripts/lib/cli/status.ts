@@ -1,9 +1,9 @@
 import { explainError } from '../base/errors.ts';
 import { columns } from '../base/terminal.ts';
 import { clip } from '../base/text.ts';
-import { hasEnded } from '../run/store/ending.ts';
+import { hasEnded } from '../run/store/finished-run.ts';
 import type { Run } from '../run/store/runs.ts';
-import { type Standing, standingOf } from '../run/store/standing.ts';
+import { type Standing, standingOf } from '../run/store/status.ts';
 import { endingJson, reportFile, stepJson } from './present.ts';
 import { print } from './print.ts';
 

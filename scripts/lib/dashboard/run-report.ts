@@ -14,11 +14,11 @@ import {
   table,
   text,
 } from '../report/document.ts';
-import { type Ending, readEnding } from '../run/store/ending.ts';
+import { type Ending, readEnding } from '../run/store/finished-run.ts';
 import { attemptKey, History } from '../run/store/history.ts';
 import { readIntactPart } from '../run/store/journal.ts';
 import type { Run } from '../run/store/runs.ts';
-import { type Standing, standingOf } from '../run/store/standing.ts';
+import { type Standing, standingOf } from '../run/store/status.ts';
 import { localDay } from './when.ts';
 
 const STATES = {

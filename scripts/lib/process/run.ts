@@ -4,7 +4,7 @@ import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage } from '../base/errors.ts';
 import { Capture } from './capture.ts';
-import { adopt, MARK_VARIABLE, signalFamily } from './family.ts';
+import { adopt, MARK_VARIABLE, signalFamily } from './process-tree.ts';
 
 const GRACE_MS = 500;
 const DRAIN_MS = 250;

@@ -5,7 +5,7 @@ import { listFolder, listPaths } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { clip } from '../base/text.ts';
 import { clearAbandoned, listChecks } from '../proof/sides/lease.ts';
-import { type Ending, readEnding } from '../run/store/ending.ts';
+import { type Ending, readEnding } from '../run/store/finished-run.ts';
 import { listRuns, type Run, runFolder } from '../run/store/runs.ts';
 import { removeFolder } from '../workspace/disk.ts';
 import { unneededFiles } from '../workspace/prune.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rawVote } from '../../../scripts/lib/council/ballot/envelope.ts';
-import { tally } from '../../../scripts/lib/council/ballot/tally.ts';
+import { rawVote } from '../../../scripts/lib/protocols/council/ballot/envelope.ts';
+import { tally } from '../../../scripts/lib/protocols/council/ballot/tally.ts';
 
 /** A letter a vote: a capital is not counted, and `-` abstains. */
 const votes = (letters) =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { makeOptions, matchOption } from '../../../scripts/lib/council/ballot/options.ts';
+import { makeOptions, matchOption } from '../../../scripts/lib/protocols/council/ballot/options.ts';
 
 test.each([
   ['SQLite, Keep the monolith', 'sqlite, keep-the-monolith'],

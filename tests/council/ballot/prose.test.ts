@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { makeOptions } from '../../../scripts/lib/council/ballot/options.ts';
-import { readBallot } from '../../../scripts/lib/council/ballot/read.ts';
+import { makeOptions } from '../../../scripts/lib/protocols/council/ballot/options.ts';
+import { readBallot } from '../../../scripts/lib/protocols/council/ballot/read.ts';
 
 const stores = makeOptions(['SQLite', 'Postgres', 'Redis (with AOF)']);
 const lettered = ['Mercury', 'Venus', '12 km', '12.5 km', 'None of the above', 'f', 'g', 'h', 'Pluto'].map(

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { makeOptions } from '../../../scripts/lib/council/ballot/options.ts';
-import { readBallot } from '../../../scripts/lib/council/ballot/read.ts';
+import { makeOptions } from '../../../scripts/lib/protocols/council/ballot/options.ts';
+import { readBallot } from '../../../scripts/lib/protocols/council/ballot/read.ts';
 
 const options = makeOptions(['SQLite', 'Postgres']);
 const block = (value) => `\`\`\`json\n${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}\n\`\`\``;

@@ -4,8 +4,8 @@ import { appendFileSync, existsSync, linkSync, readFileSync, rmSync, truncateSyn
 import { join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { listFolder, writeText } from '../../base/files.ts';
-import { endOrphans, type Family, observeFamilies } from '../../process/family.ts';
 import { isAlive, ownIdentity } from '../../process/identity.ts';
+import { endOrphans, type Family, observeFamilies } from '../../process/process-tree.ts';
 import type { Run } from './runs.ts';
 
 export function isHeld(run: Run): boolean {

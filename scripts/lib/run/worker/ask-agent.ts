@@ -6,8 +6,8 @@ import { type AgentFailure, type AgentOutcome, type AgentStep, MAX_ATTEMPTS, typ
 import { composeBrief } from '../brief/compose.ts';
 import { attemptKey, type History } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
-import type { Desk } from './desk.ts';
 import { type Asking, getReply } from './get-reply.ts';
+import type { Desk } from './worker.ts';
 
 /** An agent step's stored result: which attempt's reading stands, or why none does. */
 type Settled = { accepted: number } | AgentFailure;

@@ -4,7 +4,7 @@ import { fenced } from '../../base/text.ts';
 import type { Approval, Question } from '../flow.ts';
 import { attemptKey } from '../store/history.ts';
 import type { Offer, Reply } from '../store/journal.ts';
-import type { Desk } from './desk.ts';
+import type { Desk } from './worker.ts';
 
 export async function askQuestion(desk: Desk, step: string, spec: Question): Promise<string> {
   const { attended, yes } = desk.history.start;

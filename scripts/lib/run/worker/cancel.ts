@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findProject, type Project } from '../../base/places.mjs';
-import { hasEnded } from '../store/ending.ts';
+import { hasEnded } from '../store/finished-run.ts';
 import { History } from '../store/history.ts';
 import { hold, wakeHolder } from '../store/holder.ts';
 import { post } from '../store/inbox.mjs';

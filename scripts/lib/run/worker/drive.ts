@@ -2,17 +2,17 @@ import { existsSync } from 'node:fs';
 import { ConclaveError, EXIT, errorCode, explainError, noResult } from '../../base/errors.ts';
 import { findProject } from '../../base/places.mjs';
 import { recordEvent } from '../../blackboard/events.ts';
-import { exitOnSignals } from '../../process/family.ts';
+import { exitOnSignals } from '../../process/process-tree.ts';
 import { Dismissed, Halt } from '../flow.ts';
 import type { Protocol } from '../protocol.ts';
-import { type Finish, hasEnded } from '../store/ending.ts';
+import { type Finish, hasEnded } from '../store/finished-run.ts';
 import { hold } from '../store/holder.ts';
 import { readJournal, type Start } from '../store/journal.ts';
 import type { Run } from '../store/runs.ts';
-import { Desk } from './desk.ts';
 import { finish } from './finish.ts';
 import { perform } from './perform.ts';
 import { replay } from './replay.ts';
+import { Desk } from './worker.ts';
 
 /** Takes a run as far as it goes without the host. Does nothing if another worker holds it. */
 export async function drive(run: Run, protocols: readonly Protocol[]): Promise<void> {

@@ -6,7 +6,7 @@ import { recordEvent } from '../../blackboard/events.ts';
 import { remember } from '../../blackboard/memory.ts';
 import { toMarkdown } from '../../report/markdown.ts';
 import { releaseSnapshots } from '../../workspace/snapshot.ts';
-import { type Finish, writeEnding } from '../store/ending.ts';
+import { type Finish, writeEnding } from '../store/finished-run.ts';
 import type { History } from '../store/history.ts';
 import { type Run, runFolder } from '../store/runs.ts';
 

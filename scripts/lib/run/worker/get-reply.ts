@@ -7,7 +7,7 @@ import { SEAT_TIMEOUT_S } from '../brief/compose.ts';
 import { modelFor } from '../brief/roles.ts';
 import { attemptKey } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
-import type { Desk } from './desk.ts';
+import type { Desk } from './worker.ts';
 
 export interface Asking {
   step: string;

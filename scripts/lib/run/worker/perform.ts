@@ -3,7 +3,7 @@ import { MAX_ATTEMPTS } from '../agent.ts';
 import type { ActionContext, Step } from '../flow.ts';
 import { askAgent, outcomeOf } from './ask-agent.ts';
 import { askApproval, askQuestion } from './ask-user.ts';
-import type { Desk } from './desk.ts';
+import type { Desk } from './worker.ts';
 
 type Result = { value?: unknown; note?: string; calls?: number };
 

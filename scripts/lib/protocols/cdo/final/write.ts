@@ -1,0 +1,116 @@
+import { clip } from '../../../base/text.ts';
+import type { AnswerFormat } from '../../../run/agent.ts';
+import { json } from '../../../run/brief/answers.ts';
+import { answeredOnce } from '../../../run/brief/fields.ts';
+import { outsider } from '../../../run/cast.ts';
+import { type Flow, note } from '../../../run/flow.ts';
+import { isStop } from '../../../run/signals.ts';
+import { ask, askFor, failureText } from '../ask.ts';
+import { standingOfCriteria } from '../modifiers/judge.ts';
+import { agentsHeard, answered, type Check, type Deliberation, latest } from '../record.ts';
+import { claimId, type RuledClaim, ruleOnClaims, sectionFaults } from '../rules/claims.ts';
+import { ledgerOf } from '../rules/ledger.ts';
+import type { AgentWork } from '../turn/answers.ts';
+import { type ClaimRulings, claimRulingsSchema, type FinalDraft, finalDraftSchema } from './answers.ts';
+
+/** The agents' work shares this many characters of the author's brief, so that a long run still fits a model. */
+const ROOM_FOR_WORK = 150_000;
+
+export type Final = Omit<FinalDraft, 'claims'> & { claims: RuledClaim[]; checks: Check[] };
+
+/** The author drafts, and a validator who has seen none of the turns checks the draft. */
+export function* writeFinal(state: Deliberation): Flow<Final | undefined> {
+  const drafted = yield* ask('author', state, {
+    role: 'author',
+    task: 'cdo/final',
+    until: isStop,
+    values: { ending: state.ending },
+    material: authorsMaterial(state),
+    answer: withSoftFaults(json(finalDraftSchema), (draft) => sectionFaults(draft, state)),
+  });
+  if (!drafted.ok) {
+    if (drafted.kind !== 'withdrawn') yield* note('no-draft', `The author failed (${failureText(drafted)}).`);
+    return undefined;
+  }
+
+  const draft = drafted.value;
+  const validation = draft.claims.length > 0 ? yield* validate(state, draft) : undefined;
+  const claims = ruleOnClaims(draft, validation);
+  const { revised } = validation ?? {};
+  const confidence = Math.min(draft.confidence, revised?.confidence ?? 1);
+  const actions = revised?.actions.length ? revised.actions : draft.actions;
+  return { ...draft, ...revised, confidence, actions, claims, checks: checksOf(sectionFaults(draft, state), claims) };
+}
+
+function validate(state: Deliberation, draft: FinalDraft): Flow<ClaimRulings | undefined> {
+  const { headline, answer, details, confidence, confidence_reason, actions } = draft;
+  const claims = draft.claims.map((claim, at) => ({ id: claimId(at), ...claim }));
+  const unrevised = ({ rulings, revised }: ClaimRulings): string[] =>
+    !revised && rulings.some(({ verdict }) => verdict === 'retracted')
+      ? ['You retracted a claim, so give `revised`: the text as it stands without that claim.']
+      : [];
+  return askFor('validator', state, {
+    role: 'judge',
+    task: 'cdo/validate',
+    seat: outsider(state.cast),
+    until: isStop,
+    material: { Text: { headline, answer, details, confidence, confidence_reason, actions }, Claims: claims },
+    answer: withSoftFaults(
+      json(claimRulingsSchema, ({ rulings }) => answeredOnce(claims, rulings)),
+      unrevised,
+    ),
+  });
+}
+
+/** These faults send an answer back too, but it stands if no better one comes: a whole run is not lost to them. */
+const withSoftFaults = <T>(format: AnswerFormat<T>, faultsOf: (value: T) => string[]): AnswerFormat<T> => ({
+  ...format,
+  async read(text, context) {
+    const reading = await format.read(text, context);
+    return reading.value ? { ...reading, faults: [...(reading.faults ?? []), ...faultsOf(reading.value)] } : reading;
+  },
+});
+
+function authorsMaterial(state: Deliberation): Record<string, unknown> {
+  const share = Math.floor(ROOM_FOR_WORK / Math.max(1, agentsHeard(state.turns)));
+  const last = latest(state, 'synthesis');
+  return {
+    Turns: state.turns.map((turn) => ({
+      turn: turn.number,
+      work: Object.fromEntries(
+        answered(turn).map(({ role, work }) => [role.name, work && clip(workText(work), share)]),
+      ),
+      answer: turn.synthesis?.answer,
+      agreeing: turn.synthesis?.directive.agreeing,
+      surprises: turn.synthesis?.surprises,
+    })),
+    'Gaps and tensions, with the turns that opened and closed them': ledgerOf(state.turns),
+    'Last synthesis': last && { ...last, directive: { confidence: last.directive.confidence } },
+    'Declared goals, and the steps toward them': latest(state, 'reality'),
+    "The judge's verdicts": standingOfCriteria(state),
+    Layers: state.layers,
+  };
+}
+
+function workText({ position, claims, unknowns }: AgentWork): string {
+  const lines = claims.map(({ claim, evidence }) =>
+    [`- ${claim}`, ...evidence.map(({ path, line, status, quote }) => `[${path}:${line} ${status}: ${quote}]`)].join(
+      ' ',
+    ),
+  );
+  return [position, ...lines, ...unknowns.map((unknown) => `Unknown: ${unknown}`)].join('\n');
+}
+
+function checksOf(faults: string[], claims: RuledClaim[]): Check[] {
+  const survivors = claims.filter(({ verdict }) => verdict === 'survived').length;
+  const candidates = claims.filter(({ candidate }) => candidate).length;
+  return [
+    { gate: 'sections', passed: faults.length === 0, detail: faults.join(' ') || 'all that the run calls for' },
+    { gate: 'layers', passed: candidates === 0, detail: `${candidates} marked CANDIDATE` },
+    {
+      gate: 'validation',
+      passed: claims.length > 0 && survivors === claims.length,
+      detail: `${survivors} of ${claims.length} claims survived`,
+    },
+  ];
+}

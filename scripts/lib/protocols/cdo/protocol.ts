@@ -1,0 +1,37 @@
+import { type Flow, within } from '../../run/flow.ts';
+import type { Conclusion, Protocol } from '../../run/protocol.ts';
+import { debugTurns } from '../cdo-debug/protocol.ts';
+import { conclude } from './final/conclude.ts';
+import { askForProblem, type CdoInput, frameProblem, gauge, setUp } from './frame.ts';
+import { openEpic } from './modifiers/beads.ts';
+import { preview } from './preview.ts';
+import { uses } from './record.ts';
+import { pause } from './turn/check-in.ts';
+import { takeTurn } from './turn/turn.ts';
+
+export const cdo: Protocol<CdoInput> = {
+  name: 'cdo',
+  version: 1,
+  phases: ['frame', 'preview', 'turn', 'final', 'debug'],
+  signals: true,
+
+  *flow(typed): Flow<Conclusion> {
+    const problem = typed.problem || (yield* within('frame', askForProblem()));
+    const input = { ...typed, problem };
+    if (input.preset === 'debug') return yield* within('debug', debugTurns({ problem }));
+
+    const framing = yield* within('frame', frameProblem(input));
+    const preset = input.preset ?? (yield* within('frame', gauge(framing, input.registry)));
+    if (preset === 'debug') return yield* within('debug', debugTurns({ problem }));
+
+    let state = yield* preview(yield* within('frame', setUp(input, framing, preset)));
+    const epic = uses(state, 'bd') && !state.ending ? yield* within('preview/bd', openEpic(problem)) : null;
+
+    for (let pauses = 0; !state.ending; ) {
+      const turn = `turn-${state.turns.length + 1}`;
+      if (state.paused) state = yield* pause(`${turn}/pause-${++pauses}`, state, 'You asked the run to wait.');
+      else state = yield* within(turn, takeTurn(state));
+    }
+    return yield* within('final', conclude(state, epic));
+  },
+};

@@ -1,0 +1,47 @@
+import { type Flow, note } from '../../../run/flow.ts';
+import { hooksOf, overheadOf } from '../modifiers/hooks.ts';
+import { answered, type Check, type Deliberation, type TurnRecord, withGates } from '../record.ts';
+import { decideStop } from '../rules/stop.ts';
+import { heedSignals } from '../user.ts';
+import { checkIn, progressLine } from './check-in.ts';
+import { compose } from './compose.ts';
+import { dispatch } from './dispatch.ts';
+import { leaveSynthesis, leaveWork } from './files.ts';
+import { synthesize } from './synthesize.ts';
+
+/** Compose, dispatch, synthesize, and stop or go on. Every preset and modifier goes through here. */
+export function* takeTurn(before: Deliberation): Flow<Deliberation> {
+  const number = before.turns.length + 1;
+  const composed = yield* compose('compose', before);
+  const contributions = yield* dispatch(before, composed);
+  const dispatched = { number, lineup: composed.lineup, corrections: before.corrections.length, contributions };
+  yield* leaveWork('work-files', dispatched);
+
+  const turn = answered(dispatched).length > 0 ? yield* weigh(before, dispatched) : dispatched;
+  const heard = yield* heedSignals('signals', { ...before, turns: [...before.turns, turn] });
+  const { ending, checks } = decideStop(heard, turn, overheadOf(heard));
+  const modifiers = hooksOf(heard).flatMap((hook) => hook.checks?.(turn) ?? []);
+  const state = withGates(heard, number, [...composed.checks, ...challenges(turn), ...modifiers, ...checks]);
+  yield* leaveSynthesis('synthesis-file', state, turn);
+  yield* note('progress', progressLine(state, turn));
+  return state.ending ? state : yield* checkIn(state, turn, ending);
+}
+
+function* weigh(state: Deliberation, dispatched: TurnRecord): Flow<TurnRecord> {
+  const hooks = hooksOf(state);
+  const steps = [
+    ...hooks.flatMap((hook) => hook.synthesize ?? []),
+    synthesize,
+    ...hooks.flatMap((hook) => hook.stop ?? []),
+  ];
+  let turn = dispatched;
+  for (const step of steps) turn = { ...turn, ...(yield* step(state, turn)) };
+  return turn;
+}
+
+const challenges = ({ contributions }: TurnRecord): Check[] =>
+  contributions.flatMap(({ work, dropped }) => {
+    if (dropped === undefined) return [];
+    const detail = `${work?.claims.length} kept, ${dropped} dropped for want of evidence`;
+    return { gate: 'challenges backed', passed: dropped === 0, detail };
+  });

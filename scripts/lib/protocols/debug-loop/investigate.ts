@@ -1,0 +1,105 @@
+// The first two phases of an iteration: find a cause, then bind it to a test.
+import { isTestPath } from '../../proof/rules/paths.ts';
+import type { AgentOutcome } from '../../run/agent.ts';
+import { action, agent, budget, type Flow, note, within } from '../../run/flow.ts';
+import { usersTree } from '../../run/steps.ts';
+import { captureTree, changedPaths } from '../../workspace/trees.ts';
+import { type Attempt, historyMaterial } from '../debugging/attempt.ts';
+import { type Case, caseMaterial, isHalt, leadsMaterial } from '../debugging/case.ts';
+import { evidenceLevel } from '../debugging/diagnosis.ts';
+import { approve, establishGate, type Gate, gateMaterial, givenMaterial } from '../debugging/gate.ts';
+import type { Prediction } from '../debugging/verify.ts';
+import { openWorktree, strayEdits } from '../debugging/worktree.ts';
+import { ASSESSOR_CALLS, assessLayers, type LayerAssessment } from './assessors.ts';
+import { findingFormat, type LoopFinding, predictedCommands } from './finding.ts';
+
+interface Known {
+  bug: Case;
+  gate?: Gate;
+  attempts: Attempt[];
+  /** Set once the assessors have been asked. */
+  assessments?: LayerAssessment[];
+}
+
+interface Workshop {
+  folder: string;
+  /** The tree that the worktree began with. */
+  tree: string;
+}
+
+interface Investigation extends Workshop, Pick<Known, 'assessments'> {
+  outcome: AgentOutcome<LoopFinding>;
+}
+
+/** The assessors are asked once: at the start if the loop is stuck, or else when the investigator is at a loss. */
+export function* investigate(known: Known, stuck: boolean): Flow<Investigation> {
+  const tree = yield* usersTree('tree');
+  const folder = yield* openWorktree('worktree', 'investigator', tree);
+  let { assessments } = known;
+  let outcome = stuck && !assessments ? undefined : yield* ask('investigator', known, folder);
+  if (!outcome || (!assessments && outcome.ok && isAtALoss(outcome.value))) {
+    const soFar = { 'The first look': outcome?.ok && outcome.value };
+    yield* budget('assess/budget', ASSESSOR_CALLS + 1);
+    assessments = yield* within('assess', assessLayers(folder, { ...materialOf(known), ...soFar }));
+    const [top, ...others] = assessments;
+    const leads = { ...soFar, 'Test this finding first': top, "The other assessors' findings": others };
+    outcome = yield* ask('follow-up', known, folder, leads);
+  }
+  yield* strayEdits('strays', tree);
+  return { outcome, folder, tree, assessments };
+}
+
+/** Sets the gate if there is none yet, and has the prediction's commands approved with it. */
+export function* hypothesize(
+  known: Known,
+  finding: LoopFinding,
+  workshop: Workshop,
+): Flow<{ gate: Gate; prediction?: Prediction }> {
+  yield* note('notice', `Hypothesis (${evidenceLevel(finding)} evidence): ${finding.root_cause}`);
+  const also = predictedCommands(finding);
+  const offer = { proposal: { checks: {}, ...finding }, folder: workshop.folder, also };
+  const gate = known.gate ?? (yield* within('gate', establishGate(known.bug, offer)));
+
+  const isOwn = (command?: string): command is string => !!command && command !== gate.reproducer?.repro;
+  if (gate.declined || !also.some(({ command }) => isOwn(command))) return { gate };
+  if (!(yield* approve(known.bug, also, workshop.folder))) return { gate };
+  const test = isOwn(finding.prediction.command) ? finding.prediction.command : undefined;
+  const symptoms = finding.related_symptoms.map(({ command }) => command).filter(isOwn);
+  return { gate, prediction: { test, symptoms, files: yield* predictionFiles(workshop, gate) } };
+}
+
+const isAtALoss = ({ scope, cause_lies }: LoopFinding): boolean =>
+  cause_lies === 'not_found' || (cause_lies === 'in_project' && scope !== 'clear');
+
+function ask(name: string, known: Known, folder: string, leads = {}): Flow<AgentOutcome<LoopFinding>> {
+  const last = known.attempts.at(-1);
+  const [gated, regressed] = [known.gate !== undefined, last?.scorecard.regressions.result === 'fail'];
+  return agent(name, {
+    role: 'investigator',
+    task: 'debug/investigate',
+    values: { gated, regressed },
+    material: { ...materialOf(known), ...leads },
+    answer: findingFormat({ folder, gated, regressed }),
+    folder,
+    until: isHalt,
+  });
+}
+
+const materialOf = ({ bug, gate, attempts }: Known): Record<string, unknown> => ({
+  ...caseMaterial(bug),
+  ...(gate ? gateMaterial(gate) : givenMaterial(bug)),
+  ...leadsMaterial(bug),
+  ...historyMaterial(attempts),
+});
+
+/** The investigator's new files and tests. Its edits to the source stay behind. */
+const predictionFiles = ({ folder, tree }: Workshop, { reproducer }: Gate): Flow<Prediction['files']> =>
+  action('files', async ({ project }) => {
+    const written = await captureTree(project, folder);
+    const paths = (await changedPaths(project, tree, written))
+      .filter(
+        ({ path, change }) => (change === 'added' || isTestPath(path)) && !reproducer?.frozen.paths.includes(path),
+      )
+      .map(({ path }) => path);
+    return { tree: written, paths };
+  });

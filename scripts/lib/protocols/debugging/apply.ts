@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import * as z from 'zod';
+import { badInput } from '../../base/errors.ts';
+import { findProject } from '../../base/places.mjs';
+import { readEnding } from '../../run/store/finished-run.ts';
+import type { Run } from '../../run/store/runs.ts';
+import { type Merge, mergeIntoWorkingTree } from '../../workspace/merge.ts';
+import { captureTree } from '../../workspace/trees.ts';
+import { removeWorktrees } from '../../workspace/worktrees.ts';
+
+const keptSchema = z.object({ merge: z.object({ base: z.string(), changed: z.string() }), outcome: z.string() });
+
+/** What a run's ending keeps for `apply`. */
+export type Kept = z.infer<typeof keptSchema>;
+
+export type Application = Merge & {
+  outcome: string;
+  /** Whether the working tree is now the very tree that was proven. */
+  proof_holds: boolean;
+};
+
+/** Merges a finished run's fix into the checkout that it began in. A conflict changes nothing, and keeps the worktrees. */
+export async function applyFix(run: Run): Promise<Application> {
+  const ending = readEnding(run);
+  if (!ending) throw badInput(`Run ${run.id} has not ended.`, `\`conclave next ${run.id}\` goes on with it.`);
+  const kept = keptSchema.safeParse(ending.status === 'done' && ending.kept).data;
+  if (!kept) {
+    throw badInput(
+      `Run ${run.id} (${ending.protocol}, ${ending.status === 'done' ? ending.outcome : ending.status}) has nothing to apply.`,
+      'Only a war room that ends as fixed or unproven leaves a change to merge.',
+    );
+  }
+  if (!existsSync(ending.root)) throw badInput(`The run's project, ${ending.root}, is gone.`, 'Move it back first.');
+
+  const project = findProject(ending.root);
+  const { merge, outcome } = kept;
+  const merged = await mergeIntoWorkingTree(project, merge);
+  if (merged.merged) await removeWorktrees(project, run.id);
+  return { ...merged, outcome, proof_holds: outcome === 'fixed' && (await captureTree(project)) === merge.changed };
+}

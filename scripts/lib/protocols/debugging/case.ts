@@ -1,0 +1,80 @@
+// A bug as the user gave it, and what every debugging protocol learns about it before any model is asked.
+import { badInput } from '../../base/errors.ts';
+import { quoteMatches } from '../../blackboard/memory.ts';
+import type { Match } from '../../blackboard/search/search.ts';
+import { action, type Flow } from '../../run/flow.ts';
+import { endsTurns, meaningOf } from '../../run/signals.ts';
+import { recall } from '../../run/steps.ts';
+import { captureTree } from '../../workspace/trees.ts';
+import { offerCatalogues } from './catalogues.ts';
+import type { Checks } from './reproducer.ts';
+
+export interface Bug {
+  problem: string;
+  /** These commands stand above those that a model proposes. */
+  checks?: Checks;
+  repro?: string;
+  expect?: string;
+  flaky?: boolean;
+  /** A revision without the bug. */
+  good?: string;
+  /** Seconds for each command. */
+  timeout?: number;
+}
+
+export interface Case extends Bug {
+  skill: string;
+  /** Whether the fixer edits the user's own files. */
+  inPlace: boolean;
+  /** The tree as the run found it, uncommitted work included. */
+  base: string;
+  constraints: string[];
+  matches: Match[];
+  catalogues: string[];
+  /** What the user has answered to our questions. */
+  answers: string[];
+  /** What the user has added with `signal`. */
+  facts: string[];
+  /** Whether the user has called a halt. */
+  halted: boolean;
+}
+
+/** "Ship it" can only stop a run too: no word of the user's stands in for a proof. */
+export const isHalt = endsTurns;
+
+export function* openCase(skill: string, bug: Bug, { inPlace = true } = {}): Flow<Case> {
+  const found = yield* action('base', async ({ project, host, folder }) => {
+    if (!host?.subagents) {
+      throw badInput(
+        'Debugging needs subagents that can edit files, and there is no host here that can start them.',
+        'Use a host that has subagents, such as Claude Code. Or make the fix yourself, and check it with `conclave prove`.',
+      );
+    }
+    return { base: await captureTree(project), catalogues: offerCatalogues(project, folder) };
+  });
+  const { constraints, matches } = yield* recall('recall', { skill, task: bug.problem, type: 'bug' });
+  return { ...bug, ...found, skill, inPlace, constraints, matches, answers: [], facts: [], halted: false };
+}
+
+/** The case with all that the user has signalled so far. */
+export function* listen(name: string, bug: Case): Flow<Case> {
+  const signals = yield* action(name, (context) => context.signals);
+  return {
+    ...bug,
+    facts: signals.filter((signal) => meaningOf(signal) === 'correction'),
+    halted: signals.some(isHalt),
+  };
+}
+
+/** What every role is told. */
+export const caseMaterial = ({ problem, answers, facts, constraints }: Case): Record<string, unknown> => ({
+  'The bug': problem,
+  'What the user has added': [...answers, ...facts],
+  "The project's constraints": constraints,
+});
+
+/** What those who look for the cause are told besides. */
+export const leadsMaterial = ({ matches, catalogues }: Case): Record<string, unknown> => ({
+  'Similar bugs in memory': quoteMatches(matches),
+  'Symptom catalogues': catalogues,
+});

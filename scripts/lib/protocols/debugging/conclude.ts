@@ -1,0 +1,66 @@
+import { join, relative } from 'node:path';
+import { EXIT } from '../../base/errors.ts';
+import { writeJson } from '../../base/files.ts';
+import { action, type Flow } from '../../run/flow.ts';
+import type { Conclusion } from '../../run/protocol.ts';
+import { emit, remember } from '../../run/steps.ts';
+import { writePatch } from '../../workspace/patches.ts';
+import type { Kept } from './apply.ts';
+import { shortcomings } from './attempt.ts';
+import { evidenceLevel } from './diagnosis.ts';
+import { bugExperience, type Incident, incidentOutcome, standingAttempt } from './incident.ts';
+import { marksOf } from './marks.ts';
+import { incidentReport } from './report/report.ts';
+import { closeWorktrees } from './worktree.ts';
+
+const EXIT_CODES = { fixed: EXIT.done, unresolved: EXIT.checkFailed, unproven: EXIT.noResult };
+
+/** Stores the incident in the run's folder and in memory, and makes the report. */
+export function* conclude(incident: Incident): Flow<Conclusion> {
+  const { bug, attempts } = incident;
+  const outcome = incidentOutcome(incident);
+  const fix = standingAttempt(incident)?.fix;
+  const summary = summaryOf(incident);
+
+  const experience = yield* remember('memory', { status: outcome, experience: bugExperience(incident) });
+  const { run, root, patch } = yield* action('files', async ({ run, project, folder }) => {
+    const patch = join(folder, 'fix.patch');
+    writeJson(join(folder, 'incident.json'), { format: 1, ...summary, gate: incident.gate, attempts });
+    if (fix) await writePatch(project, bug.base, fix.id, patch);
+    return { run, root: project.root, patch: fix ? patch : null };
+  });
+  if (outcome === 'fixed') yield* emit('event', 'bug_fixed', { skill: bug.skill, iterations: attempts.length });
+
+  const mergeable = !bug.inPlace && outcome !== 'unresolved' ? fix : undefined;
+  const kept: Kept | undefined = mergeable && { merge: { base: bug.base, changed: mergeable.tree }, outcome };
+  if (bug.inPlace || !fix) yield* closeWorktrees('worktrees');
+  return {
+    result: { ...summary, patch, experience },
+    report: incidentReport(incident, { run, patch: patch && relative(root, patch), experience }),
+    outcome,
+    exitCode: EXIT_CODES[outcome],
+    kept,
+  };
+}
+
+function summaryOf(incident: Incident) {
+  const { attempts, diagnosis, gate, stop } = incident;
+  const last = attempts.at(-1);
+  return {
+    outcome: incidentOutcome(incident),
+    stop: stop ?? null,
+    root_cause: diagnosis?.root_cause ?? null,
+    evidence_level: diagnosis ? evidenceLevel(diagnosis) : null,
+    marks: marksOf(incident),
+    scorecard: last?.scorecard ?? null,
+    proof: last?.checks?.proof?.id ?? null,
+    bisection: gate?.bisection ?? null,
+    files: standingAttempt(incident)?.fix.files ?? [],
+    history: attempts.map((each) => ({
+      hypothesis: each.diagnosis.root_cause,
+      verdict: each.verdict,
+      why: shortcomings(each),
+      rolled_back: each.rolledBack ?? false,
+    })),
+  };
+}

@@ -1,0 +1,76 @@
+// All that a run learned about a bug, and its form in the project's memory.
+
+import { distinct } from '../../base/lists.ts';
+import type { BugExperience } from '../../blackboard/shapes.ts';
+import type { Section } from '../../report/document.ts';
+import { type Attempt, shortcomings } from './attempt.ts';
+import type { Case } from './case.ts';
+import { type Diagnosis, evidenceLevel } from './diagnosis.ts';
+import type { Gate } from './gate.ts';
+import type { Stop } from './stops.ts';
+
+const MAX_REMEMBERED_PATCH = 100_000;
+
+type Outcome = 'fixed' | 'unproven' | 'unresolved';
+
+export interface Incident {
+  /** The report's kind: "Debug loop". */
+  kind: string;
+  bug: Case;
+  attempts: Attempt[];
+  gate?: Gate;
+  /** The latest, which may have led to no attempt. */
+  diagnosis?: Diagnosis;
+  stop?: Stop;
+  /** The one check that only the user can make. */
+  userCheck?: string;
+  /** What the user must see with the verdict. */
+  remarks?: string[];
+  /** The protocol's own part of the report. */
+  sections?: Section[];
+}
+
+export function incidentOutcome({ stop, attempts }: Incident): Outcome {
+  const verdict = attempts.at(-1)?.verdict ?? 'failed';
+  return stop || verdict === 'failed' ? 'unresolved' : verdict;
+}
+
+/** The attempt whose edits are still there. */
+export const standingAttempt = ({ attempts }: Incident): Attempt | undefined =>
+  attempts.findLast(({ rolledBack, fix }) => !rolledBack && fix.touched.length > 0);
+
+export function bugExperience(incident: Incident): BugExperience {
+  const { bug, attempts, diagnosis } = incident;
+  const outcome = incidentOutcome(incident);
+  const last = attempts.at(-1);
+  const confirmed = diagnosis?.branches.filter(({ status }) => status === 'confirmed') ?? [];
+  return {
+    task_type: 'bug',
+    task_description: bug.problem,
+    tags: [bug.skill],
+    status: outcome,
+    root_cause: diagnosis?.root_cause,
+    evidence_level: diagnosis && evidenceLevel(diagnosis),
+    hypotheses: diagnosis?.branches.map(({ claim, status }) => ({ claim, result: status })),
+    failed_fixes: attempts
+      .filter(({ verdict }) => verdict === 'failed')
+      .map((each) => ({ summary: each.fix.account?.summary ?? 'No fix', why: shortcomings(each).join(' ') })),
+    fix: last && outcome !== 'unresolved' ? fixOf(incident, last) : null,
+    scorecard: last?.scorecard,
+    check_first: distinct(confirmed.flatMap(({ evidence }) => evidence.map(({ path }) => path))),
+  };
+}
+
+function fixOf({ gate }: Incident, { fix, checks, verdict }: Attempt): BugExperience['fix'] & { checks?: object } {
+  const { reproducer } = gate ?? {};
+  const trees = checks?.proof && { base_tree: checks.proof.trees.base, fix_tree: checks.proof.trees.fix };
+  return {
+    summary: fix.account?.summary,
+    files: fix.files,
+    patch: fix.patch.length <= MAX_REMEMBERED_PATCH ? fix.patch : undefined,
+    reproducer: reproducer && { command: reproducer.repro, expect: reproducer.expect },
+    checks: gate?.checks,
+    // Only what passed the whole scorecard may come back as a known fix.
+    proof: { verdict: verdict === 'fixed' ? 'proven' : 'unproven', ...trees },
+  };
+}

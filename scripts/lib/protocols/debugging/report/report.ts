@@ -1,0 +1,59 @@
+import { clip, oneLine } from '../../../base/text.ts';
+import { appendix, facts, list, type Report, type Section, section } from '../../../report/document.ts';
+import { type Incident, standingAttempt } from '../incident.ts';
+import {
+  checkBlocks,
+  critiqueBlocks,
+  fixBlocks,
+  gateBlocks,
+  historyTable,
+  researchTable,
+  scorecardTable,
+  treeBlocks,
+} from './parts.ts';
+import { verdictOf, type Whereabouts } from './verdict.ts';
+
+export const incidentReport = (incident: Incident, whereabouts: Whereabouts): Report => ({
+  kind: incident.kind,
+  subject: clip(oneLine(incident.bug.problem), 300),
+  verdict: verdictOf(incident, whereabouts),
+  sections: sectionsOf(incident, whereabouts),
+});
+
+function sectionsOf(incident: Incident, { patch }: Whereabouts): Section[] {
+  const { diagnosis, gate, attempts, stop, sections = [] } = incident;
+  const standing = standingAttempt(incident);
+  const { checks, critique, scorecard } = attempts.at(-1) ?? {};
+  const { chain = [], support = [], research = [] } = diagnosis ?? {};
+  const details = support.map(({ kind, finding }) => `From ${kind}: ${finding}`);
+  const change = facts({
+    Patch: patch && `\`${patch}\``,
+    // Where the critic has no caveat, they stand in the verdict.
+    "The fixer's trade-offs (assumed)": standing?.critique?.caveat && standing.fix.account?.trade_offs,
+  });
+  return [
+    ...section('Scorecard', checks && scorecard && scorecardTable(scorecard)),
+    ...section('Why (assumed)', list(chain, true)),
+    ...section('Details (assumed)', list(details)),
+    ...section('Causal tree (assumed)', ...(diagnosis ? treeBlocks(diagnosis) : [])),
+    ...sections,
+    ...section('The change', change, ...(standing ? fixBlocks(standing.fix) : [])),
+    ...section('Critique (assumed)', ...(critique ? critiqueBlocks(critique) : [])),
+    ...section('Research (assumed)', researchTable(research)),
+    ...section('History', !stop && historyTable(attempts.slice(0, -1))),
+    ...section('Gaps (unknown)', list(gapsOf(incident))),
+    ...appendix('Reproduction', ...(gate && !checks?.proof ? gateBlocks(gate) : [])),
+    ...appendix('Proof', ...(checks ? checkBlocks(checks) : [])),
+  ];
+}
+
+function gapsOf({ diagnosis, attempts }: Incident): string[] {
+  const { fix, critique, failure } = attempts.at(-1) ?? {};
+  const unchecked = critique?.findings.filter(({ result }) => result === 'not_checked') ?? [];
+  return [
+    ...(diagnosis?.gaps ?? []),
+    ...(fix?.account && !fix.account.trade_offs ? ['The fixer named no trade-offs.'] : []),
+    ...unchecked.map(({ topic }) => `The critic did not check: ${topic.replaceAll('_', ' ')}.`),
+    ...(failure ? [`A subagent gave no answer: ${failure.reason}.`] : []),
+  ];
+}

@@ -1,0 +1,46 @@
+// Where roles work when they must not touch the user's tree, and the check that they did not.
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeText } from '../../base/files.ts';
+import type { Project } from '../../base/places.mjs';
+import { carryDependencies } from '../../proof/dependencies/carry.ts';
+import { someOf } from '../../report/gist.ts';
+import { action, type Flow, note } from '../../run/flow.ts';
+import { captureTree, changedPaths } from '../../workspace/trees.ts';
+import { createWorktree, removeWorktrees, resetWorktree } from '../../workspace/worktrees.ts';
+
+/** The folder of the run's worktree of this name, set to this tree. */
+export const openWorktree = (step: string, name: string, tree: string): Flow<string> =>
+  action(step, async ({ project, run }) => {
+    const worktree = await createWorktree(project, { holder: run, name, tree });
+    const receipt = join(worktree.folder, '.git', 'dependencies-carried');
+    if (existsSync(receipt)) {
+      await resetWorktree(project, worktree, tree);
+    } else {
+      // Copies, not links: whoever hunts a bug may well put a log line into a package.
+      await carryDependencies(project, worktree.folder, { copy: true });
+      writeText(receipt, '');
+    }
+    return worktree.folder;
+  });
+
+export const closeWorktrees = (step: string): Flow<void> =>
+  action(step, ({ project, run }) => removeWorktrees(project, run));
+
+export const pathsBetween = async (project: Project, from: string, to: string): Promise<string[]> =>
+  (await changedPaths(project, from, to)).map(({ path }) => path);
+
+/**
+ * The user's files that differ from this tree; those not yet `known` are reported. Nothing is undone, since the edits
+ * may be the user's own.
+ */
+export function* strayEdits(step: string, since: string, known: readonly string[] = []): Flow<string[]> {
+  const paths = yield* action(step, async ({ project }) => pathsBetween(project, since, await captureTree(project)));
+  const fresh = paths.filter((path) => !known.includes(path));
+  if (fresh.length > 0) yield* note(`${step}/notice`, strayNotice(fresh));
+  return paths;
+}
+
+export const strayNotice = (paths: string[]): string =>
+  `Your own tree changed while the agents were to work elsewhere: ${someOf(paths)}. If that was not you, it is a stray edit. Nothing was undone.`;

@@ -1,0 +1,103 @@
+// One round of checks on one pinned tree: the commands by code, then the must-haves and exclusions by a fresh model.
+
+import * as z from 'zod';
+import { filled, word } from '../../base/schemas.ts';
+import { clip } from '../../base/text.ts';
+import { runCommands } from '../../proof/run-commands.ts';
+import { compareSuite } from '../../proof/suite.ts';
+import type { CommandResult, SuiteComparison } from '../../proof/types.ts';
+import { type Checked, evidence, json } from '../../run/brief/answers.ts';
+import { answeredOnce, id } from '../../run/brief/fields.ts';
+import { outsider } from '../../run/cast.ts';
+import { action, agent, type Flow, note } from '../../run/flow.ts';
+import { jobFor } from '../../run/job.ts';
+import { emit, snapshot as takeSnapshot } from '../../run/steps.ts';
+import type { Snapshot } from '../../workspace/snapshot.ts';
+import { changedPaths, diffTrees } from '../../workspace/trees.ts';
+import { sortChanges } from '../planning/plan/check.ts';
+import type { PlanItem } from '../planning/plan/read.ts';
+import { idleAmong } from './idle.ts';
+import { unescaped } from './terms.ts';
+import { killFaults, killSchema, type Work } from './work.ts';
+
+const MAX_SHOWN_DIFF = 100_000;
+
+const reviewSchema = z.object({
+  must_haves: z.array(z.object({ id, verdict: word(['met', 'not_met', 'unsure']), reason: filled, evidence })),
+  exclusions: z.array(z.object({ id, verdict: word(['kept', 'broken']), reason: filled, evidence })).default([]),
+  kill: killSchema.optional().describe("only if one of the plan's kill criteria has come true"),
+});
+
+export interface Inspection {
+  /** Those that were run. */
+  commands: CommandResult[];
+  /** Those of them that pass without the change too. */
+  idle: string[];
+  suite: SuiteComparison | null;
+  review: Checked<z.infer<typeof reviewSchema>> | null;
+}
+
+export const UNINSPECTED: Inspection = { commands: [], idle: [], suite: null, review: null };
+
+export function* inspect(round: number, work: Work): Flow<Inspection> {
+  const snapshot = yield* takeSnapshot(`check-${round}/snapshot`);
+  const checks = yield* runChecks(`check-${round}`, work, snapshot.tree);
+  return { ...checks, review: yield* review(`review-${round}`, work, snapshot, checks) };
+}
+
+type Checks = Omit<Inspection, 'review'>;
+
+function* runChecks(name: string, { file, settings, approved, base }: Work, tree: string): Flow<Checks> {
+  const { suite: whole } = settings;
+  const wanted = approved.filter((command) => file.plan.criteria.some((each) => each.command === command));
+  const commands = yield* action(`${name}/acceptance`, (context) =>
+    runCommands(context.project, { ...jobFor(context, settings), tree, commands: wanted }),
+  );
+  const passing = commands.flatMap(({ command, passed }) => (passed ? command : []));
+  const idle = yield* action(`${name}/idle`, (context) =>
+    idleAmong(context.project, { ...jobFor(context, settings), base, tree, commands: passing }),
+  );
+  const suite = yield* action(`${name}/suite`, (context) =>
+    whole && approved.includes(whole)
+      ? compareSuite(context.project, { ...jobFor(context, settings), base, fix: tree, suite: whole })
+      : null,
+  );
+
+  const failures = commands.length - passing.length;
+  const event = { skill: 'implement', check: 'acceptance', tests: commands.length, failures };
+  if (commands.length > 0) yield* emit(`${name}/event`, failures > 0 ? 'test_failed' : 'test_passed', event);
+  return { commands, idle, suite };
+}
+
+function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): Flow<Inspection['review']> {
+  const { plan } = work.file;
+  const diff = yield* action(`${name}/diff`, async ({ project }) => {
+    const { changed } = sortChanges(work.file, await changedPaths(project, work.base, snapshot.tree));
+    return clip(await diffTrees(project, work.base, snapshot.tree, { paths: changed }), MAX_SHOWN_DIFF);
+  });
+  const listing = (entries: PlanItem[]) => entries.map(({ id, text }) => ({ id, text: unescaped(work.file, text) }));
+  const outcome = yield* agent(`${name}/inspector`, {
+    role: 'inspector',
+    task: 'planning/review',
+    material: {
+      'Must-haves': listing(plan.mustHaves),
+      Exclusions: listing(plan.exclusions),
+      'Acceptance commands': checks.commands.map(({ command, passed }) => ({ command, passed })),
+      Suite: checks.suite?.reason,
+      'Tests that the change rewrote, and fails as they were': checks.suite?.old_form_failures,
+      'Refused changes': work.settlements.flatMap(({ kept, change }) => (kept ? [] : change)),
+      'The plan': work.terms,
+      'The change': diff || 'No file was changed.',
+    },
+    answer: json(reviewSchema, ({ must_haves, exclusions, kill }) => [
+      ...answeredOnce(plan.mustHaves, must_haves),
+      ...answeredOnce(plan.exclusions, exclusions),
+      ...killFaults(plan, kill),
+    ]),
+    seat: outsider(work.cast),
+    snapshot,
+  });
+  if (outcome.ok) return outcome.value;
+  yield* note(`${name}/failed`, `The reviewer gave no answer (${outcome.reason}), so nothing counts as verified.`);
+  return null;
+}

@@ -1,0 +1,135 @@
+import { plural } from '../../base/text.ts';
+import { outputTitle, suiteBlocks, suiteSummary } from '../../proof/blocks.ts';
+import {
+  type Block,
+  blocks,
+  type Cell,
+  exhibits,
+  facts,
+  list,
+  type Report,
+  section,
+  type Tone,
+  table,
+  text,
+} from '../../report/document.ts';
+import { someOf } from '../../report/gist.ts';
+import { caption, withId } from '../planning/answers.ts';
+import type { PlanFile } from '../planning/plan/file.ts';
+import type { PlanItem } from '../planning/plan/read.ts';
+import type { Inspection } from './inspect.ts';
+import { type Assessment, brokenExclusions, trialOf, type WorkOutcome } from './rules.ts';
+import { unescaped } from './terms.ts';
+import type { Work } from './work.ts';
+
+interface Account {
+  feature: string;
+  outcome: WorkOutcome;
+  mustHaves: Assessment[];
+  changed: string[];
+}
+
+const MAX_NAMED_FILES = 8;
+
+const PATCH = "`changes.patch` in the run's folder holds these edits, apart from your own.";
+
+const HEADLINES: Record<WorkOutcome, [string, Tone]> = {
+  verified: ['Built and verified', 'good'],
+  assumed: ['Built, but not all verified', 'warn'],
+  incomplete: ['Not finished', 'bad'],
+  killed: ['Stopped by a kill criterion', 'bad'],
+};
+
+const STATUSES: Record<Assessment['status'], Cell> = {
+  verified: { text: 'verified', tone: 'good' },
+  assumed: { text: 'assumed', tone: 'warn' },
+  not_done: { text: 'not done', tone: 'bad' },
+};
+
+export function implementReport(work: Work, inspection: Inspection, account: Account): Report {
+  const { feature, outcome, mustHaves, changed } = account;
+  const { commands, suite, review } = inspection;
+  const [words, tone] = HEADLINES[outcome];
+  const verified = mustHaves.filter(({ status }) => status === 'verified').length;
+  const headline = `${words}: ${feature}, ${verified} of ${plural(mustHaves.length, 'must-have')} verified`;
+  const judged = [...(review?.must_haves ?? []), ...(review?.exclusions ?? [])];
+  const tasks = work.tasks.map(({ id, status, summary }) => [label(work.file, 'tasks', id), status, summary]);
+  const outputs = commands.map(
+    (result): Block => ({
+      type: 'verbatim',
+      title: outputTitle(result.command, result),
+      text: result.output || '(no output)',
+    }),
+  );
+  return {
+    kind: 'Implementation',
+    subject: work.file.path,
+    verdict: { headline, tone, blocks: verdictBlocks(work, inspection, account) },
+    sections: [
+      ...section('Tasks', table(['Task', 'Outcome', 'What was reported'], tasks)),
+      ...section('Acceptance commands', ...outputs),
+      ...section('Suite', ...(suite ? suiteBlocks(suite) : [])),
+      ...section(
+        'Review',
+        table(
+          ['Item', 'Verdict', 'Why'],
+          judged.map(({ id, verdict, reason }) => [id, verdict.replace('_', ' '), reason]),
+        ),
+        exhibits(judged.flatMap(({ id, evidence }) => evidence.map((citation) => ({ ...citation, note: id })))),
+      ),
+      ...section('Arbitration', list(work.settlements.map(({ id, change, ruling }) => `${id}: ${change} ${ruling}`))),
+      ...section('Changed files', list(changed.map((path) => `\`${path}\``)), text(changed.length > 0 && PATCH)),
+    ],
+  };
+}
+
+function verdictBlocks(work: Work, inspection: Inspection, { mustHaves, changed }: Account): Block[] {
+  const { file, kill, strays, settlements, reworks, settings } = work;
+  const strayed = (wanted: string): string =>
+    strays.flatMap(({ path, fate }) => (fate === wanted ? `\`${path}\`` : [])).join(', ');
+  const keepsExclusions = Boolean(inspection.review?.exclusions.length) && brokenExclusions(inspection).length === 0;
+  const noSuite = settings.suite ? 'Not run.' : 'Not run: the plan names none, and --suite was not given.';
+  return blocks(
+    text(kill && `${wording(file, 'killCriteria', kill.id)} Observed: ${kill.observed}`),
+    exhibits(kill?.evidence ?? []),
+    table(
+      ['Must-have', 'Status', 'Why'],
+      mustHaves.map(({ id, status, reason }) => [label(file, 'mustHaves', id), STATUSES[status], reason]),
+    ),
+    list([
+      ...leftToCheck(file, inspection, mustHaves),
+      ...work.tasks.flatMap(({ id, status, summary }) => (status === 'blocked' ? `${id} is blocked: ${summary}` : [])),
+      ...brokenExclusions(inspection).map(({ id, reason }) => `Exclusion ${id} is broken: ${reason}`),
+      ...settlements.map(
+        ({ id, change, kept }) => `${kept ? 'Kept by amendment' : 'Refused'}, against ${id}: ${change}`,
+      ),
+    ]),
+    facts({
+      Suite: inspection.suite ? suiteSummary(inspection.suite) : noSuite,
+      'New tests that fail': inspection.suite?.new_failures.join(', '),
+      Exclusions: keepsExclusions && 'The reviewer finds none broken.',
+      'Changed, and not committed': someOf(changed, MAX_NAMED_FILES) || 'Nothing.',
+      'Outside the plan': strays.length === 0 && 'Nothing.',
+      'Outside the plan, reverted': strayed('reverted'),
+      'Outside the plan, added to it': strayed('amended'),
+      'Outside the plan, still there': strayed('left'),
+      Reworks: reworks > 0 && String(reworks),
+    }),
+  );
+}
+
+/** The criteria that no command settled, in full, since the user has to. */
+function leftToCheck(file: PlanFile, inspection: Inspection, mustHaves: readonly Assessment[]): string[] {
+  const isAssumed = (id: string): boolean => withId(mustHaves, id)?.status === 'assumed';
+  return file.plan.criteria
+    .filter((criterion) => criterion.serves.some(isAssumed) && trialOf(criterion, inspection) !== 'passed')
+    .map(({ text, command }) => unescaped(file, `Yours to check: ${text}${command ? ` Run: \`${command}\`` : ''}`));
+}
+
+type List = 'mustHaves' | 'tasks' | 'killCriteria';
+
+const wording = (file: PlanFile, list: List, id: string): string =>
+  unescaped(file, withId<PlanItem>(file.plan[list], id)?.text ?? id);
+
+/** Without a must-have's reason or a task's details. */
+const label = (file: PlanFile, list: List, id: string): string => caption(wording(file, list, id).replace(/ — .*/, ''));

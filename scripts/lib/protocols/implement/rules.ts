@@ -1,0 +1,103 @@
+// What code makes of the checks. A builder's word alone verifies nothing.
+import { listed } from '../../base/text.ts';
+import { isFound } from '../../evidence/citation.ts';
+import type { CommandResult } from '../../proof/types.ts';
+import { withId } from '../planning/answers.ts';
+import type { AcceptanceCriterion, Plan } from '../planning/plan/read.ts';
+import type { Inspection } from './inspect.ts';
+import { isBuilt, type Work } from './work.ts';
+
+export interface Assessment {
+  id: string;
+  status: 'verified' | 'assumed' | 'not_done';
+  reason: string;
+}
+
+export type WorkOutcome = 'verified' | 'assumed' | 'incomplete' | 'killed';
+
+type Trial = 'passed' | 'failed' | 'not run' | 'by hand';
+
+type Progress = Pick<Work, 'tasks'> & { file: { plan: Plan } };
+
+export function assessMustHave(id: string, work: Progress, inspection: Inspection): Assessment {
+  const criteria = work.file.plan.criteria.filter(({ serves }) => serves.includes(id));
+  const those = (wanted: Trial, words: string): string | false => {
+    const ids = criteria.filter((each) => trialOf(each, inspection) === wanted).map((each) => each.id);
+    return ids.length > 0 && `${listed(ids)} ${words}`;
+  };
+  const unbuilt = unbuiltFor(id, work);
+  const judged = withId(inspection.review?.must_haves, id);
+
+  const faults = [
+    unbuilt.length > 0 && `Not built: ${listed(unbuilt)}.`,
+    those('failed', 'failed.'),
+    judged?.verdict === 'not_met' && `The reviewer finds it unmet: ${judged.reason}`,
+  ].filter(Boolean);
+  if (faults.length > 0) return { id, status: 'not_done', reason: faults.join(' ') };
+
+  const met = judged?.verdict === 'met';
+  const showsNothing = criteria.every(({ command }) => command && inspection.idle.includes(command));
+  const grounds = [those('passed', 'passed.'), met && 'The reviewer finds it met.'].filter(Boolean);
+  const doubts = [
+    criteria.length === 0 && 'It has no acceptance criterion.',
+    those('by hand', 'can only be checked by hand.'),
+    those('not run', 'did not run.'),
+    criteria.length > 0 && showsNothing && "Its commands pass without this run's change too.",
+    !judged && 'No reviewer judged it.',
+    judged?.verdict === 'unsure' && `The reviewer is unsure: ${judged.reason}`,
+    met && !judged.evidence.some(isFound) && "None of the reviewer's citations holds.",
+  ].filter(Boolean);
+  return { id, status: doubts.length > 0 ? 'assumed' : 'verified', reason: [...grounds, ...doubts].join(' ') };
+}
+
+export function trialOf({ command }: AcceptanceCriterion, { commands }: Inspection): Trial {
+  const result = commands.find((each) => each.command === command);
+  if (!result) return command ? 'not run' : 'by hand';
+  return result.passed ? 'passed' : 'failed';
+}
+
+/** What a builder should mend. What fails only because its task was never built is no matter for rework. */
+export function findingsIn(work: Progress, inspection: Inspection): object[] {
+  const { commands, suite, review } = inspection;
+  const built = (id: string): boolean => unbuiltFor(id, work).length === 0;
+  const isDue = ({ command }: CommandResult): boolean =>
+    work.file.plan.criteria.some((criterion) => criterion.command === command && criterion.serves.every(built));
+  return [
+    ...commands
+      .filter((result) => !result.passed && isDue(result))
+      .map(({ command, output }) => ({ fails: command, output })),
+    ...(suite && breaksSuite(inspection)
+      ? [{ suite: suite.reason, failing: suite.new_failures, output: suite.fix?.output }]
+      : []),
+    ...(review?.must_haves.filter(({ id, verdict }) => verdict === 'not_met' && built(id)) ?? []),
+    ...brokenExclusions(inspection),
+  ];
+}
+
+export function workOutcome(
+  work: Pick<Work, 'kill' | 'tasks'>,
+  mustHaves: readonly Assessment[],
+  inspection: Inspection,
+): WorkOutcome {
+  if (work.kill) return 'killed';
+  const unfinished =
+    mustHaves.some(({ status }) => status === 'not_done') ||
+    work.tasks.some(({ status }) => status !== 'built') ||
+    inspection.commands.some(({ passed }) => !passed);
+  if (unfinished || breaksSuite(inspection) || brokenExclusions(inspection).length > 0) return 'incomplete';
+  const sure = mustHaves.every(({ status }) => status === 'verified') && inspection.suite?.verdict !== 'inconclusive';
+  return sure ? 'verified' : 'assumed';
+}
+
+export const brokenExclusions = ({ review }: Inspection) =>
+  review?.exclusions.filter(({ verdict }) => verdict === 'broken') ?? [];
+
+const breaksSuite = ({ suite }: Inspection): boolean =>
+  suite !== null && (suite.verdict === 'regressed' || suite.new_failures.length > 0);
+
+/** Where a plan does not say which tasks serve a must-have, it needs them all. */
+function unbuiltFor(id: string, work: Progress): string[] {
+  const { tasks } = work.file.plan;
+  const serving = tasks.filter(({ serves }) => serves.includes(id));
+  return (serving.length > 0 ? serving : tasks).flatMap((task) => (isBuilt(work, task.id) ? [] : task.id));
+}

@@ -1,0 +1,68 @@
+import { type Flow, question, within } from '../../run/flow.ts';
+import { arbitrate, type Conflict, type Ruling } from '../council/arbitration.ts';
+import { withId } from '../planning/answers.ts';
+import type { Inspection } from './inspect.ts';
+import { amend } from './keep-lock.ts';
+import type { Contradiction, Work } from './work.ts';
+
+/** After these the user decides alone, so that a run cannot spend its calls on councils. */
+const MAX_ARBITRATIONS = 3;
+
+/** Whether a change that goes against the plan is kept. The council can refuse it; only the user can amend the plan. */
+export function* settle(work: Work, contradiction: Contradiction): Flow<boolean> {
+  const { id, change, why } = contradiction;
+  const { plan } = work.file;
+  const number = work.settlements.length + 1;
+  const name = `arbitration-${number}`;
+  const intent = withId([...plan.mustHaves, ...plan.exclusions], id)?.text ?? "The plan's technical approach";
+  const conflict = {
+    'CONFLICT TYPE': `a change contradicts ${withId(plan.exclusions, id) ? 'an exclusion of ' : ''}a locked plan`,
+    'ORIGINAL INTENT': intent,
+    CHANGE: change,
+    REASON: why,
+    PLAN: work.terms,
+  };
+  const { decision, debug_log_entry: ruling } =
+    number > MAX_ARBITRATIONS
+      ? { decision: null, debug_log_entry: `No council sat: a run holds ${MAX_ARBITRATIONS} at most.` }
+      : yield* within(name, askCouncil(work, conflict));
+
+  const kept = decision !== 'revert_fix' && (yield* confirm(name, `${intent}\nThe change: ${change}\n${ruling}`));
+  if (kept) yield* amend(`${name}/amend`, work, { reason: `${change} ${ruling}`, exception: { id, text: change } });
+  work.settlements.push({ ...contradiction, kept, ruling });
+  return kept;
+}
+
+/** Each exclusion that the reviewer finds broken is settled once. If the user excepts the change, it counts as kept. */
+export function* settleExclusions(work: Work, inspection: Inspection): Flow<Inspection> {
+  const { review } = inspection;
+  if (!review || work.kill) return inspection;
+  const why = 'The reviewer found this in the change; no builder gave a reason for it.';
+  const exclusions: typeof review.exclusions = [];
+  for (const judged of review.exclusions) {
+    const fresh = judged.verdict === 'broken' && !withId(work.settlements, judged.id);
+    const excepted = fresh && (yield* settle(work, { id: judged.id, change: judged.reason, why }));
+    exclusions.push(excepted ? { ...judged, verdict: 'kept', reason: `By amendment: ${judged.reason}` } : judged);
+  }
+  return { ...inspection, review: { ...review, exclusions } };
+}
+
+function* askCouncil({ settings, constraints }: Work, conflict: Conflict): Flow<Ruling> {
+  const council = {
+    seats: settings.seats ?? [],
+    rounds: 2,
+    stopAt: 'majority',
+    clerk: false,
+    experiments: false,
+  } as const;
+  return (yield* arbitrate(conflict, council, constraints)).ruling;
+}
+
+function* confirm(name: string, details: string): Flow<boolean> {
+  const answer = yield* question(`${name}/confirm`, {
+    text: `A change goes against the plan: ${details}`,
+    choices: { amend: 'Keep the change, and amend the plan', revert: 'Hold to the plan, and have the change undone' },
+    yes: 'revert',
+  });
+  return answer === 'amend';
+}

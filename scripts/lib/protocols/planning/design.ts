@@ -1,0 +1,89 @@
+// The architect's design, and what code demands of it.
+
+import * as z from 'zod';
+import { sumOf } from '../../base/lists.ts';
+import { filled, word } from '../../base/schemas.ts';
+import { type Checked, evidence } from '../../run/brief/answers.ts';
+import { id, texts } from '../../run/brief/fields.ts';
+import { confidence, numbered, type Size, size } from './answers.ts';
+import { coverageFaults } from './plan/lock.ts';
+import { pathFault } from './plan/paths.ts';
+import { LAYERS, type Layer } from './plan/read.ts';
+import { inWaves } from './plan/waves.ts';
+
+/** The architect's role states the same scale. */
+const DAYS: Record<Size, [least: number, most: number]> = { S: [0.25, 0.5], M: [1, 2], L: [3, 5], XL: [6, 10] };
+
+/** A plan may be re-wrapped, so no command in it can depend on its white space. */
+const shellLine = z
+  .string()
+  .trim()
+  .refine((line) => !/[^\S ]| {2}/.test(line), 'expected one line with single spaces');
+
+const criterionSchema = z.object({
+  must_have: id,
+  text: filled.describe('what can be observed once it is done'),
+  command: shellLine.optional().describe('one shell line, run from the root, that exits 0 only then'),
+});
+
+const taskSchema = z.object({
+  id: id.describe('T1, T2 and so on'),
+  title: filled.describe('ten words at most'),
+  details: z
+    .string()
+    .optional()
+    .describe('what a builder who was not here must know, beyond the approach and criteria'),
+  layer: word(LAYERS).describe('backend is all that is not user interface'),
+  size,
+  confidence: confidence.describe('in that size'),
+  serves: z.array(id).describe('must-haves'),
+  after: z.array(id).default([]).describe('tasks that must be done first'),
+  paths: z.array(filled).min(1).describe('files, folders or globs that it may change, its tests included'),
+});
+
+export const designSchema = z.object({
+  decision: filled.describe('the approach'),
+  why: filled.describe('and why not the obvious alternative'),
+  evidence,
+  api: texts('each new or changed endpoint, command or public function'),
+  data_changes: z
+    .array(z.object({ kind: word(['new_table', 'migration', 'other']).catch('other'), change: filled }))
+    .default([])
+    .describe('a migration rewrites or moves data that exists'),
+  tasks: z.array(taskSchema).min(1),
+  criteria: z.array(criterionSchema).min(1),
+  suite: shellLine.optional().describe("the command for the project's whole test suite, if it has one"),
+  running_cost: z.string().optional().describe('services, licences and upkeep'),
+  dependencies: texts(),
+  risks: texts(),
+  confidence: confidence.describe('that this ships at this cost'),
+});
+
+export type Design = Checked<z.infer<typeof designSchema>>;
+
+export function designFaults({ tasks, criteria }: Design, mustHaves: readonly string[]): string[] {
+  const ids = tasks.map((task) => task.id);
+  if (new Set(ids).size < ids.length || !ids.every((each) => /^T\d{1,4}$/.test(each))) {
+    return ['Number the tasks T1, T2 and so on, each once.'];
+  }
+  const served = numbered('A', criteria).map((each) => ({ id: `Criterion ${each.id}`, serves: [each.must_have] }));
+  const { stuck } = inWaves(tasks);
+  return [
+    ...coverageFaults(mustHaves, tasks, served),
+    ...stuck.map((task) => `${task.id} can never start: its \`after\` leads to a cycle or to no task.`),
+    ...tasks.flatMap(({ paths }) => paths).flatMap((path) => (pathFault(path) ? `${path} ${pathFault(path)}.` : [])),
+  ];
+}
+
+export function costOf(tasks: readonly { size: Size }[]): string {
+  const [least, most] = ([0, 1] as const).map((end) => sumOf(tasks, ({ size }) => DAYS[size][end]));
+  return `${least} to ${most} days`;
+}
+
+export const taskWording = ({ title, details }: Design['tasks'][number]): string =>
+  details ? `${title} — ${details}` : title;
+
+export const withCost = (design: Design): Design & { cost: string } => ({ ...design, cost: costOf(design.tasks) });
+
+export const layersOf = ({ tasks }: Design): Layer[] =>
+  LAYERS.filter((layer) => tasks.some((task) => task.layer === layer));

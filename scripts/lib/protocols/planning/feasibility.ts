@@ -1,0 +1,123 @@
+// Round 2: how it is built.
+
+import * as z from 'zod';
+import { filled, word } from '../../base/schemas.ts';
+import { type Checked, evidence, json } from '../../run/brief/answers.ts';
+import { answeredOnce, id } from '../../run/brief/fields.ts';
+import { all, type Flow } from '../../run/flow.ts';
+import { confidence, numbered, withId } from './answers.ts';
+import { type Design, designFaults, designSchema, withCost } from './design.ts';
+import type { Stances } from './rules.ts';
+import { locked, type Scope } from './scope.ts';
+import {
+  claimsThat,
+  type Heard,
+  moderate,
+  type Point,
+  position,
+  type RecordedRound,
+  required,
+  type Stage,
+  speak,
+  speakAgainst,
+  testimony,
+} from './stage.ts';
+
+const reviewSchema = z.object({
+  objections: z
+    .array(
+      z.object({ claim: filled, blocking: z.boolean().describe('you could not approve unless it is met'), evidence }),
+    )
+    .default([]),
+  confidence: confidence.describe('that the plan ships and is worth it, if your blocking objections are met'),
+});
+
+export const recommendation = {
+  recommendation: word(['build', 'kill']),
+  reason: filled.describe('for that recommendation'),
+};
+
+const revisionSchema = z.object({
+  replies: z.array(z.object({ id, stance: word(['accept', 'reject']), reason: filled, evidence })),
+  design: designSchema.optional().describe('the whole design again, if you accept any objection'),
+});
+
+export interface Feasibility {
+  design: Design;
+  /** What the debate changed, in the moderator's words. */
+  changed: string[];
+  standing: Stances;
+  round: RecordedRound;
+}
+
+type Review = Checked<z.infer<typeof reviewSchema>>;
+type Replies = Checked<z.infer<typeof revisionSchema>>['replies'];
+type Objection = Review['objections'][number] & { id: string; role: Heard<Review>['role'] };
+
+export function* feasibilityRound(stage: Stage, scope: Scope): Flow<Feasibility> {
+  const mustHaves = locked(scope).map((item) => item.id);
+  const answer = json(designSchema, (design) => designFaults(design, mustHaves));
+  const opening = yield* speak('round-2/design', stage, 'architect', { task: 'design', answer });
+  const draft = required(opening, 'design');
+  const [manager, advocate] = yield* hearReviews(stage, draft);
+  const objections = numbered('O', [manager, advocate].flatMap(objectionsOf));
+  const revision = yield* revise(stage, draft, objections, mustHaves);
+
+  const design = revision.value?.design ?? draft;
+  const points = objections.map((objection) => pointOf(objection, revision.value?.replies));
+  const outcome = { Design: withCost(design), Objections: points };
+  const { verdict, items: changed } = yield* moderate('round-2/moderator', stage, 'design-verdict', outcome);
+  const standing = {
+    confidence: {
+      manager: manager.value?.confidence,
+      architect: design.confidence,
+      advocate: advocate.value?.confidence,
+    },
+    kill: killReason(advocate.value),
+    unresolved: claimsThat(points, 'unresolved'),
+    accepted: [...design.risks, ...claimsThat(points, 'accepted as a risk')],
+    conditions: [],
+    killCriteria: [],
+  };
+  const round = { title: 'Feasibility', verdict, points, ...testimony(opening, manager, advocate, revision) };
+  return { design, changed, standing, round };
+}
+
+export const killReason = (word?: { recommendation: string; reason: string }): string | null =>
+  word?.recommendation === 'kill' ? word.reason : null;
+
+function hearReviews(stage: Stage, draft: Design) {
+  const material = { Design: withCost(draft) };
+  const forUsers = { task: 'design-manager', material, answer: json(reviewSchema) };
+  const against = { task: 'design-advocate', material, answer: json(reviewSchema.extend(recommendation)) };
+  return all([
+    speak('round-2/manager', stage, 'product-manager', forUsers),
+    speakAgainst('round-2/advocate', stage, against),
+  ]);
+}
+
+function* revise(stage: Stage, draft: Design, objections: Objection[], mustHaves: string[]) {
+  if (objections.length === 0) return { role: 'architect' as const };
+  return yield* speak('round-2/revision', stage, 'architect', {
+    task: 'design-revision',
+    material: { Design: withCost(draft), Objections: objections },
+    answer: json(revisionSchema, ({ replies, design }) => {
+      const accepts = replies.some(({ stance }) => stance === 'accept');
+      const owed = accepts ? ['Give the `design` with what you accepted.'] : [];
+      return [...answeredOnce(objections, replies), ...(design ? designFaults(design, mustHaves) : owed)];
+    }),
+  });
+}
+
+const objectionsOf = ({ role, value }: Heard<Review>): Omit<Objection, 'id'>[] =>
+  value?.objections.map((objection) => ({ role, ...objection })) ?? [];
+
+function pointOf(
+  { id, role, claim, blocking }: Objection,
+  replies?: Replies,
+): Point<'met' | 'unresolved' | 'accepted as a risk'> {
+  const reply = withId(replies, id);
+  const unmet = blocking ? 'unresolved' : 'accepted as a risk';
+  const positions = [`Raised by the ${role.replace('-', ' ')}.`, ...position('architect', reply)];
+  return { id, claim, positions, outcome: reply?.stance === 'accept' ? 'met' : unmet };
+}

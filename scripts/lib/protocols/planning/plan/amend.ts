@@ -1,0 +1,90 @@
+// The one way in which a lock changes. Whoever calls it has the user's word.
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { badInput } from '../../../base/errors.ts';
+import { writeUsersFile } from '../../../base/files.ts';
+import { parseFrontMatter, toYaml } from '../../../base/yaml.ts';
+import { recordEvent } from '../../../blackboard/events.ts';
+import { codeSpan, inline } from '../../../report/markdown.ts';
+import { type PlanFile, saveRecord } from './file.ts';
+import { changesBetween, coverageFaults, describeChange, hashesOf, type Lock, lockOf } from './lock.ts';
+import { outline, type Part } from './outline.ts';
+import { lockList, partsUnder, readPlan } from './read.ts';
+
+export interface Amendment {
+  reason: string;
+  /** Further paths to allow. */
+  paths?: readonly string[];
+  /** A departure from one must-have or exclusion, which is added to its wording. */
+  exception?: { id: string; text: string };
+}
+
+/**
+ * Applies an amendment to the text in `file`, records it there, and locks the result. `original` is the lock that the
+ * changes are listed against. Given the same file twice, it writes the same plan twice.
+ */
+export function amendPlan(
+  file: PlanFile,
+  original: Lock | undefined,
+  amendment: Amendment,
+  step?: { run: string; key: string },
+): PlanFile {
+  const { project, path } = file;
+  const { body } = parseFrontMatter(file.text, path);
+  const head = file.text.slice(0, file.text.length - body.length).trim();
+  const edited = withEdits(body, file, amendment);
+  const lock = lockOf(readPlan(edited, path));
+  const changes = original ? changesBetween(original, lock) : [];
+  const logged = addTo(edited, (parts) => partsUnder(parts, /^amendments$/), '## Amendments', [
+    `- ${new Date().toISOString().slice(0, 10)}, confirmed by the user: ${inline(amendment.reason)}`,
+    ...changes.map((change) => `  - ${inline(describeChange(change))}`),
+  ]);
+  const text = `${withValues(head, hashesOf(lock))}\n\n${logged.trim()}\n`;
+  const amended = { ...file, text, plan: readPlan(text, path) };
+
+  const target = realpathSync(join(project.root, path));
+  writeUsersFile(target, readFileSync(target).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+  saveRecord(amended);
+  const event = { run: step?.run, plan: amended.plan.head.feature, changes: changes.length };
+  recordEvent(project, 'plan_amended', event, step?.key);
+  return amended;
+}
+
+/** A plan of ours must stay whole when it is edited by hand. Other tools' plans never promised that. */
+export function refuseUnsound({ plan, path }: PlanFile): void {
+  const ids = plan.mustHaves.map(({ id }) => id);
+  const faults = plan.head.plan_format ? coverageFaults(ids, plan.tasks, plan.criteria) : [];
+  if (faults.length > 0) throw badInput(`${path} cannot be locked. ${faults.join(' ')}`, 'Mend it and try again.');
+}
+
+function withEdits(body: string, { plan }: PlanFile, { paths = [], exception }: Amendment): string {
+  const lines = body.split('\n');
+  const excepted = [...plan.mustHaves, ...plan.exclusions].find(({ id }) => id === exception?.id);
+  if (excepted && exception) lines[excepted.last] += ` — EXCEPT ${inline(exception.text)}`;
+  if (paths.length === 0) return lines.join('\n');
+  const entries = paths.map((path) => `- ${codeSpan(path)}`);
+  return addTo(lines.join('\n'), (parts) => lockList(parts, /^allowed paths$/), '## Allowed Paths', entries);
+}
+
+/** Adds entries to the end of a list, which is begun under `heading` if the plan lacks it. */
+function addTo(body: string, find: (parts: Part[]) => Part[], heading: string, entries: string[]): string {
+  const part = find(outline(body)).at(-1);
+  if (!part) return [body.trimEnd(), '', heading, '', ...entries, ''].join('\n');
+  const end = (part.lines.at(-1)?.at ?? part.at) + 1;
+  const indent = ' '.repeat(part.lines.find(({ marker }) => marker)?.indent ?? 0);
+  return body
+    .split('\n')
+    .toSpliced(end, 0, ...entries.map((entry) => indent + entry))
+    .join('\n');
+}
+
+/** Sets keys line by line, so that the user's comments and layout stay. */
+function withValues(head: string, values: Record<string, string>): string {
+  const lines = (head || '---\n---').split('\n');
+  for (const [key, value] of Object.entries(values)) {
+    const at = lines.findIndex((line) => new RegExp(`^["']?${key.replace('_', '[ _-]')}["']?\\s*:`, 'i').test(line));
+    const wrapped = at >= 0 && /^\s+\S/.test(lines[at + 1] ?? '');
+    lines.splice(at, at < 0 ? 0 : 1 + Number(wrapped), toYaml({ [key]: value }).trim());
+  }
+  return lines.join('\n');
+}

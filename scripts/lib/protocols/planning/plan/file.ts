@@ -1,0 +1,57 @@
+// Where plans are, and the record of each one's lock, which is kept where no repository can supply it.
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import * as z from 'zod';
+import { listFolder, readText, writeJson } from '../../../base/files.ts';
+import { parseJson, validate } from '../../../base/parse.ts';
+import { findProject, folderKey, type Project } from '../../../base/places.mjs';
+import { type Lock, lockOf, lockSchema } from './lock.ts';
+import { MAX_PLAN_BYTES, type Plan, readPlan } from './read.ts';
+
+export const PLANS_FOLDER = '.claude/plans';
+export const WORKFLOW_STATE = '.claude/.workflow-state.json';
+
+export interface PlanFile {
+  project: Project;
+  /** From the project's root, with forward slashes. */
+  path: string;
+  text: string;
+  plan: Plan;
+}
+
+const recordSchema = z.object({ format: z.literal(1), run: z.string().nullable(), lock: lockSchema });
+
+export const planPath = (feature: string): string => `${PLANS_FOLDER}/${feature}.md`;
+
+/** Whether there is a plan here that this run did not write. */
+export const isTaken = (target: string, run: string): boolean =>
+  existsSync(target) && !readText(target).includes(`\nrun: ${run}\n`);
+
+/** A plan with the project that it lies in, wherever the command runs. */
+export function openPlan(given: string): PlanFile {
+  const text = readText(given, MAX_PLAN_BYTES);
+  const folder = dirname(resolve(given));
+  const top = folder.endsWith(sep + join(PLANS_FOLDER)) ? join(folder, '../..') : folder;
+  const project = findProject(top);
+  const path = relative(project.root, join(realpathSync(top), relative(top, resolve(given))));
+  return { project, path: path.replaceAll(sep, '/'), text, plan: readPlan(text, given) };
+}
+
+export function saveRecord({ project, path, plan }: PlanFile): void {
+  const record = { format: 1, run: plan.head.run ?? null, lock: lockOf(plan) };
+  writeJson(recordFile(project, path), record, { durable: true });
+}
+
+/** The lock as it was last agreed on this machine: found by the plan's path or, if it has moved, by its run. */
+export function recordedLock({ project, path, plan }: PlanFile): Lock | undefined {
+  const own = recordFile(project, path);
+  if (existsSync(own)) return readRecord(own).lock;
+  if (!plan.head.run) return undefined;
+  const others = listFolder(dirname(own)).filter((name) => name.endsWith('.json'));
+  return others.map((name) => readRecord(join(dirname(own), name))).find(({ run }) => run === plan.head.run)?.lock;
+}
+
+const recordFile = (project: Project, path: string): string => join(project.state, 'plans', `${folderKey(path)}.json`);
+
+const readRecord = (file: string): z.infer<typeof recordSchema> =>
+  validate(recordSchema, parseJson(readText(file), file), file, 'Update Conclave, or remove that record.');

@@ -1,0 +1,135 @@
+// Round 3: how it fails.
+
+import * as z from 'zod';
+import { distinct } from '../../base/lists.ts';
+import { filled, word } from '../../base/schemas.ts';
+import { type Checked, evidence, json } from '../../run/brief/answers.ts';
+import { answeredOnce, id } from '../../run/brief/fields.ts';
+import { all, type Flow } from '../../run/flow.ts';
+import { confidence, numbered, withId } from './answers.ts';
+import { withCost } from './design.ts';
+import { type Feasibility, killReason, recommendation } from './feasibility.ts';
+import { type RiskOutcome, riskOutcome, type Stances } from './rules.ts';
+import {
+  claimsThat,
+  moderate,
+  type Point,
+  position,
+  type RecordedRound,
+  type Stage,
+  speak,
+  testimony,
+} from './stage.ts';
+
+const challenge = z.object({ claim: filled, evidence });
+
+const attackSchema = z.object({
+  failures: z.array(challenge).min(3).describe('the likeliest ways that it fails'),
+  creep: challenge.describe('where the scope will grow'),
+  cost: challenge.describe('your check of the estimate'),
+  against_building: challenge.describe('the best case for not building it at all'),
+  untestable: z.array(challenge).default([]).describe('each criterion that cannot be tested as written'),
+});
+
+const defenceSchema = z.object({
+  replies: z.array(z.object({ id, stance: word(['accept', 'reject', 'mitigate']), reason: filled, evidence })),
+  confidence: confidence.describe('in the plan as a whole'),
+});
+
+const judgementSchema = z.object({
+  replies: z.array(
+    z.object({
+      id,
+      satisfied: z.boolean(),
+      reason: filled,
+      prefer: word(['architect', 'manager']).catch('architect').optional().describe('whose measure, if both mitigate'),
+    }),
+  ),
+  kill_criteria: z.array(filled).min(1).describe('one to three things that, seen while building, should stop the work'),
+  ...recommendation,
+  confidence: confidence.describe('in the plan as a whole'),
+});
+
+type Defence = Checked<z.infer<typeof defenceSchema>>;
+type Judgement = z.infer<typeof judgementSchema>;
+type Challenge = ReturnType<typeof challengesIn>[number];
+type Risk = Point<RiskOutcome> & { kind: string; mitigation?: string };
+
+interface Answers {
+  manager?: Defence;
+  architect?: Defence;
+  advocate?: Judgement;
+}
+
+export function* riskRound(
+  stage: Stage,
+  { design, standing }: Feasibility,
+): Flow<{ standing: Stances; round: RecordedRound }> {
+  const plan = { 'Agreed design': { ...withCost(design), risks: standing.accepted, unresolved: standing.unresolved } };
+  const opening = { task: 'risk-attack', material: plan, answer: json(attackSchema) };
+  const attack = yield* speak('round-3/attack', stage, 'advocate', opening);
+  if (!attack.value) return { standing, round: { title: 'Risk', verdict: null, points: [], ...testimony(attack) } };
+
+  const challenges = challengesIn(attack.value);
+  const heard = yield* hearAnswers(stage, challenges, plan);
+  const [manager, architect, advocate] = heard;
+  const answers = { manager: manager.value, architect: architect.value, advocate: advocate.value };
+  const risks = challenges.map((each) => riskOf(each, answers));
+
+  const outcome = { Risks: risks, 'Kill criteria': advocate.value?.kill_criteria };
+  const { verdict } = yield* moderate('round-3/moderator', stage, 'risk-verdict', outcome);
+  return {
+    standing: standingAfter(standing, risks, answers),
+    round: { title: 'Risk', verdict, points: risks, ...testimony(attack, ...heard) },
+  };
+}
+
+function* hearAnswers(stage: Stage, challenges: Challenge[], plan: object) {
+  const eachOnce = ({ replies }: { replies: { id: string }[] }): string[] => answeredOnce(challenges, replies);
+  const material = { ...plan, Challenges: challenges };
+  const defence = { task: 'risk-defence', material, answer: json(defenceSchema, eachOnce) };
+  const [manager, architect] = yield* all([
+    speak('round-3/manager', stage, 'product-manager', defence),
+    speak('round-3/architect', stage, 'architect', defence),
+  ]);
+  const advocate = yield* speak('round-3/judgement', stage, 'advocate', {
+    task: 'risk-judgement',
+    material: { ...material, 'Product manager': manager.value?.replies, Architect: architect.value?.replies },
+    answer: json(judgementSchema, eachOnce),
+  });
+  return [manager, architect, advocate] as const;
+}
+
+function riskOf({ id, kind, claim }: Challenge, { manager, architect, advocate }: Answers): Risk {
+  const replies = [withId(manager?.replies, id), withId(architect?.replies, id)];
+  const judged = withId(advocate?.replies, id);
+  const positions = [
+    ...position('product-manager', replies[0]),
+    ...position('architect', replies[1]),
+    ...position('advocate', judged && { ...judged, stance: judged.satisfied ? 'satisfied' : 'not satisfied' }),
+  ];
+  // The two answer apart, and mostly give the same measure in other words.
+  const preferred = judged?.prefer === 'manager' ? replies : replies.toReversed();
+  const mitigation = preferred.find((reply) => reply?.stance === 'mitigate')?.reason;
+  return { id, kind, claim, positions, mitigation, outcome: riskOutcome(replies, judged?.satisfied ?? false) };
+}
+
+/** What round 2 accepted or left open stays so. The confidences and the advocate's word are this round's. */
+const standingAfter = (before: Stances, risks: Risk[], { manager, architect, advocate }: Answers): Stances => ({
+  confidence: { manager: manager?.confidence, architect: architect?.confidence, advocate: advocate?.confidence },
+  kill: advocate ? killReason(advocate) : before.kill,
+  caseAnswered: risks.some(({ kind, outcome }) => kind === 'against building' && outcome !== 'unresolved'),
+  unresolved: [...before.unresolved, ...claimsThat(risks, 'unresolved')],
+  accepted: [...before.accepted, ...claimsThat(risks, 'accepted')],
+  conditions: distinct(risks.flatMap(({ mitigation }) => mitigation ?? [])),
+  killCriteria: advocate?.kill_criteria ?? [],
+});
+
+const challengesIn = ({ failures, creep, cost, against_building, untestable }: Checked<z.infer<typeof attackSchema>>) =>
+  numbered('R', [
+    ...failures.map((each) => ({ kind: 'failure', ...each })),
+    { kind: 'creep', ...creep },
+    { kind: 'cost', ...cost },
+    { kind: 'against building', ...against_building },
+    ...untestable.map((each) => ({ kind: 'untestable', ...each })),
+  ]);

@@ -1,0 +1,167 @@
+// Round 1: what is built.
+
+import * as z from 'zod';
+import { distinct } from '../../base/lists.ts';
+import { filled, word } from '../../base/schemas.ts';
+import { evidence, json } from '../../run/brief/answers.ts';
+import { answeredOnce, id, texts } from '../../run/brief/fields.ts';
+import { all, type Flow, question } from '../../run/flow.ts';
+import { numbered, type Size, size, withId } from './answers.ts';
+import { MAX_MUST_HAVES } from './plan/read.ts';
+import { type Fate, fateOf } from './rules.ts';
+import {
+  moderate,
+  type Point,
+  position,
+  type RecordedRound,
+  required,
+  type Stage,
+  speak,
+  speakAgainst,
+  testimony,
+} from './stage.ts';
+
+const proposalSchema = z.object({
+  problem: filled,
+  users: filled,
+  must_haves: z
+    .array(z.object({ requirement: filled.describe('one sentence'), because: filled, evidence }))
+    .min(1)
+    .max(MAX_MUST_HAVES, `at most ${MAX_MUST_HAVES} must-haves; make the others nice-to-haves`),
+  nice_to_haves: z.array(z.object({ requirement: filled, cut_if: filled })).default([]),
+  exclusions: texts('what this feature will not do'),
+  success_metrics: z.array(filled).min(1),
+});
+
+const stanceSchema = z.object({ id, stance: word(['keep', 'defer', 'reject']), reason: filled, evidence });
+const furtherExclusions = texts('further things to rule out');
+
+const architectSchema = z.object({
+  items: z.array(stanceSchema.extend({ size, hidden_complexity: z.string().optional() })),
+  counter_scope: z.string().optional().describe('the scope that you would build instead, if it differs'),
+  exclusions: furtherExclusions,
+});
+
+const advocateSchema = z.object({
+  items: z.array(stanceSchema.extend({ size, creep_risk: word(['high', 'medium', 'low']), assumptions: texts() })),
+  exclusions: furtherExclusions,
+});
+
+const replySchema = z.object({ items: z.array(stanceSchema) });
+
+type Stance = Omit<z.infer<typeof stanceSchema>, 'evidence'> & { size?: Size };
+type Stances = Partial<Record<'architect' | 'advocate' | 'reply', Stance[]>>;
+
+interface ScopeItem {
+  id: string;
+  requirement: string;
+  because: string;
+  /** The architect's estimate. */
+  size?: Size;
+  fate: Fate;
+  positions: string[];
+  /** Whether the user settled it. */
+  byUser?: boolean;
+}
+
+export interface Scope extends Omit<z.infer<typeof proposalSchema>, 'must_haves'> {
+  items: ScopeItem[];
+  round: RecordedRound;
+}
+
+export const locked = ({ items }: Pick<Scope, 'items'>): ScopeItem[] => items.filter(({ fate }) => fate === 'locked');
+
+export const mustHaveWording = ({ requirement, because }: ScopeItem): string =>
+  `${requirement.replace(/^\[M\d+\]\s*/, '')} — BECAUSE ${because.replace(/^because\s+/i, '')}`;
+
+/** What later rounds are told, and may not reopen. */
+export const scopeMaterial = (scope: Scope) => ({
+  'Locked scope': {
+    problem: scope.problem,
+    users: scope.users,
+    must_haves: locked(scope).map((item) => `[${item.id}] ${mustHaveWording(item)}`),
+    exclusions: scope.exclusions,
+    not_now: [...scope.items.filter(({ fate }) => fate !== 'locked'), ...scope.nice_to_haves].map(
+      ({ requirement }) => requirement,
+    ),
+    verdict: scope.round.verdict,
+  },
+});
+
+export function* scopeRound(stage: Stage): Flow<Scope> {
+  const opening = yield* speak('round-1/proposal', stage, 'product-manager', {
+    task: 'scope-proposal',
+    values: { most: MAX_MUST_HAVES },
+    answer: json(proposalSchema),
+  });
+  const { must_haves, ...proposal } = required(opening, 'scope');
+  const proposed = numbered('M', must_haves);
+  const material = { Proposal: { ...proposal, must_haves: proposed } };
+  const [architect, advocate] = yield* hearAnswers(stage, proposed, material);
+
+  const debate = { ...material, Architect: architect.value, "Devil's advocate": advocate.value };
+  const stances = { architect: architect.value?.items, advocate: advocate.value?.items };
+  const contested = proposed.filter((item) => argued(item, stances).fate === 'unresolved');
+  const reply = yield* replyTo(contested, stage, debate);
+  const items = yield* all(proposed.map((item) => settle(argued(item, { ...stances, reply: reply.value?.items }))));
+
+  const points = items.map(pointOf);
+  const minutes = yield* moderate('round-1/moderator', stage, 'scope-verdict', { ...debate, Outcome: points });
+  return {
+    ...proposal,
+    items,
+    exclusions: distinct([...proposal.exclusions, ...minutes.items]),
+    round: { title: 'Scope', verdict: minutes.verdict, points, ...testimony(opening, architect, advocate, reply) },
+  };
+}
+
+function hearAnswers(stage: Stage, proposed: readonly { id: string }[], material: Record<string, unknown>) {
+  const eachOnce = ({ items }: { items: { id: string }[] }): string[] => answeredOnce(proposed, items);
+  const feasible = { task: 'scope-architect', material, answer: json(architectSchema, eachOnce) };
+  const smaller = { task: 'scope-advocate', material, answer: json(advocateSchema, eachOnce) };
+  return all([
+    speak('round-1/architect', stage, 'architect', feasible),
+    speakAgainst('round-1/advocate', stage, smaller),
+  ]);
+}
+
+function* replyTo(contested: readonly { id: string }[], stage: Stage, material: Record<string, unknown>) {
+  if (contested.length === 0) return { role: 'product-manager' as const };
+  return yield* speak('round-1/reply', stage, 'product-manager', {
+    task: 'scope-reply',
+    values: { ids: contested.map((item) => item.id).join(', ') },
+    material,
+    answer: json(replySchema, ({ items }) => answeredOnce(contested, items)),
+  });
+}
+
+function argued(
+  { id, requirement, because }: Pick<ScopeItem, 'id' | 'requirement' | 'because'>,
+  taken: Stances,
+): ScopeItem {
+  const [architect, advocate, reply] = [taken.architect, taken.advocate, taken.reply].map((given) => withId(given, id));
+  const positions = [
+    ...position('architect', architect),
+    ...position('advocate', advocate),
+    ...position('product-manager', reply),
+  ];
+  return { id, requirement, because, positions, size: architect?.size, fate: fateOf([architect, advocate], reply) };
+}
+
+/** The user settles a dispute at once, since the design depends on it. */
+function* settle(item: ScopeItem): Flow<ScopeItem> {
+  if (item.fate !== 'unresolved') return item;
+  const fates: Record<string, Fate> = { lock: 'locked', defer: 'deferred', reject: 'rejected' };
+  const answer = yield* question(`round-1/dispute-${item.id}`, {
+    text: [`Unresolved: [${item.id}] ${mustHaveWording(item)}`, ...item.positions].join('\n'),
+    choices: { lock: 'Build it now', defer: 'Leave it for later', reject: 'Do not build it' },
+  });
+  return { ...item, fate: fates[answer] ?? 'deferred', byUser: true };
+}
+
+const pointOf = ({ id, requirement, positions, fate, byUser }: ScopeItem): Point => ({
+  id,
+  claim: requirement,
+  positions,
+  outcome: byUser ? `unresolved, then ${fate} by the user` : fate,
+});

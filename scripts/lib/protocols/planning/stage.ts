@@ -1,0 +1,115 @@
+// Who plays each role, and what all of them are told.
+
+import * as z from 'zod';
+import { filled } from '../../base/schemas.ts';
+import type { CheckedCitation } from '../../evidence/citation.ts';
+import type { AgentStep } from '../../run/agent.ts';
+import { citedIn, json } from '../../run/brief/answers.ts';
+import { texts } from '../../run/brief/fields.ts';
+import { type Cast, lead, outsider } from '../../run/cast.ts';
+import { agent, budget, type Flow, Halt, note } from '../../run/flow.ts';
+import type { Snapshot } from '../../workspace/snapshot.ts';
+import type { Mode } from './mode.ts';
+
+const ROLE_NAMES = {
+  scout: 'Scout',
+  'product-manager': 'Product manager',
+  architect: 'Architect',
+  advocate: "Devil's advocate",
+  moderator: 'Moderator',
+  specialist: 'Specialist',
+};
+type Role = keyof typeof ROLE_NAMES;
+
+export interface Stage {
+  cast: Cast;
+  snapshot: Snapshot;
+  mode: Mode;
+  timeout?: number;
+  /** Material for every role. */
+  context: Record<string, unknown>;
+}
+
+/** A role's answer, or why there is none. */
+export interface Heard<T> {
+  role: Role;
+  value?: T;
+  failure?: string;
+}
+
+/** One thing that was argued over, with what each role said and how it ended. */
+export interface Point<Outcome extends string = string> {
+  id: string;
+  claim: string;
+  positions: string[];
+  outcome: Outcome;
+}
+
+/** A round as the plan records it. */
+export interface RecordedRound {
+  title: string;
+  /** In the moderator's words; null if it gave none. */
+  verdict: string | null;
+  points: Point[];
+  citations: (CheckedCitation & { note: string })[];
+  /** Each debater who should have been heard and was not. */
+  gaps: string[];
+}
+
+type Turn<T> = Pick<AgentStep<T>, 'task' | 'values' | 'material' | 'answer'>;
+
+const minutesSchema = z.object({
+  verdict: filled.describe('50 words at most, and no ids such as M1 or R2'),
+  items: texts('the list that your task asks for'),
+});
+
+/** Asks one role. If its seat fails, another player stands in once, so that one outage does not end the debate. */
+export function* speak<T>(name: string, stage: Stage, role: Role, turn: Turn<T>): Flow<Heard<T>> {
+  const { cast, snapshot, timeout, context } = stage;
+  const seat = role === 'advocate' ? outsider(cast) : lead(cast);
+  const material = { ...context, ...turn.material };
+  const spec = { ...turn, task: `planning/${turn.task}`, role, material, snapshot, timeout };
+  let outcome = yield* agent(name, { ...spec, seat });
+
+  const standIn = seat && [lead(cast), ...cast.seats].find((other) => other?.key !== seat.key);
+  if (seat && standIn !== undefined && !outcome.ok && outcome.kind !== 'no-calls-left') {
+    const who = standIn?.display_name ?? 'A subagent';
+    yield* note(`${name}-failed`, `${seat.display_name} failed as ${role} (${outcome.reason}). ${who} stands in.`);
+    yield* budget(`${name}-calls`, 1);
+    outcome = yield* agent(`${name}-again`, { ...spec, seat: standIn });
+  }
+  return outcome.ok ? { role, value: outcome.value } : { role, failure: outcome.reason };
+}
+
+/** Lite has no advocate, and its silence there is no gap. */
+export function* speakAgainst<T>(name: string, stage: Stage, turn: Turn<T>): Flow<Heard<T>> {
+  return stage.mode === 'lite' ? { role: 'advocate' } : yield* speak(name, stage, 'advocate', turn);
+}
+
+export function* moderate(name: string, stage: Stage, task: string, material: Record<string, unknown>) {
+  const { value } = yield* speak(name, stage, 'moderator', { task, material, answer: json(minutesSchema) });
+  return value ?? { verdict: null, items: [] };
+}
+
+/** For an answer without which there is nothing to debate. */
+export function required<T>({ role, value, failure }: Heard<T>, what: string): T {
+  if (value !== undefined) return value;
+  throw new Halt(
+    `No plan was made: the ${ROLE_NAMES[role].toLowerCase()} gave no ${what} (${failure}).`,
+    "The answers so far are in the run's folder under .conclave/runs. Mend the cause, and plan again.",
+  );
+}
+
+/** What a round's record takes from the answers, whatever their shape. */
+export const testimony = (...heard: Heard<unknown>[]): Pick<RecordedRound, 'citations' | 'gaps'> => ({
+  citations: heard.flatMap(({ role, value }) => citedIn(value).map((each) => ({ ...each, note: ROLE_NAMES[role] }))),
+  gaps: heard.flatMap(({ role, failure }) => (failure ? `${ROLE_NAMES[role]} gave no answer (${failure}).` : [])),
+});
+
+export const position = (role: Role, given: { stance: string; reason: string } | undefined): string[] =>
+  given ? [`${ROLE_NAMES[role]} (${given.stance}): ${given.reason}`] : [];
+
+export const claimsThat = <Outcome extends string>(
+  points: readonly Point<Outcome>[],
+  ended: NoInfer<Outcome>,
+): string[] => points.flatMap(({ claim, outcome }) => (outcome === ended ? claim : []));

@@ -1,0 +1,83 @@
+// Scouts the code, and puts the plan and all open questions to the user at once.
+
+import * as z from 'zod';
+import { filled, word } from '../../base/schemas.ts';
+import { listed, oneLine } from '../../base/text.ts';
+import { gist } from '../../report/gist.ts';
+import { type Checked, evidence, json } from '../../run/brief/answers.ts';
+import { texts } from '../../run/brief/fields.ts';
+import { agent, Dismissed, type Flow, question } from '../../run/flow.ts';
+import type { Seat } from '../../seats/seat.ts';
+import { type Case, caseMaterial, isHalt } from '../debugging/case.ts';
+import { givenMaterial } from '../debugging/gate.ts';
+import { checksSchema } from '../debugging/reproducer.ts';
+
+const OPTIONAL_MEMBERS = ['instrumenter', 'researcher', 'reproducer'] as const;
+const MAX_QUESTIONS = 3;
+
+const METHODS = {
+  behaviour: 'by what the program does',
+  visual: 'by a screenshot',
+  no_error: 'by the absence of the error',
+};
+
+const scoutingSchema = z.object({
+  area: filled.describe('the part of the project concerned, in one sentence'),
+  evidence,
+  unknowns: texts('questions that neither the report nor the code answers'),
+  leave_out: z.array(z.object({ member: word(OPTIONAL_MEMBERS), why: filled })).default([]),
+  method: word(['behaviour', 'visual', 'no_error']).describe('how a fix must be reviewed'),
+  look_for: filled.describe('what the reviewer must do with the running program, and see; two sentences at most'),
+  checks: checksSchema.default({}),
+});
+
+export type Scouting = Checked<z.infer<typeof scoutingSchema>>;
+
+const UNSCOUTED: Scouting = {
+  area: 'The scout gave no answer.',
+  method: 'behaviour',
+  look_for: 'Do what the report describes, and see that the bug is gone.',
+  evidence: [],
+  unknowns: [],
+  leave_out: [],
+  checks: {},
+};
+
+export function* scout(bug: Case): Flow<Scouting> {
+  const outcome = yield* agent('scout', {
+    role: 'scout',
+    task: 'debug/scout',
+    material: { ...caseMaterial(bug), ...givenMaterial(bug) },
+    answer: json(scoutingSchema),
+    until: isHalt,
+  });
+  return outcome.ok ? outcome.value : UNSCOUTED;
+}
+
+export const isInvited = ({ leave_out }: Scouting, member: (typeof OPTIONAL_MEMBERS)[number]): boolean =>
+  !leave_out.some((each) => each.member === member);
+
+/** The case, with whatever the user answers. */
+export function* showPlan(bug: Case, scouting: Scouting, seats: readonly Seat[]): Flow<Case> {
+  const { area, leave_out, method, look_for } = scouting;
+  const unknowns = scouting.unknowns.slice(0, MAX_QUESTIONS);
+  const invited = OPTIONAL_MEMBERS.filter((member) => isInvited(scouting, member));
+  const lines = [
+    'Open the war room?',
+    `Where to look: ${area}`,
+    `In parallel: ${listed([...invited, 'hypothesizer', ...seats.map((seat) => seat.display_name)])}.`,
+    ...leave_out.map(({ member, why }) => `No ${member}: ${why}`),
+    `The fix is reviewed ${METHODS[method]}: ${look_for}`,
+    ...bug.matches.map(({ id, experience }) => `Similar bug ${id}: ${gist(experience.task_description, 120)}`),
+    ...unknowns.map((unknown) => `Unknown: ${unknown}`),
+  ];
+  const answer = yield* question('plan', {
+    text: lines.map(oneLine).join('\n'),
+    choices: { go: 'Start as planned', cancel: 'Do not start' },
+    open: true,
+    fallback: 'go',
+    until: isHalt,
+  });
+  if (answer === 'cancel' || answer === '') throw new Dismissed();
+  return answer === 'go' ? bug : { ...bug, answers: [`Asked: ${unknowns.join(' ') || 'the plan'}\nAnswer: ${answer}`] };
+}

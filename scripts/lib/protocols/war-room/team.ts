@@ -1,0 +1,105 @@
+// The four lines of inquiry, which run at once and blind to each other.
+import { join, relative } from 'node:path';
+import * as z from 'zod';
+import { filled } from '../../base/schemas.ts';
+import type { AgentStep } from '../../run/agent.ts';
+import { type Checked, evidence, json } from '../../run/brief/answers.ts';
+import { action, agent, all, type Flow, note } from '../../run/flow.ts';
+import { snapshot } from '../../run/steps.ts';
+import type { Seat } from '../../seats/seat.ts';
+import { writePatch } from '../../workspace/patches.ts';
+import { captureTree } from '../../workspace/trees.ts';
+import { type Case, caseMaterial, isHalt, leadsMaterial } from '../debugging/case.ts';
+import { researchSchema } from '../debugging/diagnosis.ts';
+import { type GateOffer, proposeReproducer } from '../debugging/gate.ts';
+import { openWorktree } from '../debugging/worktree.ts';
+import { isInvited, type Scouting } from './intake.ts';
+
+/** Without seats. */
+export const TEAM_CALLS = 4;
+
+const findingsSchema = z.object({
+  findings: z
+    .array(z.object({ finding: filled.describe('a sentence or two'), evidence }))
+    .describe('the weightiest first; none is an answer too'),
+  research: researchSchema,
+});
+
+export type Findings = Checked<z.infer<typeof findingsSchema>> & { member: string };
+
+export interface Team {
+  findings: Findings[];
+  offer: GateOffer;
+  /** The file that holds the instrumenter's logging, as a patch. */
+  instrumentation: string | null;
+}
+
+export interface Room {
+  bug: Case;
+  scouting: Scouting;
+  seats: readonly Seat[];
+}
+
+export function* sendTeam(room: Room): Flow<Team> {
+  const { bug, scouting, seats } = room;
+  // All is made ready first, so that the host is handed the whole team at once.
+  const [forTest, forLogging, pinned] = yield* all([
+    openWorktree('worktree/reproducer', 'reproducer', bug.base),
+    when(isInvited(scouting, 'instrumenter'), openWorktree('worktree/instrumenter', 'instrumenter', bug.base)),
+    when(seats.length > 0, snapshot('snapshot')),
+  ]);
+  const theories = { role: 'analyst', task: 'debug/theories' };
+  const logging = { role: 'investigator', task: 'debug/instrument', folder: forLogging };
+  const [offer, ...found] = yield* all([
+    writeReproducer(room, forTest),
+    when(forLogging, inquire('instrumenter', room, logging)),
+    when(
+      isInvited(scouting, 'researcher'),
+      inquire('researcher', room, { role: 'researcher', task: 'debug/research' }),
+    ),
+    inquire('hypothesizer', room, theories),
+    ...seats.map((seat, at) => inquire(`hypothesizer-${at + 2}`, room, { ...theories, seat, snapshot: pinned })),
+  ]);
+  const instrumentation = forLogging ? yield* keepLogging(bug, forLogging) : null;
+  return { offer, instrumentation, findings: found.flatMap((each) => each ?? []) };
+}
+
+function* when<T>(wanted: unknown, flow: Flow<T>): Flow<T | undefined> {
+  return wanted ? yield* flow : undefined;
+}
+
+function* inquire(member: string, { bug, scouting }: Room, spec: Omit<AgentStep<never>, 'answer'>): Flow<Findings[]> {
+  const material = { ...caseMaterial(bug), ...scoutMaterial(scouting), ...leadsMaterial(bug) };
+  const outcome = yield* agent(member, {
+    ...spec,
+    material,
+    answer: json(findingsSchema),
+    tier: 'planning',
+    until: isHalt,
+  });
+  const who = spec.seat ? `hypothesizer ${spec.seat.display_name}` : member;
+  if (outcome.ok) return [{ member: who, ...outcome.value }];
+  yield* note(`${member}/notice`, `The ${who} gave no answer: ${outcome.reason}`);
+  return [];
+}
+
+function* writeReproducer({ bug, scouting }: Room, folder: string): Flow<GateOffer> {
+  const why_no_reproducer = scouting.leave_out.find(({ member }) => member === 'reproducer')?.why;
+  const proposal = why_no_reproducer
+    ? { why_no_reproducer, checks: {} }
+    : yield* proposeReproducer(bug, folder, scoutMaterial(scouting));
+  return { folder, proposal: { ...proposal, checks: { ...scouting.checks, ...proposal.checks } } };
+}
+
+const keepLogging = ({ base }: Case, worktree: string): Flow<string | null> =>
+  action('instrumentation', async ({ project, folder }) => {
+    const logged = await captureTree(project, worktree);
+    if (logged === base) return null;
+    const file = join(folder, 'instrumentation.patch');
+    await writePatch(project, base, logged, file);
+    return relative(project.root, file);
+  });
+
+const scoutMaterial = ({ area, evidence, checks }: Scouting) => ({
+  'What the scout found': { area, evidence, checks },
+});
