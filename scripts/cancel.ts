@@ -2,7 +2,7 @@ import { findProject } from './lib/base/places.mjs';
 import { cancelledText } from './lib/cli/cancelled.ts';
 import { command, main } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
-import { readEnding } from './lib/run/store/finished-run.ts';
+import { readFinishedRun } from './lib/run/store/finished-run.ts';
 import { findRun } from './lib/run/store/runs.ts';
 import { cancelRun } from './lib/run/worker/cancel.ts';
 
@@ -13,7 +13,7 @@ main(
       const project = findProject();
       const run = findRun(project, id);
       await cancelRun(run, project);
-      const status = readEnding(run)?.status;
+      const status = readFinishedRun(run)?.status;
       print({ run: run.id, status, steps: [] }, () =>
         status === 'cancelled' ? cancelledText(run) : `Run ${run.id} had already ended (${status}).`,
       );

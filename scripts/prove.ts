@@ -6,7 +6,7 @@ import { isInside } from './lib/base/files.ts';
 import { findProject, type Project } from './lib/base/places.mjs';
 import { command, main, repeated, seconds } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
-import { observeFamilies } from './lib/process/process-tree.ts';
+import { observeProcessTrees } from './lib/process/process-tree.ts';
 import { prove } from './lib/proof/prove.ts';
 import { noteRunning } from './lib/proof/sides/lease.ts';
 import { DEFAULT_TIMEOUT_MS } from './lib/proof/sides/side.ts';
@@ -34,7 +34,7 @@ main(
       }
       const testFiles = testFile.map((path: string) => inProject(project, path));
       const [{ tree }, fix] = await Promise.all([resolveRevision(project, base), captureTree(project)]);
-      observeFamilies(noteRunning);
+      observeProcessTrees(noteRunning);
       const proof = await prove(project, {
         holder: 'prove',
         base: tree,

@@ -6,7 +6,7 @@ import { attemptKey, handOutMarker, liveRuns, readJsonLines, readRun } from './r
 
 /**
  * @typedef {import('../hook.mjs').HookEvent} HookEvent
- * @typedef {{ run: import('./runs.mjs').LiveRun, offer: import('./runs.mjs').Offer }} Waiting
+ * @typedef {{ run: import('./runs.mjs').LiveRun, hostStep: import('./runs.mjs').HostStep }} Waiting
  */
 
 const SILENT = 'the subagent ended with no answer';
@@ -36,10 +36,10 @@ export function onAgentResult(event) {
   const { tool_input: input, tool_response: response, error } = event;
   const waiting = waitingStep(event, () => String(input.prompt));
   if (!waiting) return;
-  if (event.is_interrupt) fs.rmSync(handOutMarker(waiting.run, waiting.offer), { force: true });
+  if (event.is_interrupt) fs.rmSync(handOutMarker(waiting.run, waiting.hostStep), { force: true });
   else if (response?.status === 'completed') settle(waiting, undefined);
   // A host that misspelt the agent's name reads the error and tries again.
-  else if (error && input.subagent_type === waiting.offer.agent) settle(waiting, undefined, error.slice(0, 300));
+  else if (error && input.subagent_type === waiting.hostStep.agent) settle(waiting, undefined, error.slice(0, 300));
 }
 
 /** The same in the background, where the host only gets a notice. @param {HookEvent} event */
@@ -51,7 +51,7 @@ export function onNotification(event) {
 }
 
 /** @param {Waiting} waiting @param {string | undefined} text */
-function settle({ run, offer: { step, attempt } }, text, reason = SILENT) {
+function settle({ run, hostStep: { step, attempt } }, text, reason = SILENT) {
   post(run, text?.trim() ? { type: 'answer', step, attempt, text } : { type: 'failure', step, attempt, reason });
 }
 
@@ -65,11 +65,11 @@ function waitingStep(event, prompts) {
   const runs = liveRuns(event);
   const text = runs.length > 0 ? prompts().replaceAll('\\', '/') : '';
   const named = runs.flatMap((run) => {
-    const { offers, open } = readRun(run);
-    return offers.flatMap((offer) => {
-      const brief = offer.brief.replaceAll('\\', '/');
+    const { hostSteps, open } = readRun(run);
+    return hostSteps.flatMap((hostStep) => {
+      const brief = hostStep.brief.replaceAll('\\', '/');
       const at = text.lastIndexOf(brief.slice(brief.lastIndexOf(run.id)));
-      return offer.kind === 'agent' && at >= 0 ? { run, offer, at, isOpen: open.includes(offer) } : [];
+      return hostStep.kind === 'agent' && at >= 0 ? { run, hostStep, at, isOpen: open.includes(hostStep) } : [];
     });
   });
   const [last] = named.sort((a, b) => b.at - a.at);
@@ -77,10 +77,10 @@ function waitingStep(event, prompts) {
 }
 
 /** @param {Waiting} waiting */
-function isAnswered({ run, offer }) {
+function isAnswered({ run, hostStep }) {
   const posted = unread(run).flatMap(readJsonLines);
-  const saved = fs.statSync(offer.answer, { throwIfNoEntry: false })?.size;
-  return Boolean(saved) || posted.some((message) => attemptKey(message) === attemptKey(offer));
+  const saved = fs.statSync(hostStep.answer, { throwIfNoEntry: false })?.size;
+  return Boolean(saved) || posted.some((message) => attemptKey(message) === attemptKey(hostStep));
 }
 
 /**

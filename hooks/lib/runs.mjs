@@ -6,7 +6,7 @@ import { findProject } from '../../scripts/lib/base/places.mjs';
 /**
  * @typedef {import('../hook.mjs').HookEvent} HookEvent
  * @typedef {import('../../scripts/lib/run/store/journal.ts').Entry} Entry
- * @typedef {import('../../scripts/lib/run/store/journal.ts').Offer} Offer
+ * @typedef {import('../../scripts/lib/run/store/journal.ts').HostStep} HostStep
  * @typedef {{ id: string, state: string, project: import('../../scripts/lib/base/places.mjs').Project }} LiveRun
  */
 
@@ -28,7 +28,7 @@ export function liveRuns(event) {
 export function readRun({ state }) {
   /** @type {Entry[]} */
   const entries = readJsonLines(join(state, 'journal.jsonl'));
-  const offers = entries.filter((entry) => entry.type === 'offer');
+  const hostSteps = entries.filter((entry) => entry.type === 'offer');
   const closed = new Set(
     entries.map((entry) => {
       if (entry.type === 'answer' || entry.type === 'failure') return attemptKey(entry);
@@ -37,17 +37,17 @@ export function readRun({ state }) {
   );
   return {
     start: entries.find((entry) => entry.type === 'start'),
-    offers,
-    open: offers.filter((offer) => !closed.has(attemptKey(offer)) && !closed.has(offer.step)),
+    hostSteps,
+    open: hostSteps.filter((hostStep) => !closed.has(attemptKey(hostStep)) && !closed.has(hostStep.step)),
   };
 }
 
 /**
- * The file that says an offer is handed out. It holds the host's process id.
+ * The file that says a step is handed out. It holds the host's process id.
  * @param {LiveRun} run
- * @param {Offer} offer
+ * @param {HostStep} hostStep
  */
-export const handOutMarker = ({ state }, offer) => join(state, 'handed', encodeURIComponent(attemptKey(offer)));
+export const handOutMarker = ({ state }, hostStep) => join(state, 'handed', encodeURIComponent(attemptKey(hostStep)));
 
 /** @param {{ step: string, attempt: number }} asked */
 export const attemptKey = ({ step, attempt }) => `${step}#${attempt}`;

@@ -19,7 +19,7 @@ export function resumeRuns(event) {
     if (!start?.host) return [];
     const own = start.host.session === event.session_id;
     if (event.source === 'startup' || event.source === 'resume') {
-      for (const offer of open) takeBackIfOrphaned(handOutMarker(run, offer), own);
+      for (const hostStep of open) takeBackIfOrphaned(handOutMarker(run, hostStep), own);
     }
     const here = own || start.root === sessionProject(event).root;
     return here && isRecent(run) && !hasOtherHost(run) ? reminder(run, start, own || event.source === 'compact') : [];

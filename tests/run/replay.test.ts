@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { word } from '../../scripts/lib/base/schemas.ts';
+import { oneOf } from '../../scripts/lib/base/schemas.ts';
 import { json } from '../../scripts/lib/run/brief/answers.ts';
 import { action, all, within } from '../../scripts/lib/run/flow.ts';
 import { replay } from '../../scripts/lib/run/worker/replay.ts';
@@ -31,7 +31,7 @@ test.each([
 });
 
 const format = json(
-  z.object({ level: word(['high', 'low']).describe('how sure'), notes: z.array(z.string()).default([]) }),
+  z.object({ level: oneOf(['high', 'low']).describe('how sure'), notes: z.array(z.string()).default([]) }),
 );
 
 test("a brief shows an answer's shape from its schema", () => {

@@ -43,8 +43,8 @@ function mayRead(event, path) {
 
 /** Snapshots and dependencies. The user's own tree stays under the user's own rules. @param {LiveRun} run */
 function offeredFolders(run) {
-  const { start, offers } = readRun(run);
-  return [...new Set(offers.flatMap(({ folders = [] }) => folders))].filter((folder) => folder !== start?.root);
+  const { start, hostSteps } = readRun(run);
+  return [...new Set(hostSteps.flatMap(({ folders = [] }) => folders))].filter((folder) => folder !== start?.root);
 }
 
 /** @param {LiveRun} run @param {string} path @param {string} cwd */

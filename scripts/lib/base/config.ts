@@ -4,18 +4,18 @@ import * as z from 'zod';
 import { readText } from './files.ts';
 import { isRecord, settingsIn, validate } from './parse.ts';
 import { configFolder, type Project } from './places.mjs';
-import { word, words } from './schemas.ts';
+import { oneOf, words } from './schemas.ts';
 import { parseYaml } from './yaml.ts';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 
 /** A repository can supply this file, so nothing in it names a program or widens who sees the code. */
 const projectSchema = z.strictObject({
-  profile: word(['quality', 'balanced', 'budget', 'inherit']).optional(),
+  profile: oneOf(['quality', 'balanced', 'budget', 'inherit']).optional(),
   roles: z.record(z.string(), z.string().regex(/^\w[\w.:/@[\]-]*$/, 'expected the name of a model')).optional(),
   allow_seats: words.optional(),
   deny_seats: words.optional(),
-  war_room: word(['offer', 'auto', 'off']).optional(),
+  war_room: oneOf(['offer', 'auto', 'off']).optional(),
   team: z.string().optional(),
   layers: words.optional(),
   concurrency: z.coerce.number().int().min(1).max(32).optional(),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** One of a few lower-case words, in whatever case or spacing it was written: `Not Done` is `not_done`. */
-export const word = <const Words extends readonly [string, ...string[]]>(choices: Words) =>
+export const oneOf = <const Words extends readonly [string, ...string[]]>(choices: Words) =>
   z.preprocess(
     (value) => (typeof value === 'string' ? (choices.find((choice) => bare(choice) === bare(value)) ?? value) : value),
     z.enum(choices),

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { distinct } from '../base/lists.ts';
-import { filled, word } from '../base/schemas.ts';
+import { filled, oneOf } from '../base/schemas.ts';
 import { clip, oneLine } from '../base/text.ts';
 
 const SUMMARY_LENGTH = 160;
 const MAX_DEPTH = 64;
 
-export const outcomeSchema = word(['held', 'failed']);
+export const outcomeSchema = oneOf(['held', 'failed']);
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 const tags = z.preprocess(

@@ -27,7 +27,7 @@ interface Beginning extends Filter {
   task: string;
 }
 
-interface Ending {
+interface RunEnd {
   key: string;
   run: string;
   status: string;
@@ -48,14 +48,14 @@ export async function recall(project: Project, { run, skill, task, type, tags }:
 }
 
 /** Closes a run's task, and keeps what it learned. */
-export async function remember(project: Project, { experience, ...ending }: Ending): Promise<{ id: string | null }> {
-  const id = digest(`${ending.run} ${ending.key}`);
+export async function remember(project: Project, { experience, ...end }: RunEnd): Promise<{ id: string | null }> {
+  const id = digest(`${end.run} ${end.key}`);
   if (experience && !fileFinder(project, experienceFiles(project))(id)) {
     const task_description = clip(experience.task_description, MAX_REMEMBERED_TASK);
-    const draft = { ...experience, task_description, id, run: ending.run };
+    const draft = { ...experience, task_description, id, run: end.run };
     await recordExperiences(project, [validate(draftSchema, draft, 'The experience')]);
   }
-  await closeTask(project, { ...ending, key: id });
+  await closeTask(project, { ...end, key: id });
   return { id: experience ? id : null };
 }
 

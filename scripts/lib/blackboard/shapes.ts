@@ -1,7 +1,7 @@
 // What each protocol adds to an experience. People and repositories write these files too, so a stored experience is
 // read through these schemas, and one that does not fit is still found by a search but counts for nothing more.
 import * as z from 'zod';
-import { word } from '../base/schemas.ts';
+import { oneOf } from '../base/schemas.ts';
 
 const texts = z.array(z.string());
 
@@ -22,7 +22,7 @@ const shape = <Fields extends z.ZodRawShape>(fields: () => Fields) =>
   );
 
 export const councilSchema = shape(() => ({
-  task_type: word(['council']),
+  task_type: oneOf(['council']),
   domain: z.string().nullish(),
   /** The chosen option, spelled as in `votes`; null when none won. */
   verdict: z.string().nullable(),
@@ -38,7 +38,7 @@ export const councilSchema = shape(() => ({
 }));
 
 export const bugSchema = shape(() => ({
-  task_type: word(['bug']),
+  task_type: oneOf(['bug']),
   /** The failure as it showed: the message, the stack, the failing test. */
   symptom: z.string().optional(),
   root_cause: z.string().nullish(),
@@ -59,7 +59,7 @@ export const bugSchema = shape(() => ({
 }));
 
 export const planSchema = shape(() => ({
-  task_type: word(['plan']),
+  task_type: oneOf(['plan']),
   feature: z.string(),
   mode: z.string(),
   status: z.string(),
@@ -70,7 +70,7 @@ export const planSchema = shape(() => ({
 }));
 
 export const implementationSchema = shape(() => ({
-  task_type: word(['implementation']),
+  task_type: oneOf(['implementation']),
   feature: z.string(),
   must_haves: z.array(z.object({ id: z.string(), status: z.string() })),
   files: texts.optional(),
@@ -79,7 +79,7 @@ export const implementationSchema = shape(() => ({
 }));
 
 const deliberationSchema = shape(() => ({
-  task_type: word(['deliberation']),
+  task_type: oneOf(['deliberation']),
   domain: z.string().nullish(),
   preset: z.string().optional(),
   verdict: z.string().nullable(),

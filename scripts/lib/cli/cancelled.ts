@@ -9,8 +9,8 @@ const EDITORS = ['conclave:builder', 'conclave:fixer'];
 
 /** A cancelled run writes no report and no patch, so this is the only word on where its edits are. */
 export function cancelledText(run: Run): string {
-  const { start, offers } = new History(readIntactPart(run.journal));
-  const edited = [...offers.values()].flatMap(({ agent = '', folders = [] }) =>
+  const { start, hostSteps } = new History(readIntactPart(run.journal));
+  const edited = [...hostSteps.values()].flatMap(({ agent = '', folders = [] }) =>
     EDITORS.includes(agent) ? folders : [],
   );
   const places = distinct(edited).map((folder) => (folder === start.root ? 'your working tree' : folder));

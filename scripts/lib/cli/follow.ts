@@ -10,7 +10,7 @@ import { wakeHolder } from '../run/store/holder.ts';
 import { unread } from '../run/store/inbox.mjs';
 import type { Start } from '../run/store/journal.ts';
 import type { Run } from '../run/store/runs.ts';
-import { standingOf, type Unfinished } from '../run/store/status.ts';
+import { readStatus, type Unfinished } from '../run/store/status.ts';
 import { wholeNumber } from './command.ts';
 import { present } from './present.ts';
 import { Progress } from './progress.ts';
@@ -45,14 +45,14 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
   try {
     for (;;) {
       const mail = unread(run).length > 0;
-      const standing = standingOf(run);
-      progress.show(standing);
-      if (standing.ending) return present(run, standing);
+      const current = readStatus(run);
+      progress.show(current);
+      if (current.finished) return present(run, current);
 
-      const move = nextMove(run, standing, { mail, ownWorker: worker !== undefined, deadline });
-      if (move === 'present') return present(run, standing);
-      if (move === 'ask') await askAtTerminal(run, standing.history.openOffers());
-      if (move === 'work') worker = inProcess?.() ?? startWorker(run, standing.history.start);
+      const move = nextMove(run, current, { mail, ownWorker: worker !== undefined, deadline });
+      if (move === 'present') return present(run, current);
+      if (move === 'ask') await askAtTerminal(run, current.history.openHostSteps());
+      if (move === 'work') worker = inProcess?.() ?? startWorker(run, current.history.start);
       if (move === 'wait' && (await endsSoon(worker, pause()))) worker = undefined;
     }
   } finally {
@@ -71,7 +71,7 @@ function nextMove(
     return !host && canPrompt() ? 'ask' : 'present';
   }
   if (!host || !held || mail) return 'wait';
-  const fresh = history.openOffers().some((offer) => !isHandedOut(run, offer));
+  const fresh = history.openHostSteps().some((hostStep) => !isHandedOut(run, hostStep));
   return fresh || history.idle || Date.now() >= deadline ? 'present' : 'wait';
 }
 

@@ -5,7 +5,7 @@ import { untoldNotes } from '../run/store/handout.ts';
 import type { History } from '../run/store/history.ts';
 import type { Reply } from '../run/store/journal.ts';
 import { type Run, readHistory } from '../run/store/runs.ts';
-import type { Standing } from '../run/store/status.ts';
+import type { RunStatus } from '../run/store/status.ts';
 
 /** Tells a person at a terminal how their run is going, on stderr. A host hears the notes with its steps instead. */
 export class Progress {
@@ -16,13 +16,13 @@ export class Progress {
     process.once('exit', this.sayHowToResume);
   }
 
-  show(standing: Standing): void {
-    if (standing.ending && !this.told) return;
-    const history = standing.ending ? readHistory(this.run) : standing.history;
+  show(current: RunStatus): void {
+    if (current.finished && !this.told) return;
+    const history = current.finished ? readHistory(this.run) : current.history;
     if (history.start.host) return;
     this.clearLine();
     for (const line of [...this.newReplies(history), ...untoldNotes(this.run, history.notes)]) tell(line);
-    if (process.stderr.isTTY && standing.status === 'running') {
+    if (process.stderr.isTTY && current.status === 'running') {
       const asked = history.openCalls().map(({ step }) => step);
       const line = `${duration(Date.now() - this.began)}: ${asked.length > 0 ? `waiting for ${asked.join(', ')}` : 'working'}`;
       process.stderr.write(clip(line, Math.max(20, process.stderr.columns - 1)));

@@ -1,7 +1,7 @@
 import { ConclaveError } from '../base/errors.ts';
 import { tell } from '../base/terminal.ts';
 import { post } from '../run/store/inbox.mjs';
-import type { Offer } from '../run/store/journal.ts';
+import type { HostStep } from '../run/store/journal.ts';
 import type { Run } from '../run/store/runs.ts';
 import { wantsJson } from './print.ts';
 import { answerTo, questionText } from './questions.ts';
@@ -9,16 +9,16 @@ import { answerTo, questionText } from './questions.ts';
 export const canPrompt = (): boolean => Boolean(process.stderr.isTTY && process.stdin.isTTY) && !wantsJson();
 
 /** Puts the first open question to the person at the terminal, and posts their answer. */
-export async function askAtTerminal(run: Run, [offer]: Offer[]): Promise<void> {
-  if (!offer) throw new Error('The run waits, and for nothing.');
-  tell(`\n${questionText(offer)}`);
-  if (offer.commands) {
+export async function askAtTerminal(run: Run, [hostStep]: HostStep[]): Promise<void> {
+  if (!hostStep) throw new Error('The run waits, and for nothing.');
+  tell(`\n${questionText(hostStep)}`);
+  if (hostStep.commands) {
     const yes = await confirm('Run these?');
-    return post(run, yes ? { type: 'approval', commands: offer.commands } : answerTo(offer, 'decline'));
+    return post(run, yes ? { type: 'approval', commands: hostStep.commands } : answerTo(hostStep, 'decline'));
   }
   for (;;) {
     try {
-      return post(run, answerTo(offer, await readLine('> ')));
+      return post(run, answerTo(hostStep, await readLine('> ')));
     } catch (error) {
       if (!(error instanceof ConclaveError)) throw error;
       tell(error.cure);

@@ -1,16 +1,16 @@
 import { badInput } from '../base/errors.ts';
 import { listed } from '../base/text.ts';
 import type { Message } from '../run/store/inbox.mjs';
-import type { Offer } from '../run/store/journal.ts';
+import type { HostStep } from '../run/store/journal.ts';
 
-export function questionText({ question, commands, labels = {}, choices = {}, open }: Offer): string {
+export function questionText({ question, commands, labels = {}, choices = {}, open }: HostStep): string {
   if (commands) return [question, ...commands.map((command) => commandLine(command, labels))].join('\n');
   const lines = Object.entries(choices).map(([choice, meaning]) => `  ${choice}: ${meaning}`);
   return [question, ...lines, ...(open && lines.length > 0 ? ['  or other words of your own'] : [])].join('\n');
 }
 
-/** The message that answers an offer. A choice may come in any case; other text only where the question takes it. */
-export function answerTo({ step, attempt, kind, choices, open, commands }: Offer, given: string): Message {
+/** The message that answers a step. A choice may come in any case; other text only where the question takes it. */
+export function answerTo({ step, attempt, kind, choices, open, commands }: HostStep, given: string): Message {
   if (kind === 'agent') return { type: 'answer', step, attempt, text: given };
   const names = Object.keys(choices ?? {});
   const choice = names.find((name) => name.toLowerCase() === given.trim().toLowerCase());

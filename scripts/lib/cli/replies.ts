@@ -3,32 +3,34 @@ import { statSync } from 'node:fs';
 import { badInput } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { listed } from '../base/text.ts';
-import { readEnding } from '../run/store/finished-run.ts';
+import { readFinishedRun } from '../run/store/finished-run.ts';
 import { isHandedOut } from '../run/store/handout.ts';
 import { post } from '../run/store/inbox.mjs';
-import type { Offer } from '../run/store/journal.ts';
+import type { HostStep } from '../run/store/journal.ts';
 import { type Run, readHistory } from '../run/store/runs.ts';
 import { answerTo } from './questions.ts';
 
 export const MAX_POSTED_BYTES = 2 * 2 ** 20;
 
 export const postAnswer = (run: Run, step: string, text: string): void =>
-  post(run, answerTo(openOffer(run, step), text));
+  post(run, answerTo(openHostStep(run, step), text));
 
 export function postFailure(run: Run, step: string): void {
-  const { attempt } = openOffer(run, step);
+  const { attempt } = openHostStep(run, step);
   post(run, { type: 'failure', step, attempt, reason: 'the host reported that it failed' });
 }
 
 /** Posts the answers that subagents have written to their steps' own files. */
 export function collectAnswers(run: Run): void {
-  if (readEnding(run)) return;
-  for (const offer of readHistory(run).openOffers()) {
+  if (readFinishedRun(run)) return;
+  for (const hostStep of readHistory(run).openHostSteps()) {
     const size =
-      offer.kind === 'agent' && isHandedOut(run, offer) && statSync(offer.answer, { throwIfNoEntry: false })?.size;
+      hostStep.kind === 'agent' &&
+      isHandedOut(run, hostStep) &&
+      statSync(hostStep.answer, { throwIfNoEntry: false })?.size;
     if (!size) continue;
-    const { step, attempt } = offer;
-    if (size <= MAX_POSTED_BYTES) post(run, answerTo(offer, readText(offer.answer)));
+    const { step, attempt } = hostStep;
+    if (size <= MAX_POSTED_BYTES) post(run, answerTo(hostStep, readText(hostStep.answer)));
     else post(run, { type: 'failure', step, attempt, reason: `its answer is over ${MAX_POSTED_BYTES} bytes` });
   }
 }
@@ -36,7 +38,7 @@ export function collectAnswers(run: Run): void {
 export function postApproval(run: Run, commands: string[]): void {
   refuseEnded(run);
   const history = readHistory(run);
-  const asked = history.openOffers().flatMap((offer) => offer.commands ?? []);
+  const asked = history.openHostSteps().flatMap((hostStep) => hostStep.commands ?? []);
   const stranger = commands.find((command) => !asked.includes(command) && !history.approved.has(command));
   if (stranger !== undefined) {
     const cure = `\`conclave next ${run.id}\` shows what it asks for. Give each command exactly, as one quoted argument.`;
@@ -53,16 +55,17 @@ export function postSignal(run: Run, text: string): void {
 }
 
 function refuseEnded(run: Run): void {
-  const ending = readEnding(run);
-  if (ending) throw badInput(`Run ${run.id} has ended (${ending.status}).`, `\`conclave next ${run.id}\` shows how.`);
+  const finished = readFinishedRun(run);
+  if (finished)
+    throw badInput(`Run ${run.id} has ended (${finished.status}).`, `\`conclave next ${run.id}\` shows how.`);
 }
 
-function openOffer(run: Run, step: string): Offer {
+function openHostStep(run: Run, step: string): HostStep {
   refuseEnded(run);
   const history = readHistory(run);
-  const open = history.openOffers();
-  const offer = open.find((each) => each.step === step);
-  if (offer) return offer;
+  const open = history.openHostSteps();
+  const hostStep = open.find((each) => each.step === step);
+  if (hostStep) return hostStep;
   const seats = [...history.calls.values()].some((call) => call.step === step && call.seat);
   const waiting = open.length > 0 ? `It waits for ${listed(open.map((each) => each.step))}.` : 'It waits for no step.';
   throw badInput(

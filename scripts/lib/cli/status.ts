@@ -3,26 +3,26 @@ import { columns } from '../base/terminal.ts';
 import { clip } from '../base/text.ts';
 import { hasEnded } from '../run/store/finished-run.ts';
 import type { Run } from '../run/store/runs.ts';
-import { type Standing, standingOf } from '../run/store/status.ts';
-import { endingJson, reportFile, stepJson } from './present.ts';
+import { type RunStatus, readStatus } from '../run/store/status.ts';
+import { reportFile, resultJson, stepJson } from './present.ts';
 import { print } from './print.ts';
 
 const RECENT_RUNS = 10;
 
 export function printRun(run: Run): void {
-  const standing = standingOf(run);
-  const summary = summarise(run, standing);
-  const title = `Run ${run.id} (${summary.protocol}) is ${standing.status}: ${summary.subject}`;
-  if (standing.ending) {
-    const { ending } = standing;
+  const current = readStatus(run);
+  const summary = summarise(run, current);
+  const title = `Run ${run.id} (${summary.protocol}) is ${current.status}: ${summary.subject}`;
+  if (current.finished) {
+    const { finished } = current;
     const detail =
-      ending.status === 'done' ? [ending.report.verdict.headline, `The report: ${reportFile(ending)}`] : [];
-    print({ ...summary, ...endingJson(ending) }, () =>
-      [title, ...detail, ...(ending.status === 'failed' ? Object.values(ending.error) : [])].join('\n'),
+      finished.status === 'done' ? [finished.report.verdict.headline, `The report: ${reportFile(finished)}`] : [];
+    print({ ...summary, ...resultJson(finished) }, () =>
+      [title, ...detail, ...(finished.status === 'failed' ? Object.values(finished.error) : [])].join('\n'),
     );
     return;
   }
-  const running = standing.held ? standing.history.openCalls().map(({ step }) => step) : [];
+  const running = current.held ? current.history.openCalls().map(({ step }) => step) : [];
   const rows = [
     ...running.map((step) => [step, 'a seat is at work']),
     ...summary.steps.map(({ id, agent }) => [id, `waits for ${agent ?? 'the user'}`]),
@@ -40,16 +40,16 @@ export function printRuns(all: Run[]): void {
   );
 }
 
-function summarise(run: Run, standing: Standing) {
-  const { protocol, subject } = standing.ending ?? standing.history.start;
-  const steps = standing.ending ? [] : standing.history.openOffers().map(stepJson);
-  return { run: run.id, status: standing.status, protocol, subject, steps };
+function summarise(run: Run, current: RunStatus) {
+  const { protocol, subject } = current.finished ?? current.history.start;
+  const steps = current.finished ? [] : current.history.openHostSteps().map(stepJson);
+  return { run: run.id, status: current.status, protocol, subject, steps };
 }
 
 /** One damaged run must not hide the others. */
 function summariseOrExplain(run: Run): ReturnType<typeof summarise> {
   try {
-    return summarise(run, standingOf(run));
+    return summarise(run, readStatus(run));
   } catch (error) {
     return { run: run.id, status: 'interrupted', protocol: '?', subject: explainError(error).problem, steps: [] };
   }

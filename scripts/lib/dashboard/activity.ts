@@ -40,7 +40,7 @@ export class Activity {
         bump(this.skills, event.skill);
         break;
       case 'task_completed':
-        this.#addEnding(event);
+        this.#addCompletion(event);
         break;
       case 'seat_answered':
         this.#addAnswer(event);
@@ -73,7 +73,7 @@ export class Activity {
     }
   }
 
-  #addEnding({ outcome, ms, calls, tokens }: LoggedEvent<'task_completed'>): void {
+  #addCompletion({ outcome, ms, calls, tokens }: LoggedEvent<'task_completed'>): void {
     this.runs[outcome === 'failed' || outcome === 'cancelled' ? outcome : 'finished']++;
     this.ms += amount(ms);
     this.calls += amount(calls);

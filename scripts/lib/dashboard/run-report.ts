@@ -14,11 +14,11 @@ import {
   table,
   text,
 } from '../report/document.ts';
-import { type Ending, readEnding } from '../run/store/finished-run.ts';
+import { type FinishedRun, readFinishedRun } from '../run/store/finished-run.ts';
 import { attemptKey, History } from '../run/store/history.ts';
 import { readIntactPart } from '../run/store/journal.ts';
 import type { Run } from '../run/store/runs.ts';
-import { type Standing, standingOf } from '../run/store/status.ts';
+import { type RunStatus, readStatus } from '../run/store/status.ts';
 import { localDay } from './when.ts';
 
 const STATES = {
@@ -29,37 +29,38 @@ const STATES = {
   failed: { headline: 'No result: the run failed', tone: 'bad' },
 } as const;
 
-export function runReport(run: Run): { status: Standing['status']; report: Report; colophon: string } {
-  const standing = standingOf(run);
-  const { status, ending } = standing;
-  const colophon = `Run \`${run.id}\`, ${ending ? costOf(ending) : `as it stood on ${localDay(new Date())}`}.`;
-  return { status, colophon, report: ending?.status === 'done' ? ending.report : progressReport(run, standing) };
+export function runReport(run: Run): { status: RunStatus['status']; report: Report; colophon: string } {
+  const current = readStatus(run);
+  const { status, finished } = current;
+  const colophon = `Run \`${run.id}\`, ${finished ? costOf(finished) : `as it stood on ${localDay(new Date())}`}.`;
+  return { status, colophon, report: finished?.status === 'done' ? finished.report : progressReport(run, current) };
 }
 
 /** The decision that a run reached, and the checkout in which it did. */
 export function keptDecision(run: Run): { decided: Decided; root: string } {
-  const ending = readEnding(run);
-  if (!ending) throw badInput(`Run ${run.id} has not ended.`, `\`conclave next ${run.id}\` goes on with it.`);
+  const finished = readFinishedRun(run);
+  if (!finished) throw badInput(`Run ${run.id} has not ended.`, `\`conclave next ${run.id}\` goes on with it.`);
   const refusal = (why: string): Error =>
     badInput(
       `Run ${run.id} has no decision to record: ${why}.`,
       'A record needs a council or CDO run that reached a verdict.',
     );
-  if (ending.status !== 'done') throw refusal(`it ${ending.status === 'failed' ? 'failed' : 'was cancelled'}`);
-  const { decision } = (ending.kept ?? {}) as { decision?: Decision };
-  if (!decision?.chosen) throw refusal(`this ${ending.protocol} run ended as "${ending.outcome.replaceAll('_', ' ')}"`);
-  const origin = { run: run.id, kind: ending.report.kind, date: localDay(new Date(ending.ended)) };
-  return { decided: { ...decision, chosen: decision.chosen, ...origin }, root: ending.root };
+  if (finished.status !== 'done') throw refusal(`it ${finished.status === 'failed' ? 'failed' : 'was cancelled'}`);
+  const { decision } = (finished.kept ?? {}) as { decision?: Decision };
+  if (!decision?.chosen)
+    throw refusal(`this ${finished.protocol} run ended as "${finished.outcome.replaceAll('_', ' ')}"`);
+  const origin = { run: run.id, kind: finished.report.kind, date: localDay(new Date(finished.ended)) };
+  return { decided: { ...decision, chosen: decision.chosen, ...origin }, root: finished.root };
 }
 
-const costOf = ({ started, ended, calls }: Ending): string =>
+const costOf = ({ started, ended, calls }: FinishedRun): string =>
   `${localDay(new Date(ended))}: ${plural(calls, 'model call')} in ${duration(Date.parse(ended) - Date.parse(started))}`;
 
 /** What the journal holds. The answers were paid for, so they are shown, but nothing is concluded from them. */
-function progressReport(run: Run, standing: Standing): Report {
-  const { ending, status } = standing;
-  const history = ending ? new History(readIntactPart(run.journal)) : standing.history;
-  const error = ending?.status === 'failed' ? ending.error : undefined;
+function progressReport(run: Run, current: RunStatus): Report {
+  const { finished, status } = current;
+  const history = finished ? new History(readIntactPart(run.journal)) : current.history;
+  const error = finished?.status === 'failed' ? finished.error : undefined;
   const answers = [...history.replies.values()].flatMap((reply): Block[] =>
     reply.type === 'answer' ? [{ type: 'verbatim', title: stepName(reply), text: reply.text }] : [],
   );
@@ -67,12 +68,12 @@ function progressReport(run: Run, standing: Standing): Report {
     Cause: error?.problem,
     'So far': `${plural(history.calls.size, 'model call')}, ${plural(answers.length, 'answer')}`,
     'Waits for':
-      !ending &&
+      !finished &&
       history
-        .openOffers()
+        .openHostSteps()
         .map(({ step, question }) => question ?? `\`${step}\``)
         .join(' '),
-    Next: ending ? error?.cure : `\`conclave next ${run.id}\` goes on, and \`conclave cancel ${run.id}\` ends it.`,
+    Next: finished ? error?.cure : `\`conclave next ${run.id}\` goes on, and \`conclave cancel ${run.id}\` ends it.`,
   });
   return {
     kind: `Run of ${history.start.protocol}`,

@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 import { identify, type ProcessIdentity } from './identity.ts';
 
 /** A process that we started, with all that it starts in turn. */
-export interface Family extends ProcessIdentity {
+export interface ProcessTree extends ProcessIdentity {
   /** Held in each member's environment, which finds those that left the process group. */
   mark?: string;
 }
@@ -12,52 +12,52 @@ export interface Family extends ProcessIdentity {
 export const MARK_VARIABLE = 'CONCLAVE_PROCESS';
 const LISTING_LIFE_MS = 100;
 
-const living = new Set<Family>();
-/** By mark, the processes that ran before a family began. They need no searching. */
+const living = new Set<ProcessTree>();
+/** By mark, the processes that ran before a process tree began. They need no searching. */
 const elders = new Map<string, Set<number>>();
 let listing: { made: number; pids: number[] } | undefined;
-let observer: ((family: Family) => void) | undefined;
+let observer: ((processTree: ProcessTree) => void) | undefined;
 let guarded = false;
 
-/** Reports each marked family as it starts, so that a successor can end it if this process is killed. */
-export function observeFamilies(listener: typeof observer): void {
+/** Reports each marked process tree as it starts, so that a successor can end it if this process is killed. */
+export function observeProcessTrees(listener: typeof observer): void {
   observer = listener;
 }
 
-/** Ties a family's life to ours. Returns the function that ends it. */
+/** Ties a process tree's life to ours. Returns the function that ends it. */
 export function adopt(pid: number, mark?: string): () => void {
-  const family = { pid, started: (mark && identify(pid)?.started) || 'unknown', mark };
+  const processTree = { pid, started: (mark && identify(pid)?.started) || 'unknown', mark };
   exitOnSignals();
-  living.add(family);
+  living.add(processTree);
   if (mark) {
-    observer?.(family);
+    observer?.(processTree);
     elders.set(mark, new Set(recentProcesses().filter((other) => other < pid)));
   }
   return () => {
-    if (living.delete(family)) signalFamily(family, 'SIGKILL');
+    if (living.delete(processTree)) signalProcessTree(processTree, 'SIGKILL');
     if (mark) elders.delete(mark);
   };
 }
 
 /** Ends what a dead process left behind, unless its id now belongs to a stranger. */
-export function endOrphans(family: Family): void {
-  const holder = identify(family.pid);
-  if (holder?.started === family.started) signalFamily(family, 'SIGKILL');
-  else signalMarked(family.mark, 'SIGKILL');
+export function endOrphans(processTree: ProcessTree): void {
+  const holder = identify(processTree.pid);
+  if (holder?.started === processTree.started) signalProcessTree(processTree, 'SIGKILL');
+  else signalMarked(processTree.mark, 'SIGKILL');
 }
 
-export function signalFamily({ pid, mark }: Pick<Family, 'pid' | 'mark'>, signal: NodeJS.Signals): void {
+export function signalProcessTree({ pid, mark }: Pick<ProcessTree, 'pid' | 'mark'>, signal: NodeJS.Signals): void {
   if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
   else send(-pid, signal);
   signalMarked(mark, signal);
 }
 
-/** Makes Ctrl-C and its kin an ordinary exit, so that families end and `exit` listeners clean up. */
+/** Makes Ctrl-C and its kin an ordinary exit, so that process trees end and `exit` listeners clean up. */
 export function exitOnSignals(): void {
   if (guarded) return;
   guarded = true;
   process.prependListener('exit', () => {
-    for (const family of living) signalFamily(family, 'SIGKILL');
+    for (const processTree of living) signalProcessTree(processTree, 'SIGKILL');
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => process.exit(128 + constants.signals[signal]));

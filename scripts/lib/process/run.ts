@@ -4,7 +4,7 @@ import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage } from '../base/errors.ts';
 import { Capture } from './capture.ts';
-import { adopt, MARK_VARIABLE, signalFamily } from './process-tree.ts';
+import { adopt, MARK_VARIABLE, signalProcessTree } from './process-tree.ts';
 
 const GRACE_MS = 500;
 const DRAIN_MS = 250;
@@ -121,13 +121,13 @@ function start(spawner: Spawn, file: string, args: readonly string[], options: P
   }
 }
 
-/** Asks the family to stop at the time-out or on abort, and ends it if it does not. */
-function watchDeadline(family: { pid: number; mark?: string }, options: ProcessOptions, end: () => void) {
+/** Asks the process tree to stop at the time-out or on abort, and ends it if it does not. */
+function watchDeadline(processTree: { pid: number; mark?: string }, options: ProcessOptions, end: () => void) {
   let stopped: 'timed-out' | 'aborted' | undefined;
   const timers: NodeJS.Timeout[] = [];
   const stop = (why: NonNullable<typeof stopped>): void => {
     stopped ??= why;
-    signalFamily(family, 'SIGTERM');
+    signalProcessTree(processTree, 'SIGTERM');
     timers.push(setTimeout(end, GRACE_MS));
   };
   const abort = (): void => stop('aborted');

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { filled, word, words } from '../base/schemas.ts';
+import { filled, oneOf, words } from '../base/schemas.ts';
 import { oneLine } from '../base/text.ts';
 import type { Seat } from './seat.ts';
 import { vendorOf } from './vendors.ts';
@@ -46,8 +46,8 @@ export const cliSchema = z.strictObject({
   binary_env: filled.optional(),
   version_pattern: pattern.optional(),
   verified_with: filled.optional(),
-  reach: word(['snapshot', 'disk', 'unconfined']).default('unconfined'),
-  runs_in: word(['snapshot', 'empty']).default('snapshot'),
+  reach: oneOf(['snapshot', 'disk', 'unconfined']).default('unconfined'),
+  runs_in: oneOf(['snapshot', 'empty']).default('snapshot'),
   headless_args: texts,
   read_only_args: texts,
   model_args: texts,
@@ -55,7 +55,7 @@ export const cliSchema = z.strictObject({
   also_read_args: texts,
   switch_off: z.strictObject({ list_args: texts, take: z.string(), args: texts }).optional(),
   args: texts,
-  input_mode: word(['stdin', 'prompt-arg', 'at-file', 'message-file', 'model-arg']).default('stdin'),
+  input_mode: oneOf(['stdin', 'prompt-arg', 'at-file', 'message-file', 'model-arg']).default('stdin'),
   input_flag: filled.optional(),
   escape_at: z.boolean().default(false),
   max_brief_chars: z.number().optional(),

@@ -5,7 +5,7 @@ import { listFolder, listPaths } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { clip } from '../base/text.ts';
 import { clearAbandoned, listChecks } from '../proof/sides/lease.ts';
-import { type Ending, readEnding } from '../run/store/finished-run.ts';
+import { type FinishedRun, readFinishedRun } from '../run/store/finished-run.ts';
 import { listRuns, type Run, runFolder } from '../run/store/runs.ts';
 import { removeFolder } from '../workspace/disk.ts';
 import { unneededFiles } from '../workspace/prune.ts';
@@ -26,16 +26,16 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
   const holders = listFolder(join(project.state, 'worktrees'));
   const snapshots = listSnapshotFolders(project);
   const checks = new Map(listChecks(project).map(({ holder, running }) => [holder, running]));
-  const runs = listRuns(project).map(standing);
+  const runs = listRuns(project).map(withObstacle);
 
   const spared = new Map(runs.flatMap(({ run, obstacle }) => (obstacle ? [[run.id, obstacle] as const] : [])));
   for (const [holder, running] of checks) if (running) spared.set(holder, 'Its check is still running.');
   for (const holder of holders.filter((each) => !spared.has(each) && !checks.has(each))) {
-    const reason = await unmergedWork(project, holder, runs.find(({ run }) => run.id === holder)?.ending);
+    const reason = await unmergedWork(project, holder, runs.find(({ run }) => run.id === holder)?.finished);
     if (reason) spared.set(holder, reason);
   }
 
-  const old = runs.filter(({ run, ending }) => !spared.has(run.id) && ending && new Date(ending.ended) < before);
+  const old = runs.filter(({ run, finished }) => !spared.has(run.id) && finished && new Date(finished.ended) < before);
   // A proof does not name its run, so all stay that a spared run could have made.
   const proofsBefore = Math.min(before.getTime(), ...runs.filter(({ run }) => spared.has(run.id)).map(startOf));
   // Only a finished run has named all its trees, so the store is left alone while anything is spared.
@@ -48,7 +48,7 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
         .filter((holder) => !spared.has(holder))
         .map((holder) => worktrees(project, holder, checks.has(holder))),
       ...snapshots.filter((each) => !each.holders.some((id) => spared.has(id))).map((each) => snapshot(project, each)),
-      ...old.map(({ run, ending }) => oldRun(project, run, ending as Ending)),
+      ...old.map(({ run, finished }) => oldRun(project, run, finished as FinishedRun)),
       ...listPaths(join(project.state, 'proofs'))
         .filter((path) => changedAt(path) < proofsBefore)
         .map((path): Leftover => ({ kind: 'proof', name: basename(path, '.json'), paths: [path] })),
@@ -73,10 +73,10 @@ async function unneededObjects(project: Project, kept: readonly Run[], before: D
   return paths.length > 0 ? [{ kind: 'store', name: 'git objects that no kept run needs', paths, remove }] : [];
 }
 
-function standing(run: Run): { run: Run; ending?: Ending; obstacle?: string } {
+function withObstacle(run: Run): { run: Run; finished?: FinishedRun; obstacle?: string } {
   try {
-    const ending = readEnding(run);
-    return ending ? { run, ending } : { run, obstacle: `It is unfinished. \`conclave cancel ${run.id}\` ends it.` };
+    const finished = readFinishedRun(run);
+    return finished ? { run, finished } : { run, obstacle: `It is unfinished. \`conclave cancel ${run.id}\` ends it.` };
   } catch (error) {
     return { run, obstacle: explainError(error).problem };
   }
@@ -86,12 +86,12 @@ function standing(run: Run): { run: Run; ending?: Ending; obstacle?: string } {
 const startOf = ({ run }: { run: Run }): number =>
   Date.parse(run.id.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d).*/, '$1-$2-$3T$4:$5:$6Z')) || 0;
 
-const oldRun = (project: Project, run: Run, { protocol, subject }: Ending): Leftover => ({
+const oldRun = (project: Project, run: Run, { protocol, subject }: FinishedRun): Leftover => ({
   kind: 'run',
   name: `${run.id} ${protocol}: ${clip(subject, 40)}`,
   paths: [runFolder(project, run.id), run.state],
   async remove() {
-    // The journal goes before the ending, so that a kill on the way cannot make the run look unfinished.
+    // The journal goes before the stored result, so that a kill on the way cannot make the run look unfinished.
     for (const path of [runFolder(project, run.id), run.journal, run.state]) removeFolder(path);
   },
 });

@@ -5,7 +5,7 @@ import { listPaths } from '../base/files.ts';
 import { findProject, type Project } from '../base/places.mjs';
 import type { Kept } from '../protocols/debugging/apply.ts';
 import { someOf } from '../report/gist.ts';
-import type { Ending } from '../run/store/finished-run.ts';
+import type { FinishedRun } from '../run/store/finished-run.ts';
 import { compareTrees } from '../workspace/entries.ts';
 import { git } from '../workspace/git.ts';
 import { openStore } from '../workspace/repository.ts';
@@ -13,13 +13,13 @@ import { captureTree } from '../workspace/trees.ts';
 import { startingTree } from '../workspace/worktree-record.ts';
 
 /** Says what would be lost with a holder's worktrees, if anything. What cannot be compared counts as work. */
-export async function unmergedWork(here: Project, holder: string, ending?: Ending): Promise<string | undefined> {
+export async function unmergedWork(here: Project, holder: string, finished?: FinishedRun): Promise<string | undefined> {
   const folder = join(here.state, 'worktrees', holder);
-  const project = ending && existsSync(ending.root) ? findProject(ending.root) : here;
+  const project = finished && existsSync(finished.root) ? findProject(finished.root) : here;
   const byHand = `\nTo give it up, delete ${folder}`;
   try {
     const users = await captureTree(project);
-    const { merge } = (ending?.status === 'done' ? (ending.kept ?? {}) : {}) as Partial<Kept>;
+    const { merge } = (finished?.status === 'done' ? (finished.kept ?? {}) : {}) as Partial<Kept>;
     if (merge && (await missingFrom(project, users, merge)).length > 0) {
       return `Its fix is not in your tree. \`conclave apply ${holder}\` merges it.${byHand}`;
     }

@@ -7,7 +7,7 @@ import { listFolder, writeJson } from '../../base/files.ts';
 import type { Project } from '../../base/places.mjs';
 import { slug } from '../../base/text.ts';
 import { isAlive, ownIdentity } from '../../process/identity.ts';
-import { endOrphans, exitOnSignals, type Family } from '../../process/process-tree.ts';
+import { endOrphans, exitOnSignals, type ProcessTree } from '../../process/process-tree.ts';
 import { runProcess } from '../../process/run.ts';
 import { readOptional } from '../../workspace/disk.ts';
 import { removeWorktrees } from '../../workspace/worktrees.ts';
@@ -48,13 +48,13 @@ export async function withSides<T>(
   }
 }
 
-/** For `observeFamilies`, where no run's worker keeps track of the commands that we start. */
-export function noteRunning(running: Family): void {
+/** For `observeProcessTrees`, where no run's worker keeps track of the commands that we start. */
+export function noteRunning(running: ProcessTree): void {
   for (const lease of held) writeJson(lease, { format: 1, owner: ownIdentity(), running });
 }
 
 /** The holders of throwaway worktrees, and whether each one's check still runs. */
-export const listChecks = (project: Project): { holder: string; running: boolean; orphans?: Family }[] =>
+export const listChecks = (project: Project): { holder: string; running: boolean; orphans?: ProcessTree }[] =>
   listFolder(leaseFolder(project))
     .filter((name) => name.endsWith('.json'))
     .map((name) => {

@@ -1,7 +1,7 @@
 // What the thinking turns answer, and the diagnosis that they add up to.
 
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
 import { critiqueSchema } from '../debugging/critique.ts';
@@ -45,7 +45,7 @@ export const verdictsSchema = diagnosisSchema
     verdicts: z
       .array(
         z.object({
-          result: word(['confirmed', 'eliminated', 'inconclusive']),
+          result: oneOf(['confirmed', 'eliminated', 'inconclusive']),
           reason: filled.describe('what you ran, and what it showed'),
           evidence,
         }),
@@ -54,7 +54,7 @@ export const verdictsSchema = diagnosisSchema
   });
 
 export const validationSchema = critiqueSchema(VALIDATION_TOPICS).extend({
-  return_to: word(TURNS).optional().describe('with a problem: the turn that went wrong'),
+  return_to: oneOf(TURNS).optional().describe('with a problem: the turn that went wrong'),
 });
 
 export type Isolation = Checked<z.infer<typeof isolationSchema>>;

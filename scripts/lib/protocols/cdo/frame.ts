@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { loadConfig } from '../../base/config.ts';
-import { word } from '../../base/schemas.ts';
+import { oneOf } from '../../base/schemas.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import { likelyMatches } from '../../blackboard/memory.ts';
 import type { Match } from '../../blackboard/search/search.ts';
@@ -45,7 +45,7 @@ export function* frameProblem(input: CdoInput): Flow<Framing> {
 export function* gauge(framing: Framing, { presets }: Registry): Flow<string> {
   const offered = Object.fromEntries(Object.entries(presets).map(([name, { when }]) => [name, when]));
   if (framing.cast.subagents) offered.debug = 'a failure whose cause must be found and fixed';
-  const schema = z.object({ preset: word(Object.keys(offered) as [string]), reason: z.string().default('') });
+  const schema = z.object({ preset: oneOf(Object.keys(offered) as [string]), reason: z.string().default('') });
   yield* budgetAhead('gauge-budget', 1, 'choose a preset');
   const { preset, reason } = (yield* askFor('gauge', framing, {
     role: 'judge',

@@ -5,7 +5,7 @@ import { badInput } from '../../base/errors.ts';
 import { isInside, readText, tooLarge } from '../../base/files.ts';
 import { findProject, type Project } from '../../base/places.mjs';
 import { oneLine } from '../../base/text.ts';
-import { readEnding } from '../../run/store/finished-run.ts';
+import { readFinishedRun } from '../../run/store/finished-run.ts';
 import { findRun, listRuns } from '../../run/store/runs.ts';
 import { type Conflict, parseConflict } from './arbitration.ts';
 import { makeOptions } from './ballot/options.ts';
@@ -70,8 +70,8 @@ export function makeConflict(project: Project, text: string, source: string): Co
 /** A finished council of this project; `last` passes over other kinds of run. */
 export function earlierCouncil(project: Project, id: string): { run: string; record: CouncilRecord } {
   for (const run of id === 'last' ? listRuns(project) : [findRun(project, id)]) {
-    const ending = readEnding(run);
-    const kept = ending?.status === 'done' && run.state.startsWith(project.state) ? ending.kept : undefined;
+    const finished = readFinishedRun(run);
+    const kept = finished?.status === 'done' && run.state.startsWith(project.state) ? finished.kept : undefined;
     if (kept && 'council' in kept) return { run: run.id, record: kept.council as CouncilRecord };
   }
   const problem =

@@ -1,6 +1,6 @@
 // A wide, cheap look at a case that one investigator cannot pin down.
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import type { Tier } from '../../run/brief/roles.ts';
 import { agent, all, type Flow } from '../../run/flow.ts';
@@ -14,7 +14,7 @@ export const ASSESSOR_CALLS = 2 * LAYERS.length;
 
 const assessmentSchema = z.object({
   finding: filled.describe('the most suspect thing in your layer, or that there is none'),
-  likelihood: word(LIKELIHOODS).describe('that it causes this bug'),
+  likelihood: oneOf(LIKELIHOODS).describe('that it causes this bug'),
   unsure: z.boolean().default(false).describe('true if you could not judge'),
   evidence,
 });

@@ -1,6 +1,6 @@
 // What the loop's investigator answers: a diagnosis, and what it predicts.
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import type { AnswerFormat } from '../../run/agent.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
 import { type LabelledCommand, labelled } from '../../run/steps.ts';
@@ -17,9 +17,9 @@ const METHODS = [
 ] as const;
 
 const firstSchema = diagnosisSchema.extend({
-  method: word(METHODS),
-  cause_lies: word(['in_project', 'external', 'known_limitation', 'not_found']),
-  scope: word(['clear', 'vague', 'cross_layer']).default('clear'),
+  method: oneOf(METHODS),
+  cause_lies: oneOf(['in_project', 'external', 'known_limitation', 'not_found']),
+  scope: oneOf(['clear', 'vague', 'cross_layer']).default('clear'),
   symptoms: z
     .array(z.object({ symptom: filled, explained_by: z.string().optional() }))
     .default([])

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { badInput } from '../../base/errors.ts';
 import { findProject } from '../../base/places.mjs';
-import { readEnding } from '../../run/store/finished-run.ts';
+import { readFinishedRun } from '../../run/store/finished-run.ts';
 import type { Run } from '../../run/store/runs.ts';
 import { type Merge, mergeIntoWorkingTree } from '../../workspace/merge.ts';
 import { captureTree } from '../../workspace/trees.ts';
@@ -10,7 +10,7 @@ import { removeWorktrees } from '../../workspace/worktrees.ts';
 
 const keptSchema = z.object({ merge: z.object({ base: z.string(), changed: z.string() }), outcome: z.string() });
 
-/** What a run's ending keeps for `apply`. */
+/** What a run's stored result keeps for `apply`. */
 export type Kept = z.infer<typeof keptSchema>;
 
 export type Application = Merge & {
@@ -21,18 +21,19 @@ export type Application = Merge & {
 
 /** Merges a finished run's fix into the checkout that it began in. A conflict changes nothing, and keeps the worktrees. */
 export async function applyFix(run: Run): Promise<Application> {
-  const ending = readEnding(run);
-  if (!ending) throw badInput(`Run ${run.id} has not ended.`, `\`conclave next ${run.id}\` goes on with it.`);
-  const kept = keptSchema.safeParse(ending.status === 'done' && ending.kept).data;
+  const finished = readFinishedRun(run);
+  if (!finished) throw badInput(`Run ${run.id} has not ended.`, `\`conclave next ${run.id}\` goes on with it.`);
+  const kept = keptSchema.safeParse(finished.status === 'done' && finished.kept).data;
   if (!kept) {
     throw badInput(
-      `Run ${run.id} (${ending.protocol}, ${ending.status === 'done' ? ending.outcome : ending.status}) has nothing to apply.`,
+      `Run ${run.id} (${finished.protocol}, ${finished.status === 'done' ? finished.outcome : finished.status}) has nothing to apply.`,
       'Only a war room that ends as fixed or unproven leaves a change to merge.',
     );
   }
-  if (!existsSync(ending.root)) throw badInput(`The run's project, ${ending.root}, is gone.`, 'Move it back first.');
+  if (!existsSync(finished.root))
+    throw badInput(`The run's project, ${finished.root}, is gone.`, 'Move it back first.');
 
-  const project = findProject(ending.root);
+  const project = findProject(finished.root);
   const { merge, outcome } = kept;
   const merged = await mergeIntoWorkingTree(project, merge);
   if (merged.merged) await removeWorktrees(project, run.id);

@@ -1,6 +1,6 @@
 // An independent look at a fix. The critic reports topic by topic, and code draws the verdict from that.
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 
 /** Every critique covers `cause`: whether the fix removes it, or only hides the symptom. */
@@ -9,8 +9,8 @@ export const critiqueSchema = (topics: readonly string[]) =>
     findings: z
       .array(
         z.object({
-          topic: word<[string, ...string[]]>(['cause', ...topics]),
-          result: word(['ok', 'problem', 'not_checked']),
+          topic: oneOf<[string, ...string[]]>(['cause', ...topics]),
+          result: oneOf(['ok', 'problem', 'not_checked']),
           note: filled.describe(
             'what you saw, in 30 words at most; for a problem, that first, then all that a fixer needs',
           ),

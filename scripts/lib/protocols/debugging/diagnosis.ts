@@ -1,7 +1,7 @@
 // A cause, and the case for it.
 
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { isFound } from '../../evidence/citation.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
@@ -19,7 +19,7 @@ export const researchSchema = z
 const branchSchema = z.object({
   claim: filled,
   parent: z.number().optional().describe('the earlier branch that this one explains, counting from 1'),
-  status: word(['confirmed', 'pruned', 'open']),
+  status: oneOf(['confirmed', 'pruned', 'open']),
   reason: filled.describe('one sentence on what you saw that decides it'),
   evidence,
 });
@@ -30,10 +30,10 @@ export const diagnosisSchema = z.object({
   chain: texts('from the symptom back to the root cause, a link each'),
   branches: z.array(branchSchema).describe('the causal tree: each candidate cause'),
   support: z
-    .array(z.object({ kind: word(['code', 'experiment', 'log', 'history', 'docs', 'inference']), finding: filled }))
+    .array(z.object({ kind: oneOf(['code', 'experiment', 'log', 'history', 'docs', 'inference']), finding: filled }))
     .default([])
     .describe('what the root cause rests on'),
-  level: word(LEVELS).describe('strong: several kinds agree; moderate: some is direct; weak: mostly inference'),
+  level: oneOf(LEVELS).describe('strong: several kinds agree; moderate: some is direct; weak: mostly inference'),
   research: researchSchema,
   gaps: texts('what is still unexplained or unchecked, a sentence each'),
 });

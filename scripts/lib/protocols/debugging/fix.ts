@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import type { Project } from '../../base/places.mjs';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { layFrozen } from '../../proof/overlay.ts';
 import { isTestPath } from '../../proof/rules/paths.ts';
 import { someOf } from '../../report/gist.ts';
@@ -18,7 +18,7 @@ import { isAmong } from './reproducer.ts';
 import { pathsBetween } from './worktree.ts';
 
 const accountSchema = z.object({
-  outcome: word(['changed', 'cannot']).describe('cannot: you found no honest fix, and left no edit'),
+  outcome: oneOf(['changed', 'cannot']).describe('cannot: you found no honest fix, and left no edit'),
   summary: filled.describe(
     'one sentence on the whole change as it now stands, not its cause or its tests; or why you cannot',
   ),

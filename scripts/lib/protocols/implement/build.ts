@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { listed } from '../../base/text.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
@@ -11,7 +11,7 @@ import { unescaped } from './terms.ts';
 import { contradictionSchema, isBuilt, killFaults, killSchema, type Work } from './work.ts';
 
 const builtSchema = z.object({
-  status: word(['done', 'blocked']),
+  status: oneOf(['done', 'blocked']),
   summary: filled.describe('in a few sentences: what you changed and ran, or what stopped you'),
   contradiction: contradictionSchema.optional().describe('only if the work goes against the plan'),
   kill: killSchema.optional().describe("only if one of the plan's kill criteria has come true"),

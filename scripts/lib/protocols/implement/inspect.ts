@@ -1,7 +1,7 @@
 // One round of checks on one pinned tree: the commands by code, then the must-haves and exclusions by a fresh model.
 
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { clip } from '../../base/text.ts';
 import { runCommands } from '../../proof/run-commands.ts';
 import { compareSuite } from '../../proof/suite.ts';
@@ -23,8 +23,8 @@ import { killFaults, killSchema, type Work } from './work.ts';
 const MAX_SHOWN_DIFF = 100_000;
 
 const reviewSchema = z.object({
-  must_haves: z.array(z.object({ id, verdict: word(['met', 'not_met', 'unsure']), reason: filled, evidence })),
-  exclusions: z.array(z.object({ id, verdict: word(['kept', 'broken']), reason: filled, evidence })).default([]),
+  must_haves: z.array(z.object({ id, verdict: oneOf(['met', 'not_met', 'unsure']), reason: filled, evidence })),
+  exclusions: z.array(z.object({ id, verdict: oneOf(['kept', 'broken']), reason: filled, evidence })).default([]),
   kill: killSchema.optional().describe("only if one of the plan's kill criteria has come true"),
 });
 

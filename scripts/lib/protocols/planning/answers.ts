@@ -1,12 +1,12 @@
 // Pieces that the answers of planning and implementing share.
 import type * as z from 'zod';
-import { word } from '../../base/schemas.ts';
+import { oneOf } from '../../base/schemas.ts';
 import { gist } from '../../report/gist.ts';
 
-export const confidence = word(['high', 'medium', 'low']);
+export const confidence = oneOf(['high', 'medium', 'low']);
 export type Confidence = z.infer<typeof confidence>;
 
-export const size = word(['S', 'M', 'L', 'XL']);
+export const size = oneOf(['S', 'M', 'L', 'XL']);
 export type Size = z.infer<typeof size>;
 
 export const numbered = <Item extends object>(letter: string, items: readonly Item[]): (Item & { id: string })[] =>

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { sumOf } from '../../base/lists.ts';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { id, texts } from '../../run/brief/fields.ts';
 import { confidence, numbered, type Size, size } from './answers.ts';
@@ -33,7 +33,7 @@ const taskSchema = z.object({
     .string()
     .optional()
     .describe('what a builder who was not here must know, beyond the approach and criteria'),
-  layer: word(LAYERS).describe('backend is all that is not user interface'),
+  layer: oneOf(LAYERS).describe('backend is all that is not user interface'),
   size,
   confidence: confidence.describe('in that size'),
   serves: z.array(id).describe('must-haves'),
@@ -47,7 +47,7 @@ export const designSchema = z.object({
   evidence,
   api: texts('each new or changed endpoint, command or public function'),
   data_changes: z
-    .array(z.object({ kind: word(['new_table', 'migration', 'other']).catch('other'), change: filled }))
+    .array(z.object({ kind: oneOf(['new_table', 'migration', 'other']).catch('other'), change: filled }))
     .default([])
     .describe('a migration rewrites or moves data that exists'),
   tasks: z.array(taskSchema).min(1),

@@ -1,7 +1,7 @@
 // Round 2: how it is built.
 
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
 import { all, type Flow } from '../../run/flow.ts';
@@ -33,12 +33,12 @@ const reviewSchema = z.object({
 });
 
 export const recommendation = {
-  recommendation: word(['build', 'kill']),
+  recommendation: oneOf(['build', 'kill']),
   reason: filled.describe('for that recommendation'),
 };
 
 const revisionSchema = z.object({
-  replies: z.array(z.object({ id, stance: word(['accept', 'reject']), reason: filled, evidence })),
+  replies: z.array(z.object({ id, stance: oneOf(['accept', 'reject']), reason: filled, evidence })),
   design: designSchema.optional().describe('the whole design again, if you accept any objection'),
 });
 

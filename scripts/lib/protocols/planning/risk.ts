@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { distinct } from '../../base/lists.ts';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
 import { all, type Flow } from '../../run/flow.ts';
@@ -32,7 +32,7 @@ const attackSchema = z.object({
 });
 
 const defenceSchema = z.object({
-  replies: z.array(z.object({ id, stance: word(['accept', 'reject', 'mitigate']), reason: filled, evidence })),
+  replies: z.array(z.object({ id, stance: oneOf(['accept', 'reject', 'mitigate']), reason: filled, evidence })),
   confidence: confidence.describe('in the plan as a whole'),
 });
 
@@ -42,7 +42,7 @@ const judgementSchema = z.object({
       id,
       satisfied: z.boolean(),
       reason: filled,
-      prefer: word(['architect', 'manager']).catch('architect').optional().describe('whose measure, if both mitigate'),
+      prefer: oneOf(['architect', 'manager']).catch('architect').optional().describe('whose measure, if both mitigate'),
     }),
   ),
   kill_criteria: z.array(filled).min(1).describe('one to three things that, seen while building, should stop the work'),

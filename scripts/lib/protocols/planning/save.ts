@@ -5,7 +5,7 @@ import { ConclaveError } from '../../base/errors.ts';
 import { readText, writeUsersFile } from '../../base/files.ts';
 import { parseJson } from '../../base/parse.ts';
 import type { Project } from '../../base/places.mjs';
-import { word } from '../../base/schemas.ts';
+import { oneOf } from '../../base/schemas.ts';
 import { action, type Flow, question } from '../../run/flow.ts';
 import type { Debate } from './debate.ts';
 import type { PlanDecision } from './decide.ts';
@@ -22,7 +22,7 @@ export interface Saved {
   autopilot: boolean;
 }
 
-const autopilotSchema = z.looseObject({ mode: word(['autopilot']) });
+const autopilotSchema = z.looseObject({ mode: oneOf(['autopilot']) });
 
 /** Writes the plan and records its lock. A plan that it replaces is kept in the run's folder. */
 export function* savePlan(debate: Debate, decision: PlanDecision): Flow<Saved> {

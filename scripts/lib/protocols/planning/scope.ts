@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { distinct } from '../../base/lists.ts';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id, texts } from '../../run/brief/fields.ts';
 import { all, type Flow, question } from '../../run/flow.ts';
@@ -33,7 +33,7 @@ const proposalSchema = z.object({
   success_metrics: z.array(filled).min(1),
 });
 
-const stanceSchema = z.object({ id, stance: word(['keep', 'defer', 'reject']), reason: filled, evidence });
+const stanceSchema = z.object({ id, stance: oneOf(['keep', 'defer', 'reject']), reason: filled, evidence });
 const furtherExclusions = texts('further things to rule out');
 
 const architectSchema = z.object({
@@ -43,7 +43,7 @@ const architectSchema = z.object({
 });
 
 const advocateSchema = z.object({
-  items: z.array(stanceSchema.extend({ size, creep_risk: word(['high', 'medium', 'low']), assumptions: texts() })),
+  items: z.array(stanceSchema.extend({ size, creep_risk: oneOf(['high', 'medium', 'low']), assumptions: texts() })),
   exclusions: furtherExclusions,
 });
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { evidence, json } from '../../run/brief/answers.ts';
 import { type Flow, note } from '../../run/flow.ts';
 import { type Stage, speak } from './stage.ts';
@@ -9,7 +9,9 @@ const surveySchema = z.object({
   stage: filled.describe('prototype, early product or mature, and what shows it'),
   auth: filled.describe('how users are identified and authorised, or "none"'),
   findings: z
-    .array(z.object({ kind: word(['route', 'page', 'model', 'test', 'other']).catch('other'), what: filled, evidence }))
+    .array(
+      z.object({ kind: oneOf(['route', 'page', 'model', 'test', 'other']).catch('other'), what: filled, evidence }),
+    )
     .default([]),
 });
 

@@ -1,7 +1,7 @@
 // The rules of a review: which findings are one, how well each is supported, and their order.
 import * as z from 'zod';
 import { distinct } from '../../base/lists.ts';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { termsOf } from '../../blackboard/search/terms.ts';
 import type { CheckedCitation } from '../../evidence/citation.ts';
 
@@ -17,7 +17,7 @@ export const claimSchema = z.object({
   path: filled,
   line: z.preprocess(firstNumber, z.number().int()),
   quote: filled.describe("that line's exact text, without the diff's + or -"),
-  severity: word(SEVERITIES),
+  severity: oneOf(SEVERITIES),
   title: filled.describe('what goes wrong, in one line'),
   detail: z.string().default('').describe('the input or state that triggers it, and the fix'),
 });

@@ -1,7 +1,7 @@
 // What a member is asked in each of a review's two rounds.
 
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { allNotFound } from '../../evidence/citation.ts';
 import { type AgentFailure, failureOf } from '../../run/agent.ts';
 import { evidence, json } from '../../run/brief/answers.ts';
@@ -34,7 +34,7 @@ export interface Examination {
 const findingsSchema = z.object({ findings: z.array(claimSchema).describe('empty if you found nothing') });
 
 const opinionsSchema = z.object({
-  opinions: z.array(z.object({ id, verdict: word(['confirmed', 'refuted', 'unsure']), reason: filled, evidence })),
+  opinions: z.array(z.object({ id, verdict: oneOf(['confirmed', 'refuted', 'unsure']), reason: filled, evidence })),
 });
 
 export function lookAtParts(sitting: Sitting, change: Change, member: Member): Flow<Look[]> {

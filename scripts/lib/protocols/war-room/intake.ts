@@ -1,7 +1,7 @@
 // Scouts the code, and puts the plan and all open questions to the user at once.
 
 import * as z from 'zod';
-import { filled, word } from '../../base/schemas.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
 import { listed, oneLine } from '../../base/text.ts';
 import { gist } from '../../report/gist.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
@@ -25,8 +25,8 @@ const scoutingSchema = z.object({
   area: filled.describe('the part of the project concerned, in one sentence'),
   evidence,
   unknowns: texts('questions that neither the report nor the code answers'),
-  leave_out: z.array(z.object({ member: word(OPTIONAL_MEMBERS), why: filled })).default([]),
-  method: word(['behaviour', 'visual', 'no_error']).describe('how a fix must be reviewed'),
+  leave_out: z.array(z.object({ member: oneOf(OPTIONAL_MEMBERS), why: filled })).default([]),
+  method: oneOf(['behaviour', 'visual', 'no_error']).describe('how a fix must be reviewed'),
   look_for: filled.describe('what the reviewer must do with the running program, and see; two sentences at most'),
   checks: checksSchema.default({}),
 });

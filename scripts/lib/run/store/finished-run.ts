@@ -5,7 +5,7 @@ import { writeJson } from '../../base/files.ts';
 import type { Conclusion } from '../protocol.ts';
 import type { Run } from './runs.ts';
 
-const ENDING_FORMAT = 1;
+const RESULT_FORMAT = 1;
 
 export type Finish =
   | ({ status: 'done' } & Conclusion)
@@ -13,7 +13,7 @@ export type Finish =
   | { status: 'cancelled' };
 
 /** How a run ended. Once it is stored the run is never replayed. */
-export type Ending = Finish & {
+export type FinishedRun = Finish & {
   format: number;
   run: string;
   protocol: string;
@@ -25,24 +25,24 @@ export type Ending = Finish & {
   tokens: number;
 };
 
-const endingFile = (run: Run): string => join(run.state, 'result.json');
+const resultFile = (run: Run): string => join(run.state, 'result.json');
 
-export const hasEnded = (run: Run): boolean => existsSync(endingFile(run));
+export const hasEnded = (run: Run): boolean => existsSync(resultFile(run));
 
-export function readEnding(run: Run): Ending | undefined {
+export function readFinishedRun(run: Run): FinishedRun | undefined {
   if (!hasEnded(run)) return undefined;
-  let ending: Ending;
+  let finished: FinishedRun;
   try {
-    ending = JSON.parse(readFileSync(endingFile(run), 'utf8'));
+    finished = JSON.parse(readFileSync(resultFile(run), 'utf8'));
   } catch {
-    throw noResult(`${endingFile(run)} is damaged.`, 'Move it aside, and `next` rebuilds it from the journal.');
+    throw noResult(`${resultFile(run)} is damaged.`, 'Move it aside, and `next` rebuilds it from the journal.');
   }
-  if (ending.format > ENDING_FORMAT) {
-    throw noResult(`${endingFile(run)} was written by a later Conclave.`, 'Update Conclave.');
+  if (finished.format > RESULT_FORMAT) {
+    throw noResult(`${resultFile(run)} was written by a later Conclave.`, 'Update Conclave.');
   }
-  return ending;
+  return finished;
 }
 
-export function writeEnding(run: Run, ending: Finish & Omit<Ending, 'format' | 'status'>): void {
-  writeJson(endingFile(run), { format: ENDING_FORMAT, ...ending }, { durable: true });
+export function writeFinishedRun(run: Run, finished: Finish & Omit<FinishedRun, 'format' | 'status'>): void {
+  writeJson(resultFile(run), { format: RESULT_FORMAT, ...finished }, { durable: true });
 }

@@ -4,32 +4,36 @@ import { join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { writeText } from '../../base/files.ts';
 import { attemptKey } from './history.ts';
-import type { Offer } from './journal.ts';
+import type { HostStep } from './journal.ts';
 import type { Run } from './runs.ts';
 
-export const isHandedOut = (run: Run, offer: Offer): boolean => existsSync(marker(run, offer));
+export const isHandedOut = (run: Run, hostStep: HostStep): boolean => existsSync(marker(run, hostStep));
 
-/** The offers and notes that the host has not had, for exactly one caller. If it throws, none counts as given. */
-export function handOut(run: Run, offers: Offer[], notes: readonly string[]): { fresh: Offer[]; notes: string[] } {
-  const fresh: Offer[] = [];
+/** The steps and notes that the host has not had, for exactly one caller. If it throws, none counts as given. */
+export function handOut(
+  run: Run,
+  hostSteps: HostStep[],
+  notes: readonly string[],
+): { fresh: HostStep[]; notes: string[] } {
+  const fresh: HostStep[] = [];
   try {
-    for (const offer of offers) if (claim(run, offer)) fresh.push(offer);
+    for (const hostStep of hostSteps) if (claim(run, hostStep)) fresh.push(hostStep);
     return { fresh, notes: untoldNotes(run, notes) };
   } catch (error) {
-    for (const offer of fresh) rmSync(marker(run, offer), { force: true });
+    for (const hostStep of fresh) rmSync(marker(run, hostStep), { force: true });
     throw error;
   }
 }
 
 /** The marker names the host's process, so that a hook can tell when it has gone. */
-function claim(run: Run, offer: Offer): boolean {
+function claim(run: Run, hostStep: HostStep): boolean {
   mkdirSync(join(run.state, 'handed'), { recursive: true });
   try {
-    writeFileSync(marker(run, offer), process.env.CLAUDE_PID ?? '', { flag: 'wx' });
+    writeFileSync(marker(run, hostStep), process.env.CLAUDE_PID ?? '', { flag: 'wx' });
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
-    rmSync(marker(run, offer), { force: true });
+    rmSync(marker(run, hostStep), { force: true });
     throw error;
   }
 }
@@ -46,4 +50,5 @@ export function untoldNotes(run: Run, notes: readonly string[]): string[] {
   return notes.slice(told);
 }
 
-const marker = (run: Run, offer: Offer): string => join(run.state, 'handed', encodeURIComponent(attemptKey(offer)));
+const marker = (run: Run, hostStep: HostStep): string =>
+  join(run.state, 'handed', encodeURIComponent(attemptKey(hostStep)));

@@ -1,7 +1,7 @@
 import { sumOf } from '../../base/lists.ts';
 import { tokensIn } from '../../seats/seat.ts';
 import { MAX_ATTEMPTS } from '../agent.ts';
-import type { Entry, Journal, Offer, Reply, Start } from './journal.ts';
+import type { Entry, HostStep, Journal, Reply, Start } from './journal.ts';
 
 export interface Spending {
   calls: number;
@@ -20,7 +20,7 @@ export class History {
   readonly start: Start;
   readonly results = new Map<string, EntryOf<'result'>>();
   readonly calls = new Map<string, EntryOf<'call'>>();
-  readonly offers = new Map<string, Offer>();
+  readonly hostSteps = new Map<string, HostStep>();
   readonly replies = new Map<string, Reply>();
   readonly readings = new Map<string, EntryOf<'reading'>>();
   readonly signals = new Map<string, string>();
@@ -47,7 +47,7 @@ export class History {
         this.calls.set(attemptKey(entry), entry);
         break;
       case 'offer':
-        this.offers.set(attemptKey(entry), entry);
+        this.hostSteps.set(attemptKey(entry), entry);
         break;
       case 'answer':
       case 'failure':
@@ -65,8 +65,8 @@ export class History {
   }
 
   /** The steps that wait for the host or the user. */
-  openOffers(): Offer[] {
-    return [...this.offers.values()].filter((offer) => this.isOpen(offer));
+  openHostSteps(): HostStep[] {
+    return [...this.hostSteps.values()].filter((hostStep) => this.isOpen(hostStep));
   }
 
   /** The seats that have been asked and have not answered. */

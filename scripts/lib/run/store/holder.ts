@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { listFolder, writeText } from '../../base/files.ts';
 import { isAlive, ownIdentity } from '../../process/identity.ts';
-import { endOrphans, type Family, observeFamilies } from '../../process/process-tree.ts';
+import { endOrphans, observeProcessTrees, type ProcessTree } from '../../process/process-tree.ts';
 import type { Run } from './runs.ts';
 
 export function isHeld(run: Run): boolean {
@@ -24,7 +24,7 @@ export function hold(run: Run): (() => void) | undefined {
   const { number, processes } = lastHolder(run);
   const [worker, ...orphans] = processes;
   if (worker && isAlive(worker)) return undefined;
-  for (const family of orphans) endOrphans(family);
+  for (const processTree of orphans) endOrphans(processTree);
 
   const file = holderFile(run, number + 1);
   const draft = join(run.state, 'workers', `draft-${process.pid}`);
@@ -38,15 +38,15 @@ export function hold(run: Run): (() => void) | undefined {
     rmSync(draft, { force: true });
   }
 
-  observeFamilies((family) => appendFileSync(file, `${JSON.stringify(family)}\n`));
+  observeProcessTrees((processTree) => appendFileSync(file, `${JSON.stringify(processTree)}\n`));
   return () => {
-    observeFamilies(undefined);
+    observeProcessTrees(undefined);
     if (existsSync(file)) truncateSync(file);
   };
 }
 
 /** The worker, then the programs that it started. A released file is empty. */
-function lastHolder(run: Run): { number: number; processes: Family[] } {
+function lastHolder(run: Run): { number: number; processes: ProcessTree[] } {
   const number = Math.max(0, ...listFolder(join(run.state, 'workers')).map(Number).filter(Number.isInteger));
   const lines = number > 0 ? readFileSync(holderFile(run, number), 'utf8').split('\n').slice(0, -1) : [];
   return { number, processes: lines.map((line) => JSON.parse(line)) };

@@ -34,7 +34,7 @@ export interface Start {
 }
 
 /** A step that waits for the host or the user. */
-export interface Offer {
+export interface HostStep {
   type: 'offer';
   step: string;
   attempt: number;
@@ -62,7 +62,7 @@ export type Reply = { step: string; attempt: number; ms: number } & (
 
 export type Entry =
   | Start
-  | Offer
+  | HostStep
   | Reply
   | { type: 'call'; step: string; attempt: number; seat?: string }
   | { type: 'reading'; step: string; attempt: number; value?: unknown; faults?: string[] }

@@ -1,25 +1,25 @@
-import { type Ending, readEnding } from './finished-run.ts';
+import { type FinishedRun, readFinishedRun } from './finished-run.ts';
 import type { History } from './history.ts';
 import { isHeld } from './holder.ts';
 import { type Run, readHistory } from './runs.ts';
 
 /** Where a run stands, as anyone can read it without holding the run. */
-export type Standing = { status: Ending['status']; ending: Ending } | Unfinished;
+export type RunStatus = { status: FinishedRun['status']; finished: FinishedRun } | Unfinished;
 
 export interface Unfinished {
   status: 'waiting' | 'running' | 'interrupted';
-  ending?: undefined;
+  finished?: undefined;
   history: History;
   /** Whether a live worker holds it. */
   held: boolean;
 }
 
-export function standingOf(run: Run): Standing {
+export function readStatus(run: Run): RunStatus {
   // A worker writes before it lets go, so asking in this order never takes a clean exit for a crash.
   const held = isHeld(run);
-  const ending = readEnding(run);
-  if (ending) return { status: ending.status, ending };
+  const finished = readFinishedRun(run);
+  if (finished) return { status: finished.status, finished };
   const history = readHistory(run);
   if (!held) return { status: history.idle ? 'waiting' : 'interrupted', history, held };
-  return { status: history.openOffers().length > 0 ? 'waiting' : 'running', history, held };
+  return { status: history.openHostSteps().length > 0 ? 'waiting' : 'running', history, held };
 }

@@ -7,23 +7,23 @@ import { composeBrief } from '../brief/compose.ts';
 import { attemptKey, type History } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
 import { type Asking, getReply } from './get-reply.ts';
-import type { Desk } from './worker.ts';
+import type { Worker } from './worker.ts';
 
 /** An agent step's stored result: which attempt's reading stands, or why none does. */
 type Settled = { accepted: number } | AgentFailure;
 
 /** Asks until an answer has no faults. Replies and readings are recorded, so a successor repeats neither. */
-export async function askAgent(desk: Desk, step: string, spec: AgentStep<unknown>): Promise<Settled> {
+export async function askAgent(worker: Worker, step: string, spec: AgentStep<unknown>): Promise<Settled> {
   let usable: Settled | undefined;
   let sentBack: { text: string; faults: string[] } | undefined;
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const asked = { step, attempt, spec, brief: composeBrief(desk.project, spec, sentBack) };
-    const reply = desk.history.replies.get(attemptKey(asked)) ?? (await getReply(desk, asked));
+    const asked = { step, attempt, spec, brief: composeBrief(worker.project, spec, sentBack) };
+    const reply = worker.history.replies.get(attemptKey(asked)) ?? (await getReply(worker, asked));
     if (reply.type === 'failure') {
-      if (desk.history.calls.has(attemptKey(asked))) count(desk, asked, reply);
+      if (worker.history.calls.has(attemptKey(asked))) count(worker, asked, reply);
       return usable ?? { kind: reply.kind, reason: reply.reason, cure: reply.cure };
     }
-    const { value, faults = [] } = desk.history.readings.get(attemptKey(asked)) ?? (await read(desk, asked, reply));
+    const { value, faults = [] } = worker.history.readings.get(attemptKey(asked)) ?? (await read(worker, asked, reply));
     if (value !== undefined) usable = { accepted: attempt };
     if (usable && faults.length === 0) return usable;
     sentBack = { text: reply.text, faults };
@@ -53,17 +53,17 @@ export function outcomeOf(history: History, step: string, stored: unknown): Agen
   return { ...effort, ok: true, value: history.readings.get(attemptKey({ step, attempt: settled.accepted }))?.value };
 }
 
-async function read(desk: Desk, asked: Asking, reply: Reply & { type: 'answer' }): Promise<Reading<unknown>> {
+async function read(worker: Worker, asked: Asking, reply: Reply & { type: 'answer' }): Promise<Reading<unknown>> {
   const { step, attempt, spec, brief } = asked;
-  const { project } = desk;
-  writeText(desk.stepFiles(step, attempt).answer, reply.text);
+  const { project } = worker;
+  writeText(worker.stepFiles(step, attempt).answer, reply.text);
   const context = { project, brief, snapshot: spec.snapshot, folder: spec.folder ?? project.root };
-  const { value, faults, invented } = await desk.busy(() => spec.answer.read(reply.text, context));
-  count(desk, asked, reply, invented);
-  return desk.record({ type: 'reading', step, attempt, value, faults });
+  const { value, faults, invented } = await worker.busy(() => spec.answer.read(reply.text, context));
+  count(worker, asked, reply, invented);
+  return worker.record({ type: 'reading', step, attempt, value, faults });
 }
 
-function count({ project, run }: Desk, asked: Asking, reply: Reply, invented = 0): void {
+function count({ project, run }: Worker, asked: Asking, reply: Reply, invented = 0): void {
   if (reply.type === 'failure' && reply.kind === 'withdrawn') return;
   const usage = reply.type === 'answer' ? reply.usage : undefined;
   const fields = {

@@ -12,7 +12,7 @@ import type { Run } from '../store/runs.ts';
 import { finish } from './finish.ts';
 import { perform } from './perform.ts';
 import { replay } from './replay.ts';
-import { Desk } from './worker.ts';
+import { Worker } from './worker.ts';
 
 /** Takes a run as far as it goes without the host. Does nothing if another worker holds it. */
 export async function drive(run: Run, protocols: readonly Protocol[]): Promise<void> {
@@ -23,30 +23,32 @@ export async function drive(run: Run, protocols: readonly Protocol[]): Promise<v
     if (hasEnded(run)) return;
     const journal = readJournal(run.journal);
     const protocol = protocolFor(run, journal.start, protocols);
-    const desk = new Desk(run, findProject(journal.start.root), journal);
-    const finished = await work(desk, protocol).finally(() => desk.close());
-    if (finished) await finish(run, desk.project, desk.history, finished);
+    const worker = new Worker(run, findProject(journal.start.root), journal);
+    const finished = await work(worker, protocol).finally(() => worker.close());
+    if (finished) await finish(run, worker.project, worker.history, finished);
   } finally {
     release();
   }
 }
 
-async function work(desk: Desk, protocol: Protocol): Promise<Finish | undefined> {
-  const { project, run, history } = desk;
+async function work(worker: Worker, protocol: Protocol): Promise<Finish | undefined> {
+  const { project, run, history } = worker;
   const { input, command: skill, host } = history.start;
   if (history.results.size === 0) {
     recordEvent(project, 'task_started', { run: run.id, skill, session: host?.session ?? null }, `${run.id}/start`);
   }
 
   let over = false;
-  const conclusion = replay(protocol.flow(input as never), protocol.phases, (name, step) => perform(desk, name, step));
+  const conclusion = replay(protocol.flow(input as never), protocol.phases, (name, step) =>
+    perform(worker, name, step),
+  );
   const settle = (): void => {
     over = true;
   };
   conclusion.then(settle, settle);
 
   try {
-    if ((await desk.serve(() => over)) === 'cancelled') return { status: 'cancelled' };
+    if ((await worker.serve(() => over)) === 'cancelled') return { status: 'cancelled' };
     return over ? { status: 'done', ...(await conclusion) } : undefined;
   } catch (error) {
     if (error instanceof Dismissed) return { status: 'cancelled' };

@@ -6,11 +6,11 @@ import { recordEvent } from '../../blackboard/events.ts';
 import { remember } from '../../blackboard/memory.ts';
 import { toMarkdown } from '../../report/markdown.ts';
 import { releaseSnapshots } from '../../workspace/snapshot.ts';
-import { type Finish, writeEnding } from '../store/finished-run.ts';
+import { type Finish, writeFinishedRun } from '../store/finished-run.ts';
 import type { History } from '../store/history.ts';
 import { type Run, runFolder } from '../store/runs.ts';
 
-/** Ends a run. The ending is written last, so a kill on the way leaves a run that `next` ends again. */
+/** Ends a run. The stored result is written last, so a kill on the way leaves a run that `next` ends again. */
 export async function finish(run: Run, project: Project, history: History, how: Finish): Promise<void> {
   const { protocol, subject, root, at: started, command: skill } = history.start;
   const { calls, tokens, ms } = history.spending();
@@ -30,7 +30,7 @@ export async function finish(run: Run, project: Project, history: History, how: 
     recordEvent(project, 'task_completed', { run: run.id, skill, outcome, ms, calls, tokens }, key);
     await releaseSnapshots(project, run.id);
   }
-  writeEnding(run, {
+  writeFinishedRun(run, {
     run: run.id,
     protocol,
     subject,

@@ -7,7 +7,7 @@ import { SEAT_TIMEOUT_S } from '../brief/compose.ts';
 import { modelFor } from '../brief/roles.ts';
 import { attemptKey } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
-import type { Desk } from './worker.ts';
+import type { Worker } from './worker.ts';
 
 export interface Asking {
   step: string;
@@ -20,61 +20,63 @@ const WITHDRAWN: AgentFailure = { kind: 'withdrawn', reason: "given up at the us
 const NO_CALLS: AgentFailure = { kind: 'no-calls-left', reason: 'the limit on model calls was reached' };
 
 /** Makes one model call, within the run's budget, and records what came back. */
-export async function getReply(desk: Desk, asked: Asking): Promise<Reply> {
+export async function getReply(worker: Worker, asked: Asking): Promise<Reply> {
   const { step, attempt, spec } = asked;
-  if (desk.signalled(spec.until)) return fail(desk, asked, WITHDRAWN);
-  if (!desk.history.calls.has(attemptKey(asked))) {
-    if (desk.history.spending().callsLeft <= 0) return fail(desk, asked, NO_CALLS);
-    desk.record({ type: 'call', step, attempt, seat: spec.seat?.key });
+  if (worker.signalled(spec.until)) return fail(worker, asked, WITHDRAWN);
+  if (!worker.history.calls.has(attemptKey(asked))) {
+    if (worker.history.spending().callsLeft <= 0) return fail(worker, asked, NO_CALLS);
+    worker.record({ type: 'call', step, attempt, seat: spec.seat?.key });
   }
-  if (spec.snapshot) await desk.prepare(() => restore(desk, spec.snapshot as Snapshot));
-  if (!desk.history.offers.has(attemptKey(asked))) writeText(desk.stepFiles(step, attempt).brief, asked.brief);
-  return spec.seat ? fromSeat(desk, asked, spec.seat) : fromHost(desk, asked);
+  if (spec.snapshot) await worker.prepare(() => restore(worker, spec.snapshot as Snapshot));
+  if (!worker.history.hostSteps.has(attemptKey(asked))) writeText(worker.stepFiles(step, attempt).brief, asked.brief);
+  return spec.seat ? fromSeat(worker, asked, spec.seat) : fromHost(worker, asked);
 }
 
-async function fromSeat(desk: Desk, asked: Asking, seat: Seat): Promise<Reply> {
+async function fromSeat(worker: Worker, asked: Asking, seat: Seat): Promise<Reply> {
   const { step, attempt, spec, brief } = asked;
   if (!spec.snapshot) throw new Error(`The step ${step} has a seat and no snapshot.`);
   const { folder, dependencies } = spec.snapshot;
   const withdrawal = new AbortController();
-  if (spec.until) desk.when(() => desk.signalled(spec.until) || undefined).then(() => withdrawal.abort());
-  const signal = AbortSignal.any([desk.abort, withdrawal.signal]);
+  if (spec.until) worker.when(() => worker.signalled(spec.until) || undefined).then(() => withdrawal.abort());
+  const signal = AbortSignal.any([worker.abort, withdrawal.signal]);
   const timeoutMs = (spec.timeout ?? SEAT_TIMEOUT_S) * 1000;
 
-  const reply = await desk.busy(() => askSeat(seat, { brief, folder, alsoRead: dependencies, timeoutMs, signal }));
-  if (!reply.ok) return fail(desk, asked, withdrawal.signal.aborted ? WITHDRAWN : reply, reply.ms);
+  const reply = await worker.busy(() => askSeat(seat, { brief, folder, alsoRead: dependencies, timeoutMs, signal }));
+  if (!reply.ok) return fail(worker, asked, withdrawal.signal.aborted ? WITHDRAWN : reply, reply.ms);
   const { text, model, usage, ms } = reply;
-  return desk.record({ type: 'answer', step, attempt, text, model, usage, ms });
+  return worker.record({ type: 'answer', step, attempt, text, model, usage, ms });
 }
 
-async function fromHost(desk: Desk, asked: Asking): Promise<Reply> {
+async function fromHost(worker: Worker, asked: Asking): Promise<Reply> {
   const { step, attempt, spec } = asked;
-  const { host } = desk.history.start;
+  const { host } = worker.history.start;
   if (!host?.subagents) throw new Error(`The step ${step} has neither a seat nor a host.`);
-  desk.offer({
+  worker.sendToHost({
     step,
     attempt,
     kind: 'agent',
     agent: `conclave:${spec.role}`,
-    model: modelFor(desk.project, host, spec),
-    ...desk.stepFiles(step, attempt),
-    folders: spec.snapshot ? [spec.snapshot.folder, ...spec.snapshot.dependencies] : [spec.folder ?? desk.project.root],
+    model: modelFor(worker.project, host, spec),
+    ...worker.stepFiles(step, attempt),
+    folders: spec.snapshot
+      ? [spec.snapshot.folder, ...spec.snapshot.dependencies]
+      : [spec.folder ?? worker.project.root],
     continues: attempt === 1 ? spec.continues : undefined,
   });
-  const reply = await desk.when(
-    () => desk.history.replies.get(attemptKey(asked)) ?? (desk.signalled(spec.until) ? null : undefined),
+  const reply = await worker.when(
+    () => worker.history.replies.get(attemptKey(asked)) ?? (worker.signalled(spec.until) ? null : undefined),
   );
-  return reply ?? fail(desk, asked, WITHDRAWN);
+  return reply ?? fail(worker, asked, WITHDRAWN);
 }
 
-function fail(desk: Desk, { step, attempt }: Asking, { kind, reason, cure }: AgentFailure, ms = 0): Reply {
-  return desk.record({ type: 'failure', step, attempt, kind, reason, cure, ms });
+function fail(worker: Worker, { step, attempt }: Asking, { kind, reason, cure }: AgentFailure, ms = 0): Reply {
+  return worker.record({ type: 'failure', step, attempt, kind, reason, cure, ms });
 }
 
 const restoring = new Map<string, Promise<void>>();
 
 /** The user's cache may have been wiped since the snapshot was taken. Parallel steps share one look. */
-function restore({ project, run }: Desk, snapshot: Snapshot): Promise<void> {
+function restore({ project, run }: Worker, snapshot: Snapshot): Promise<void> {
   const { folder } = snapshot;
   const look =
     restoring.get(folder) ?? ensureSnapshot(project, snapshot, run.id).finally(() => restoring.delete(folder));

@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Project } from '../../base/places.mjs';
 import { attemptKey, History } from '../store/history.ts';
 import { type Message, unread, watchInbox } from '../store/inbox.mjs';
-import { type Entry, type Journal, JournalWriter, type Offer } from '../store/journal.ts';
+import { type Entry, type HostStep, type Journal, JournalWriter } from '../store/journal.ts';
 import { type Run, runFolder } from '../store/runs.ts';
 
 const INBOX_POLL_MS = 20;
@@ -15,14 +15,14 @@ const IDLE_POLL_MS = 1000;
 const LINGER_MS = 30 * 60_000;
 
 /** A worker's hold on its run: it records what happens, takes in the inbox, and knows whether any work is under way. */
-export class Desk {
+export class Worker {
   readonly history: History;
   readonly folder: string;
   private readonly writer: JournalWriter;
   private readonly stopper = new AbortController();
   private readonly work = new Set<Promise<unknown>>();
   private readonly watchers = new Set<() => void>();
-  private readonly drafts: Offer[] = [];
+  private readonly drafts: HostStep[] = [];
   private preparations = 0;
   private leaveAt = 0;
   private unsynced = false;
@@ -54,9 +54,10 @@ export class Desk {
     return stored;
   }
 
-  /** Offers are published together, so that the host gets parallel steps in one go. */
-  offer(offer: Omit<Offer, 'type' | 'at'>): void {
-    if (!this.history.offers.has(attemptKey(offer))) this.drafts.push({ type: 'offer', at: Date.now(), ...offer });
+  /** Steps are published together, so that the host gets parallel ones in one go. */
+  sendToHost(hostStep: Omit<HostStep, 'type' | 'at'>): void {
+    if (!this.history.hostSteps.has(attemptKey(hostStep)))
+      this.drafts.push({ type: 'offer', at: Date.now(), ...hostStep });
   }
 
   stepFiles(step: string, attempt = 1): { brief: string; answer: string } {
@@ -77,7 +78,7 @@ export class Desk {
     }
   }
 
-  /** Work that a step needs before it can be offered. Its parallel steps' offers wait for it. */
+  /** Work that a step needs before it can go to the host. Its parallel steps wait for it. */
   async prepare(task: () => Promise<void>): Promise<void> {
     this.preparations++;
     await this.busy(task).finally(() => this.preparations--);
@@ -139,9 +140,9 @@ export class Desk {
   }
 
   private publish(): void {
-    const offers = this.drafts.splice(0);
-    if (offers.length > 0) this.writer.append(offers);
-    for (const offer of offers) this.history.add(offer);
+    const hostSteps = this.drafts.splice(0);
+    if (hostSteps.length > 0) this.writer.append(hostSteps);
+    for (const hostStep of hostSteps) this.history.add(hostStep);
   }
 
   private takeMessages(): 'cancel' | undefined {
@@ -159,13 +160,13 @@ export class Desk {
     return undefined;
   }
 
-  /** Only an open offer takes a reply, so a seat's step takes none, and the first reply stands. */
+  /** Only a step that waits for the host takes a reply, so a seat's step takes none, and the first reply stands. */
   private entryFor(message: Exclude<Message, { type: 'cancel' }>, id: string): Entry | undefined {
     if (message.type === 'approval') return message;
     if (message.type === 'signal') return { ...message, id };
-    const offer = this.history.openOffers().find((open) => attemptKey(open) === attemptKey(message));
-    if (!offer) return undefined;
-    const ms = Date.now() - offer.at;
+    const hostStep = this.history.openHostSteps().find((open) => attemptKey(open) === attemptKey(message));
+    if (!hostStep) return undefined;
+    const ms = Date.now() - hostStep.at;
     return message.type === 'answer' ? { ...message, ms } : { ...message, kind: 'error', ms };
   }
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { filled, word } from '../../../base/schemas.ts';
+import { filled, oneOf } from '../../../base/schemas.ts';
 import { type Checked, evidence } from '../../../run/brief/answers.ts';
 import { id, texts } from '../../../run/brief/fields.ts';
 import { confidence } from '../turn/answers.ts';
@@ -42,7 +42,7 @@ export const claimRulingsSchema = z.object({
   rulings: z.array(
     z.object({
       id,
-      verdict: word(['survived', 'downgraded', 'retracted']),
+      verdict: oneOf(['survived', 'downgraded', 'retracted']),
       reason: filled.describe('a sentence or two: what you found, then how'),
       weaker: z.string().optional().describe('if downgraded: the claim as far as it holds'),
       evidence,

@@ -4,7 +4,7 @@ import { badInput } from '../../../base/errors.ts';
 import { listFolder, readText } from '../../../base/files.ts';
 import { validate } from '../../../base/parse.ts';
 import { installRoot, type Project } from '../../../base/places.mjs';
-import { filled, word, words } from '../../../base/schemas.ts';
+import { filled, oneOf, words } from '../../../base/schemas.ts';
 import { parseYaml } from '../../../base/yaml.ts';
 import { MAX_TURNS, MAX_WIDTH } from '../rules/bounds.ts';
 
@@ -21,7 +21,7 @@ const presetSchema = z.strictObject({
   when: filled,
   agents: range(MAX_WIDTH),
   turns: range(MAX_TURNS),
-  converges: word(['all_heard', 'confident', 'settled']).optional(),
+  converges: oneOf(['all_heard', 'confident', 'settled']).optional(),
   preview: z.boolean().default(false),
   skills: z.boolean().default(false),
   modifiers: words.default([]),

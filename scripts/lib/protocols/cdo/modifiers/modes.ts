@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { filled, word } from '../../../base/schemas.ts';
+import { filled, oneOf } from '../../../base/schemas.ts';
 import { json } from '../../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../../run/brief/fields.ts';
 import { outsider } from '../../../run/cast.ts';
@@ -14,7 +14,7 @@ const PASSES_A_TURN = 2;
 const CLAIMS_A_PASS = 5;
 
 const passSchema = z.object({ claims: z.array(citedClaimSchema) });
-const rulingSchema = z.object({ id, verdict: word(['holds', 'doubtful', 'fails']), reason: filled });
+const rulingSchema = z.object({ id, verdict: oneOf(['holds', 'doubtful', 'fails']), reason: filled });
 const auditSchema = z.object({ rulings: z.array(rulingSchema) });
 
 /** One reasoning operator on one question. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { filled, word } from '../../../base/schemas.ts';
+import { filled, oneOf } from '../../../base/schemas.ts';
 import { plural } from '../../../base/text.ts';
 import { isFound } from '../../../evidence/citation.ts';
 import { type Checked, evidence, json } from '../../../run/brief/answers.ts';
@@ -12,7 +12,7 @@ const realitySchema = z.object({
   goals: z.array(
     z.object({
       goal: filled,
-      status: word(['met', 'partial', 'missing']),
+      status: oneOf(['met', 'partial', 'missing']),
       declared: z.object({ evidence }).describe('where the project states the goal'),
       code: z.object({ finding: filled, evidence }).describe('what the code does; if nothing, cite where it would be'),
     }),

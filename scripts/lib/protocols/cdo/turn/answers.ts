@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { filled, word } from '../../../base/schemas.ts';
+import { filled, oneOf } from '../../../base/schemas.ts';
 import { type Checked, evidence } from '../../../run/brief/answers.ts';
 import { texts } from '../../../run/brief/fields.ts';
 
@@ -17,7 +17,7 @@ export const roleSchema = z.object({
   skills: texts('by name, from the installed skills'),
 });
 
-export const waveChange = word(['keep', 'amend', 'replace']);
+export const waveChange = oneOf(['keep', 'amend', 'replace']);
 
 export const workSchema = z.object({
   position: filled.describe('your answer and its reasons, in a few paragraphs at most'),
@@ -56,7 +56,7 @@ export const synthesisSchema = z.object({
     .array(
       z.object({
         claim: filled,
-        verdict: word(['supported', 'contested', 'refuted', 'unverified']),
+        verdict: oneOf(['supported', 'contested', 'refuted', 'unverified']),
         source: z.preprocess((value) => [value].flat().join(', '), filled).describe('the agents who made it'),
         evidence,
       }),
