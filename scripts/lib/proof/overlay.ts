@@ -18,6 +18,7 @@ interface Request {
   command: string;
   folder?: string;
   testFiles?: string[];
+  sourceFiles?: string[];
 }
 
 export interface Overlay {
@@ -33,17 +34,18 @@ export interface Overlay {
 }
 
 export async function layReproducer(project: Project, request: Request): Promise<Overlay> {
-  const { onto, from, folder = '.', testFiles = [] } = request;
+  const { onto, from, folder = '.', testFiles = [], sourceFiles = [] } = request;
   const changes = await changedPaths(project, onto, from);
   const command = withRelativePaths(request.command, project.root, folder);
   const scripts = await compareScripts(project, { ...request, command }, changes);
   const isNamed = namedBy([command, ...scripts.bodies].join(' ; '), folder);
   const isInNewFolder = await newFolderNamed(project, onto, changes, isNamed);
   const isWhole = ({ path, change }: ChangedPath): boolean =>
-    isTestPath(path) ||
-    (isCheckScript(path) && isNamed(path)) ||
-    testFiles.some((given) => isUnder(given, path)) ||
-    (change === 'added' && (isNamed(path) || isInNewFolder(path)));
+    !sourceFiles.some((given) => isUnder(given, path)) &&
+    (isTestPath(path) ||
+      (isCheckScript(path) && isNamed(path)) ||
+      testFiles.some((given) => isUnder(given, path)) ||
+      (change === 'added' && (isNamed(path) || isInNewFolder(path))));
 
   const whole = changes.filter(isWhole).map(({ path }) => path);
   const rest = changes.filter((change) => !isWhole(change));

@@ -27,9 +27,16 @@ type Outcome = TurnsResult & { suite: SuiteComparison | null };
 
 /** Decides whether the change from `base` to `fix` mends what the reproducer shows, and stores the proof. */
 export async function prove(project: Project, request: ProofRequest): Promise<Proof> {
-  const { base, fix, repro, expect, suite, setup, frozen, folder = '.', testFiles } = request;
+  const { base, fix, repro, expect, suite, setup, frozen, folder = '.', testFiles, sourceFiles } = request;
   const after = await layFrozen(project, fix, frozen);
-  const overlay = await layReproducer(project, { onto: base, from: after, command: repro, folder, testFiles });
+  const overlay = await layReproducer(project, {
+    onto: base,
+    from: after,
+    command: repro,
+    folder,
+    testFiles,
+    sourceFiles,
+  });
   const before = await layFrozen(project, overlay.tree, frozen);
   const outcome = await decide(project, request, overlay, { base: before, fix: after });
   const undone = after === fix ? [] : await changedPaths(project, after, fix);
@@ -40,6 +47,7 @@ export async function prove(project: Project, request: ProofRequest): Promise<Pr
     trees: { base, fix, before, after },
     laid_over: distinct([...overlay.paths, ...(frozen?.paths ?? [])]),
     notes: notesOn(outcome, overlay, edited),
+    warnings: [],
   });
 }
 

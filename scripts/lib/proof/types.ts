@@ -25,7 +25,11 @@ export interface Reproducer {
   expect?: string;
   /** Files or folders that belong to the reproducer, whatever their names. */
   testFiles?: string[];
+  /** Files or folders that belong to the fix, whatever their names. */
+  sourceFiles?: string[];
   flaky?: boolean;
+  /** The bug is a hang. With no fix to time the reproducer on, it gets a short limit, and one time-out is enough. */
+  hangs?: boolean;
 }
 
 /** The reproducer's files as they were before the fix began. */
@@ -86,6 +90,16 @@ export interface SuiteComparison {
   fix: CommandResult | null;
 }
 
+/** Something that a pass does not show. */
+export interface Warning {
+  kind: 'special_case' | 'untested_change' | 'not_in_suite' | 'test_replaced' | 'ignored_file';
+  path: string;
+  /** In the fix's version of the file; null where the warning is about all of it. */
+  line: number | null;
+  /** One sentence, with code in backticks. */
+  detail: string;
+}
+
 export interface Proof extends Explanation {
   format: 1;
   id: string;
@@ -101,6 +115,8 @@ export interface Proof extends Explanation {
   suite: SuiteComparison | null;
   /** What a reviewer should know, though it leaves the verdict alone. */
   notes: string[];
+  /** They leave the verdict alone too. */
+  warnings: Warning[];
 }
 
 export interface Reproduction extends Explanation {
