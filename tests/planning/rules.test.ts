@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { assessMustHave } from '../../scripts/lib/protocols/implement/rules.ts';
 import { costOf, designFaults } from '../../scripts/lib/protocols/planning/design.ts';
+import { taskWaves } from '../../scripts/lib/protocols/planning/plan/paths.ts';
 import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
-import { inWaves } from '../../scripts/lib/protocols/planning/plan/waves.ts';
 import { fateOf, obstacles, riskNotes } from '../../scripts/lib/protocols/planning/rules.ts';
 import { planOf } from './planned.ts';
 import { design, task } from './support.ts';
@@ -73,7 +73,7 @@ test('a wave holds the tasks that are ready and share no path', () => {
     ['T3', 'src/a.js'],
     ['T4', 'docs'],
   ];
-  const { waves } = inWaves(tasks.map(([id, path, after]) => task(id, 'backend', [], [path], after)));
+  const { waves } = taskWaves(tasks.map(([id, path, after]) => task(id, 'backend', [], [path], after)));
   expect(waves.map((wave) => wave.map(({ id }) => id))).toEqual([
     ['T2', 'T4'],
     ['T1', 'T3'],

@@ -16,12 +16,10 @@ export interface AgentStep<T> {
   /** What users, models and repositories wrote, by heading. It is quoted as data; what is empty is left out. */
   material?: Record<string, unknown>;
   answer: AnswerFormat<T>;
-  /** Without one, a subagent of the host answers. */
-  seat?: Seat | null;
-  /** What a reading role reads. Seats need one. */
-  snapshot?: Snapshot;
-  /** Where an editing role works: a worktree. With neither this nor a snapshot, the user's own tree. */
-  folder?: string;
+  /** From `playerFor` or `voter`. Without one, a subagent of the host answers. */
+  player?: Player;
+  /** What it may touch. Without one, a subagent works in the user's own tree. Seats need one. */
+  workspace?: Workspace;
   /** Overrides the role's tier. */
   tier?: Tier;
   /** A seat's deadline in seconds. */
@@ -31,6 +29,16 @@ export interface AgentStep<T> {
   /** Gives the step up once the user has sent such a signal. */
   until?: (signal: string, at: number) => boolean;
 }
+
+export interface Player {
+  /** Null is a subagent of the host. */
+  seat: Seat | null;
+  /** Takes the step if the seat fails. Without one, the failure stands. */
+  standIn?: Seat | null;
+}
+
+export type Workspace =
+  { access: 'read'; snapshot: Snapshot; folder?: undefined } | { access: 'edit'; folder: string; snapshot?: undefined };
 
 export interface AnswerFormat<T> {
   /** The JSON that the brief asks for. Without one, the task's own text says how to answer. */
@@ -54,6 +62,8 @@ export interface Reading<T> {
 }
 
 interface Effort {
+  /** The key of the seat that was asked last; null for a subagent. */
+  seat: string | null;
   /** The last answer, verbatim; empty if none came. */
   text: string;
   /** Earlier answers that were sent back. */

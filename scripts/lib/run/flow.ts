@@ -65,9 +65,18 @@ export interface Approval {
 export const action = <T>(name: string, work: (context: ActionContext) => T | Promise<T>): Flow<T> =>
   request({ kind: 'action', name, work });
 
-/** One model's answer: a seat's if the step has one, else a subagent's of the host. */
-export const agent = <T>(name: string, spec: AgentStep<T>): Flow<AgentOutcome<T>> =>
-  request({ kind: 'agent', name, spec });
+/** One model's answer. If a seat fails, its stand-in is asked once, so that one outage does not end the run. */
+export function* agent<T>(name: string, spec: AgentStep<T>): Flow<AgentOutcome<T>> {
+  const outcome = yield* request<AgentOutcome<T>>({ kind: 'agent', name, spec });
+  const { seat, standIn } = spec.player ?? {};
+  if (outcome.ok || !seat || standIn === undefined) return outcome;
+  if (outcome.kind === 'no-calls-left' || outcome.kind === 'withdrawn') return outcome;
+
+  const who = standIn?.display_name ?? 'A subagent';
+  yield* note(`${name}-failed`, `${seat.display_name} failed as ${spec.role} (${outcome.reason}). ${who} stands in.`);
+  yield* budget(`${name}-calls`, 1);
+  return yield* agent(`${name}-again`, { ...spec, player: { seat: standIn }, continues: undefined });
+}
 
 export const question = (name: string, spec: Question): Flow<string> => request({ kind: 'question', name, spec });
 

@@ -123,5 +123,10 @@ function* workshop({ bug, gate, isolation, traces, tested, attempts }: Inquiry) 
     ...historyMaterial(attempts),
   };
   return <T>(name: string, spec: AgentStep<T>) =>
-    agent(name, { ...spec, material: { ...known, ...spec.material }, folder, until: isHalt });
+    agent(name, {
+      ...spec,
+      material: { ...known, ...spec.material },
+      workspace: { access: 'edit', folder },
+      until: isHalt,
+    });
 }

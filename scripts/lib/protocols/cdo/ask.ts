@@ -1,15 +1,15 @@
 import type { AgentFailure, AgentOutcome, AgentStep } from '../../run/agent.ts';
-import { lead } from '../../run/cast.ts';
 import { agent, budget, type Flow, Halt, note } from '../../run/flow.ts';
+import { playerFor } from '../../run/players.ts';
 import { endsTurns } from '../../run/signals.ts';
 import type { Framing } from './record.ts';
 
 /** One agent step. Every brief opens with the problem, and "ship it" or "stop" withdraws the step even as it runs. */
 export function ask<T>(name: string, framing: Framing, step: AgentStep<T>): Flow<AgentOutcome<T>> {
-  const { problem, constraints, corrections, cast, snapshot, timeout } = framing;
+  const { problem, constraints, corrections, players, snapshot, timeout } = framing;
   return agent(name, {
-    seat: lead(cast),
-    snapshot,
+    player: playerFor(players),
+    workspace: { access: 'read', snapshot },
     timeout,
     until: endsTurns,
     ...step,

@@ -7,8 +7,8 @@ import { clip, oneLine } from '../../base/text.ts';
 import { likelyMatches } from '../../blackboard/memory.ts';
 import type { Match } from '../../blackboard/search/search.ts';
 import { json } from '../../run/brief/answers.ts';
-import { gatherCast } from '../../run/cast.ts';
 import { action, Dismissed, type Flow, note, question } from '../../run/flow.ts';
+import { findPlayers } from '../../run/players.ts';
 import { endsTurns, isStop } from '../../run/signals.ts';
 import { recall, snapshot } from '../../run/steps.ts';
 import { askFor, budgetAhead } from './ask.ts';
@@ -37,14 +37,14 @@ export function* askForProblem(): Flow<string> {
 export function* frameProblem(input: CdoInput): Flow<Framing> {
   const { problem, registry, seats, timeout } = input;
   const outsiders = modifiersOf(input, registry.presets[input.preset ?? '']).includes('lev-exec');
-  const cast = yield* gatherCast('cast', { seats, outsiders });
-  return { problem, constraints: [], corrections: [], cast, snapshot: yield* snapshot('snapshot'), timeout };
+  const players = yield* findPlayers('cast', { seats, outsiders });
+  return { problem, constraints: [], corrections: [], players, snapshot: yield* snapshot('snapshot'), timeout };
 }
 
 /** Has a model choose the preset. Debugging edits files, so it is on offer only where subagents are. */
 export function* gauge(framing: Framing, { presets }: Registry): Flow<string> {
   const offered = Object.fromEntries(Object.entries(presets).map(([name, { when }]) => [name, when]));
-  if (framing.cast.subagents) offered.debug = 'a failure whose cause must be found and fixed';
+  if (framing.players.subagents) offered.debug = 'a failure whose cause must be found and fixed';
   const schema = z.object({ preset: oneOf(Object.keys(offered) as [string]), reason: z.string().default('') });
   yield* budgetAhead('gauge-budget', 1, 'choose a preset');
   const { preset, reason } = (yield* askFor('gauge', framing, {

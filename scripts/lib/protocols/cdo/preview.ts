@@ -1,6 +1,6 @@
 import { clip, oneLine, plural } from '../../base/text.ts';
-import { lead, outsider } from '../../run/cast.ts';
 import { budget, type Flow, note, within } from '../../run/flow.ts';
+import { playerFor } from '../../run/players.ts';
 import { budgetAhead } from './ask.ts';
 import { hooksOf, overheadOf } from './modifiers/hooks.ts';
 import { type Deliberation, type Role, uses } from './record.ts';
@@ -89,9 +89,9 @@ function sizeText(state: Deliberation): string {
   return `Turns: ${rangeText(turns)}. Agents a turn: ${rangeText(agents)}.`;
 }
 
-function criteriaLines({ criteria = [], cast }: Deliberation): string[] {
-  const judge = outsider(cast);
-  const who = `${judge?.display_name ?? 'a subagent'}${judge === lead(cast) ? ' with a fresh context' : ''}`;
+function criteriaLines({ criteria = [], players }: Deliberation): string[] {
+  const judge = playerFor(players, 'outsider').seat;
+  const who = `${judge?.display_name ?? 'a subagent'}${judge === playerFor(players).seat ? ' with a fresh context' : ''}`;
   const lines = criteria.map(({ id, text }) => `${id}: ${text}`);
   return indented(`Acceptance criteria, judged by ${who}:`, lines);
 }

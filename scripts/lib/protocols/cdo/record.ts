@@ -1,5 +1,5 @@
 // What a deliberation knows. Each step of the protocol takes one of these and returns the next.
-import type { Cast } from '../../run/cast.ts';
+import type { Players } from '../../run/players.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
 import type { Limits } from './input/limits.ts';
 import type { Preset, Registry } from './input/registry.ts';
@@ -17,7 +17,7 @@ export interface Framing {
   constraints: string[];
   /** What the user has corrected or added since, oldest first. */
   corrections: string[];
-  cast: Cast;
+  players: Players;
   snapshot: Snapshot;
   timeout?: number;
 }

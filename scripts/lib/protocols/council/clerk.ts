@@ -5,6 +5,7 @@ import { filled } from '../../base/schemas.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { json } from '../../run/brief/answers.ts';
 import { agent, type Flow } from '../../run/flow.ts';
+import { playerFor } from '../../run/players.ts';
 import { citationLines, frameMaterial, letterOf } from './briefs.ts';
 import { lastOf, margin, type Round, type Sitting, type Vote } from './record.ts';
 
@@ -61,8 +62,16 @@ export function* askClerk<T>(
   const able = members.filter(({ key }) => votes.some((vote) => vote.member === key && !vote.failure));
   const clerk = able.find(({ seat }) => seat) ?? able[0];
   if (!settings.clerk || !clerk || votes.length < 2) return null;
+  const seats = able.flatMap(({ seat }) => seat ?? []);
+  const player = playerFor({ subagents: seats.length < able.length, seats }, clerk.seat);
   const timeout = settings.timeout ?? CLERK_TIMEOUT_S;
-  const outcome = yield* agent(name, { ...spec, role: 'clerk', seat: clerk.seat, snapshot, timeout });
+  const outcome = yield* agent(name, {
+    ...spec,
+    role: 'clerk',
+    player,
+    workspace: { access: 'read', snapshot },
+    timeout,
+  });
   return outcome.ok ? outcome.value : null;
 }
 

@@ -1,7 +1,7 @@
 import { distinct } from '../../base/lists.ts';
 import { clip, decode } from '../../base/text.ts';
 import { action, all, type Flow } from '../../run/flow.ts';
-import { type Available, absenceLines, findSeats } from '../../run/seating.ts';
+import { type Available, absenceLines, findSeats } from '../../run/players.ts';
 import { snapshot as takeSnapshot } from '../../run/steps.ts';
 import { readFiles } from '../../workspace/trees.ts';
 import { seatingNotice, seatMembers, stillAvailable } from './members.ts';

@@ -1,7 +1,7 @@
 import personas from '../../../../registry/personas.json' with { type: 'json' };
 import { distinct } from '../../base/lists.ts';
 import { slug } from '../../base/text.ts';
-import { type Available, absenceLines, exposureNotice } from '../../run/seating.ts';
+import { type Available, absenceLines, exposureNotice } from '../../run/players.ts';
 import type { Seat } from '../../seats/seat.ts';
 import type { Member } from './record.ts';
 

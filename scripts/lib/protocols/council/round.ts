@@ -5,6 +5,7 @@ import { allNotFound } from '../../evidence/citation.ts';
 import type { AgentOutcome, AnswerFormat } from '../../run/agent.ts';
 import { citationFaults } from '../../run/brief/answers.ts';
 import { agent, all, type Flow } from '../../run/flow.ts';
+import { voter } from '../../run/players.ts';
 import type { Ballot } from './ballot/ballot.ts';
 import { readBallot } from './ballot/read.ts';
 import { tally } from './ballot/tally.ts';
@@ -54,8 +55,8 @@ function* askMember(sitting: Sitting, member: Member, earlier: readonly Round[],
     },
     material: memberMaterial(sitting, member, earlier.at(-1)?.options ?? frame.options, earlier),
     answer: ballotFormat(frame),
-    seat: member.seat,
-    snapshot,
+    player: voter(member.seat),
+    workspace: { access: 'read', snapshot },
     timeout: settings.timeout ?? (before ? REBUTTAL_TIMEOUT_S : BLIND_TIMEOUT_S),
   });
   const vote = voteFrom(member, outcome);

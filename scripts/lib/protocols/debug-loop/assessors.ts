@@ -35,8 +35,13 @@ export function* assessLayers(folder: string, material: Record<string, unknown>)
 
 function* assessLayer(layer: string, folder: string, material: Record<string, unknown>): Flow<LayerAssessment | null> {
   function* ask(name: string, tier: Tier): Flow<LayerAssessment | null> {
-    const spec = { role: 'analyst', task: 'debug/assess', values: { layer, [layer]: true }, material, folder, tier };
-    const outcome = yield* agent(name, { ...spec, answer: json(assessmentSchema), until: isHalt });
+    const spec = { role: 'analyst', task: 'debug/assess', values: { layer, [layer]: true }, material, tier };
+    const outcome = yield* agent(name, {
+      ...spec,
+      workspace: { access: 'edit', folder },
+      answer: json(assessmentSchema),
+      until: isHalt,
+    });
     return outcome.ok ? { layer, ...outcome.value } : null;
   }
   const first = yield* ask(layer, 'scan');

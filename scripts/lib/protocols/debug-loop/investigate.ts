@@ -80,7 +80,7 @@ function ask(name: string, known: Known, folder: string, leads = {}): Flow<Agent
     values: { gated, regressed },
     material: { ...materialOf(known), ...leads },
     answer: findingFormat({ folder, gated, regressed }),
-    folder,
+    workspace: { access: 'edit', folder },
     until: isHalt,
   });
 }

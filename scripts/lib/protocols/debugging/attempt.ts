@@ -142,7 +142,13 @@ function* criticize<Review extends Critique>(
     'Tests that the fix rewrote, and that fail in their old form': checks?.suite?.old_form_failures,
     ...order.critic.material,
   };
-  const outcome = yield* agent('critic', { ...order.critic, role: 'critic', material, folder, until: isHalt });
+  const outcome = yield* agent('critic', {
+    ...order.critic,
+    role: 'critic',
+    material,
+    workspace: { access: 'edit', folder },
+    until: isHalt,
+  });
   if (!outcome.ok) return { ...checked, failure: failureOf(outcome) };
 
   const critique = outcome.value;

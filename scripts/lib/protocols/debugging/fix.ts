@@ -72,7 +72,7 @@ export function* makeFix(order: FixOrder, material: Record<string, unknown>): Fl
     values: { inPlace: !folder, reproduced: gate.reproducer !== null, again: order.earlier.length > 0, maxLines },
     material,
     answer: json(accountSchema, (account, { project }) => accountFaults(project, order, before, account)),
-    folder,
+    workspace: folder === undefined ? undefined : { access: 'edit', folder },
     continues,
     until: isHalt,
   });

@@ -64,7 +64,7 @@ export function* proposeReproducer(bug: Case, folder: string, material: object =
     tier: 'planning',
     material: { ...caseMaterial(bug), ...givenMaterial(bug), ...leadsMaterial(bug), ...material },
     answer: json(proposalSchema, (proposal) => proposalFaults(proposal, folder)),
-    folder,
+    workspace: { access: 'edit', folder },
     until: isHalt,
   });
   return outcome.ok ? outcome.value : { checks: {}, why_no_reproducer: `The step failed: ${outcome.reason}.` };

@@ -4,8 +4,8 @@ import { listed } from '../../base/text.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
 import { agent, all, budget, type Flow } from '../../run/flow.ts';
+import { taskWaves } from '../planning/plan/paths.ts';
 import type { Task } from '../planning/plan/read.ts';
-import { inWaves } from '../planning/plan/waves.ts';
 import { settle } from './settle.ts';
 import { unescaped } from './terms.ts';
 import { contradictionSchema, isBuilt, killFaults, killSchema, type Work } from './work.ts';
@@ -22,7 +22,7 @@ type Turn = Pick<AgentStep<Built>, 'task' | 'values' | 'material' | 'continues'>
 
 /** Builds the tasks in dependency order, side by side where their paths are apart. */
 export function* buildTasks(work: Work): Flow<void> {
-  for (const wave of inWaves(work.file.plan.tasks).waves) {
+  for (const wave of taskWaves(work.file.plan.tasks).waves) {
     const due = wave.filter((task) => !hindrance(work, task));
     for (const task of wave.filter((each) => !due.includes(each))) {
       work.tasks.push({ id: task.id, status: 'skipped', summary: hindrance(work, task) });

@@ -8,9 +8,9 @@ import { compareSuite } from '../../proof/suite.ts';
 import type { CommandResult, SuiteComparison } from '../../proof/types.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
-import { outsider } from '../../run/cast.ts';
 import { action, agent, type Flow, note } from '../../run/flow.ts';
 import { jobFor } from '../../run/job.ts';
+import { playerFor } from '../../run/players.ts';
 import { emit, snapshot as takeSnapshot } from '../../run/steps.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
 import { changedPaths, diffTrees } from '../../workspace/trees.ts';
@@ -94,8 +94,8 @@ function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): 
       ...answeredOnce(plan.exclusions, exclusions),
       ...killFaults(plan, kill),
     ]),
-    seat: outsider(work.cast),
-    snapshot,
+    player: playerFor(work.players, 'outsider'),
+    workspace: { access: 'read', snapshot },
   });
   if (outcome.ok) return outcome.value;
   yield* note(`${name}/failed`, `The reviewer gave no answer (${outcome.reason}), so nothing counts as verified.`);

@@ -1,6 +1,6 @@
 import { distinct } from '../../base/lists.ts';
-import { gatherCast } from '../../run/cast.ts';
 import { action, budget, type Flow, note } from '../../run/flow.ts';
+import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { approveAll, labelled, recall, usersTree } from '../../run/steps.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
@@ -53,7 +53,7 @@ function* prepare({ file, verification, settings }: ImplementInput): Flow<Work> 
   const { tasks, criteria } = file.plan;
   yield* note('lock/verified', verification);
   const { constraints } = yield* recall('lock/memory', { skill: 'implement', task: taskOf(file) });
-  const cast = yield* gatherCast('lock/cast', { seats: settings.seats });
+  const players = yield* findPlayers('lock/cast', { seats: settings.seats });
   // A builder for each task, a review, and a builder and a review for each rework.
   yield* budget('lock/calls', tasks.length + 1 + 2 * MAX_REWORKS);
 
@@ -68,5 +68,5 @@ function* prepare({ file, verification, settings }: ImplementInput): Flow<Work> 
     : [];
   const base = yield* usersTree('lock/base');
   const progress = { tasks: [], settlements: [], strays: [], reworks: 0 };
-  return { file, terms: planTerms(file), settings, cast, constraints, approved, base, ...progress };
+  return { file, terms: planTerms(file), settings, players, constraints, approved, base, ...progress };
 }

@@ -9,7 +9,7 @@ import { hasEnded } from '../../run/store/finished-run.ts';
 import { readIntactPart } from '../../run/store/journal.ts';
 import { listRuns, type Run } from '../../run/store/runs.ts';
 import { openPlan, PLANS_FOLDER, type PlanFile, planPath } from '../planning/plan/file.ts';
-import { inWaves } from '../planning/plan/waves.ts';
+import { taskWaves } from '../planning/plan/paths.ts';
 import { asFeatureName } from '../planning/request.ts';
 
 /** The plan of a feature, or the one at a path. With neither, the project's only plan. */
@@ -35,7 +35,7 @@ export function refuseUnbuildable({ plan: { tasks, layers }, path }: PlanFile): 
     throw badInput(`${path} cannot be built: ${fault}.`, cure);
   };
   const ids = tasks.map(({ id }) => id);
-  const stuck = inWaves(tasks).stuck.map(({ id }) => id);
+  const stuck = taskWaves(tasks).stuck.map(({ id }) => id);
   if (tasks.length === 0) refuse('it has no tasks', 'List them under `## Tasks`.');
   if (new Set(ids).size < ids.length) refuse('two tasks have the same id', 'Number them apart.');
   if (stuck.length > 0) refuse(`${listed(stuck)} can never start`, 'Let `After:` name tasks that exist, in no cycle.');

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { filled } from '../../base/schemas.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { id } from '../../run/brief/fields.ts';
-import type { Cast } from '../../run/cast.ts';
+import type { Players } from '../../run/players.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
 import type { Plan } from '../planning/plan/read.ts';
 
@@ -43,7 +43,7 @@ export interface Work {
   /** The plan as models read it. Only an amendment changes it, so no builder can reword what it is judged by. */
   terms: string;
   settings: WorkSettings;
-  cast: Cast;
+  players: Players;
   constraints: string[];
   /** The commands that the user lets this run execute. */
   approved: string[];

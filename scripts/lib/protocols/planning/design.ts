@@ -7,9 +7,8 @@ import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { id, texts } from '../../run/brief/fields.ts';
 import { confidence, numbered, type Size, size } from './answers.ts';
 import { coverageFaults } from './plan/lock.ts';
-import { pathFault } from './plan/paths.ts';
+import { pathFault, taskWaves } from './plan/paths.ts';
 import { LAYERS, type Layer } from './plan/read.ts';
-import { inWaves } from './plan/waves.ts';
 
 /** The architect's role states the same scale. */
 const DAYS: Record<Size, [least: number, most: number]> = { S: [0.25, 0.5], M: [1, 2], L: [3, 5], XL: [6, 10] };
@@ -67,7 +66,7 @@ export function designFaults({ tasks, criteria }: Design, mustHaves: readonly st
     return ['Number the tasks T1, T2 and so on, each once.'];
   }
   const served = numbered('A', criteria).map((each) => ({ id: `Criterion ${each.id}`, serves: [each.must_have] }));
-  const { stuck } = inWaves(tasks);
+  const { stuck } = taskWaves(tasks);
   return [
     ...coverageFaults(mustHaves, tasks, served),
     ...stuck.map((task) => `${task.id} can never start: its \`after\` leads to a cycle or to no task.`),

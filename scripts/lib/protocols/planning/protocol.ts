@@ -1,7 +1,7 @@
 import { loadConfig } from '../../base/config.ts';
 import { likelyMatches, quoteMatches } from '../../blackboard/memory.ts';
-import { gatherCast } from '../../run/cast.ts';
 import { action, all, budget, type Flow, note } from '../../run/flow.ts';
+import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { emit, recall, snapshot as takeSnapshot } from '../../run/steps.ts';
 import { conclude, concludeEmpty } from './conclude.ts';
@@ -50,18 +50,18 @@ export const planning: Protocol<PlanningInput> = {
 
 function* setStage({ feature, brief, mode }: PlanFrame, { seats, timeout }: PlanningInput): Flow<Stage> {
   const memory = yield* recall('frame/memory', { skill: 'planning', task: `${feature}: ${brief}` });
-  const [cast, snapshot, team] = yield* all([
-    gatherCast('frame/cast', { seats, outsiders: mode !== 'lite' }),
+  const [players, snapshot, team] = yield* all([
+    findPlayers('frame/cast', { seats, outsiders: mode !== 'lite' }),
     takeSnapshot('frame/snapshot'),
     action('frame/team', ({ project }) => loadConfig(project).team ?? null),
   ]);
-  // Where seats were looked for, the cast has said who sees the code.
-  if (mode === 'lite' && cast.seats.length === 0) yield* note('frame/readers', HOST_ALONE);
+  // Where seats were looked for, the players has said who sees the code.
+  if (mode === 'lite' && players.seats.length === 0) yield* note('frame/readers', HOST_ALONE);
   const context = {
     Feature: { name: feature, debate_mode: mode, team: team ?? 'not stated; assume one developer with coding agents' },
     Brief: brief,
     Constraints: memory.constraints,
     'Related work in this project': quoteMatches(likelyMatches(memory)),
   };
-  return { cast, snapshot, mode, timeout, context };
+  return { players, snapshot, mode, timeout, context };
 }

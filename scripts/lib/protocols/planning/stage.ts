@@ -6,8 +6,8 @@ import type { CheckedCitation } from '../../evidence/citation.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { citedIn, json } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
-import { type Cast, lead, outsider } from '../../run/cast.ts';
-import { agent, budget, type Flow, Halt, note } from '../../run/flow.ts';
+import { agent, type Flow, Halt } from '../../run/flow.ts';
+import { type Players, playerFor } from '../../run/players.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
 import type { Mode } from './mode.ts';
 
@@ -22,7 +22,7 @@ const ROLE_NAMES = {
 type Role = keyof typeof ROLE_NAMES;
 
 export interface Stage {
-  cast: Cast;
+  players: Players;
   snapshot: Snapshot;
   mode: Mode;
   timeout?: number;
@@ -63,21 +63,20 @@ const minutesSchema = z.object({
   items: texts('the list that your task asks for'),
 });
 
-/** Asks one role. If its seat fails, another player stands in once, so that one outage does not end the debate. */
 export function* speak<T>(name: string, stage: Stage, role: Role, turn: Turn<T>): Flow<Heard<T>> {
-  const { cast, snapshot, timeout, context } = stage;
-  const seat = role === 'advocate' ? outsider(cast) : lead(cast);
+  const { players, snapshot, timeout, context } = stage;
+  const player = playerFor(players, role === 'advocate' ? 'outsider' : 'lead');
   const material = { ...context, ...turn.material };
-  const spec = { ...turn, task: `planning/${turn.task}`, role, material, snapshot, timeout };
-  let outcome = yield* agent(name, { ...spec, seat });
-
-  const standIn = seat && [lead(cast), ...cast.seats].find((other) => other?.key !== seat.key);
-  if (seat && standIn !== undefined && !outcome.ok && outcome.kind !== 'no-calls-left') {
-    const who = standIn?.display_name ?? 'A subagent';
-    yield* note(`${name}-failed`, `${seat.display_name} failed as ${role} (${outcome.reason}). ${who} stands in.`);
-    yield* budget(`${name}-calls`, 1);
-    outcome = yield* agent(`${name}-again`, { ...spec, seat: standIn });
-  }
+  const workspace = { access: 'read', snapshot } as const;
+  const outcome = yield* agent(name, {
+    ...turn,
+    task: `planning/${turn.task}`,
+    role,
+    material,
+    player,
+    workspace,
+    timeout,
+  });
   return outcome.ok ? { role, value: outcome.value } : { role, failure: outcome.reason };
 }
 

@@ -7,6 +7,7 @@ import { type AgentFailure, failureOf } from '../../run/agent.ts';
 import { evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
 import { agent, all, type Flow } from '../../run/flow.ts';
+import { voter } from '../../run/players.ts';
 import { personaValues } from '../council/members.ts';
 import type { Member, Sitting } from '../council/record.ts';
 import type { Change } from './change.ts';
@@ -54,8 +55,8 @@ export function lookAtParts(sitting: Sitting, change: Change, member: Member): F
         Diff: diff,
       },
       answer: json(findingsSchema),
-      seat: member.seat,
-      snapshot,
+      player: voter(member.seat),
+      workspace: { access: 'read', snapshot },
       timeout: settings.timeout,
     });
     const base = { member: member.key, part: at + 1, text: outcome.text };
@@ -74,8 +75,8 @@ export function* examine(sitting: Sitting, member: Member, findings: readonly Fi
     task: 'council/examine',
     material: { Intent: sitting.frame.question, Findings: lone.map(shown) },
     answer: json(opinionsSchema, ({ opinions }) => answeredOnce(lone, opinions)),
-    seat: member.seat,
-    snapshot: sitting.snapshot,
+    player: voter(member.seat),
+    workspace: { access: 'read', snapshot: sitting.snapshot },
     timeout: sitting.settings.timeout,
   });
   const base = { member: member.key, text: outcome.text };

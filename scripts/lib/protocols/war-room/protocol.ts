@@ -1,5 +1,5 @@
-import { gatherCast } from '../../run/cast.ts';
 import { action, budget, type Flow, note, within } from '../../run/flow.ts';
+import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { ownRepository } from '../../workspace/repository.ts';
 import { ATTEMPT_CALLS, type Attempt, attempt, failureNotice } from '../debugging/attempt.ts';
@@ -59,7 +59,7 @@ export const warRoom: Protocol<WarRoomInput> = {
 
 function* intake({ seats: wanted, ...given }: WarRoomInput): Flow<Room> {
   const opened = yield* openCase('war-room', given, { inPlace: false });
-  const { seats } = yield* gatherCast('cast', { seats: wanted ?? [], outsiders: wanted !== null });
+  const { seats } = yield* findPlayers('cast', { seats: wanted ?? [], outsiders: wanted !== null });
   yield* budget('budget', CALLS + seats.length);
   const scouting = yield* scout(opened);
   return { bug: yield* showPlan(opened, scouting, seats), scouting, seats };

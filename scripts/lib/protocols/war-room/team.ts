@@ -5,6 +5,7 @@ import { filled } from '../../base/schemas.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { action, agent, all, type Flow, note } from '../../run/flow.ts';
+import { voter } from '../../run/players.ts';
 import { snapshot } from '../../run/steps.ts';
 import type { Seat } from '../../seats/seat.ts';
 import { writePatch } from '../../workspace/patches.ts';
@@ -49,16 +50,25 @@ export function* sendTeam(room: Room): Flow<Team> {
     when(seats.length > 0, snapshot('snapshot')),
   ]);
   const theories = { role: 'analyst', task: 'debug/theories' };
-  const logging = { role: 'investigator', task: 'debug/instrument', folder: forLogging };
+  const logging = { role: 'investigator', task: 'debug/instrument' };
   const [offer, ...found] = yield* all([
     writeReproducer(room, forTest),
-    when(forLogging, inquire('instrumenter', room, logging)),
+    when(
+      forLogging,
+      inquire('instrumenter', room, { ...logging, workspace: { access: 'edit', folder: forLogging ?? '' } }),
+    ),
     when(
       isInvited(scouting, 'researcher'),
       inquire('researcher', room, { role: 'researcher', task: 'debug/research' }),
     ),
     inquire('hypothesizer', room, theories),
-    ...seats.map((seat, at) => inquire(`hypothesizer-${at + 2}`, room, { ...theories, seat, snapshot: pinned })),
+    ...seats.map((seat, at) =>
+      inquire(`hypothesizer-${at + 2}`, room, {
+        ...theories,
+        player: voter(seat),
+        workspace: pinned && { access: 'read', snapshot: pinned },
+      }),
+    ),
   ]);
   const instrumentation = forLogging ? yield* keepLogging(bug, forLogging) : null;
   return { offer, instrumentation, findings: found.flatMap((each) => each ?? []) };
@@ -77,7 +87,8 @@ function* inquire(member: string, { bug, scouting }: Room, spec: Omit<AgentStep<
     tier: 'planning',
     until: isHalt,
   });
-  const who = spec.seat ? `hypothesizer ${spec.seat.display_name}` : member;
+  const seat = spec.player?.seat;
+  const who = seat ? `hypothesizer ${seat.display_name}` : member;
   if (outcome.ok) return [{ member: who, ...outcome.value }];
   yield* note(`${member}/notice`, `The ${who} gave no answer: ${outcome.reason}`);
   return [];

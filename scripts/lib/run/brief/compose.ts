@@ -17,7 +17,8 @@ export function composeBrief(
   spec: AgentStep<unknown>,
   sentBack?: { text: string; faults: string[] },
 ): string {
-  const { seat, snapshot } = spec;
+  const seat = spec.player?.seat;
+  const { snapshot, folder } = spec.workspace ?? {};
   return render('brief', {
     role: spec.role,
     instructions: loadRole(spec.role).instructions,
@@ -25,8 +26,8 @@ export function composeBrief(
     toolless: seat?.tools === false,
     snapshot: seat?.tools === false ? undefined : snapshot,
     dependencies: snapshot?.dependencies.join(', '),
-    worktree: spec.folder,
-    project: !snapshot && !spec.folder && project.root,
+    worktree: folder,
+    project: !spec.workspace && project.root,
     deadline: seat && (spec.timeout ?? SEAT_TIMEOUT_S),
     material: quoted(spec.material ?? {}),
     shape: spec.answer.shape?.(),

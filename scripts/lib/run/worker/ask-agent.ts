@@ -40,6 +40,7 @@ export function outcomeOf(history: History, step: string, stored: unknown): Agen
   const last = 'accepted' in settled ? answers[settled.accepted - 1] : answers.at(-1);
   const usages = answers.flatMap((answer) => answer.usage ?? []);
   const effort = {
+    seat: history.calls.get(attemptKey({ step, attempt: 1 }))?.seat ?? null,
     text: last?.text ?? '',
     sentBack: answers
       .filter((answer) => answer !== last)
@@ -57,7 +58,8 @@ async function read(worker: Worker, asked: Asking, reply: Reply & { type: 'answe
   const { step, attempt, spec, brief } = asked;
   const { project } = worker;
   writeText(worker.stepFiles(step, attempt).answer, reply.text);
-  const context = { project, brief, snapshot: spec.snapshot, folder: spec.folder ?? project.root };
+  const { snapshot, folder = project.root } = spec.workspace ?? {};
+  const context = { project, brief, snapshot, folder };
   const { value, faults, invented } = await worker.busy(() => spec.answer.read(reply.text, context));
   count(worker, asked, reply, invented);
   return worker.record({ type: 'reading', step, attempt, value, faults });
@@ -68,7 +70,7 @@ function count({ project, run }: Worker, asked: Asking, reply: Reply, invented =
   const usage = reply.type === 'answer' ? reply.usage : undefined;
   const fields = {
     run: run.id,
-    seat: asked.spec.seat?.record ?? 'subagent',
+    seat: asked.spec.player?.seat?.record ?? 'subagent',
     ok: reply.type === 'answer',
     kind: reply.type === 'failure' ? reply.kind : null,
     ms: reply.ms,

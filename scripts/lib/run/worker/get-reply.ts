@@ -22,20 +22,21 @@ const NO_CALLS: AgentFailure = { kind: 'no-calls-left', reason: 'the limit on mo
 /** Makes one model call, within the run's budget, and records what came back. */
 export async function getReply(worker: Worker, asked: Asking): Promise<Reply> {
   const { step, attempt, spec } = asked;
+  const [seat, snapshot] = [spec.player?.seat, spec.workspace?.snapshot];
   if (worker.signalled(spec.until)) return fail(worker, asked, WITHDRAWN);
   if (!worker.history.calls.has(attemptKey(asked))) {
     if (worker.history.spending().callsLeft <= 0) return fail(worker, asked, NO_CALLS);
-    worker.record({ type: 'call', step, attempt, seat: spec.seat?.key });
+    worker.record({ type: 'call', step, attempt, seat: seat?.key });
   }
-  if (spec.snapshot) await worker.prepare(() => restore(worker, spec.snapshot as Snapshot));
+  if (snapshot) await worker.prepare(() => restore(worker, snapshot));
   if (!worker.history.hostSteps.has(attemptKey(asked))) writeText(worker.stepFiles(step, attempt).brief, asked.brief);
-  return spec.seat ? fromSeat(worker, asked, spec.seat) : fromHost(worker, asked);
+  return seat ? fromSeat(worker, asked, seat) : fromHost(worker, asked);
 }
 
 async function fromSeat(worker: Worker, asked: Asking, seat: Seat): Promise<Reply> {
   const { step, attempt, spec, brief } = asked;
-  if (!spec.snapshot) throw new Error(`The step ${step} has a seat and no snapshot.`);
-  const { folder, dependencies } = spec.snapshot;
+  if (spec.workspace?.access !== 'read') throw new Error(`The step ${step} has a seat and no snapshot.`);
+  const { folder, dependencies } = spec.workspace.snapshot;
   const withdrawal = new AbortController();
   if (spec.until) worker.when(() => worker.signalled(spec.until) || undefined).then(() => withdrawal.abort());
   const signal = AbortSignal.any([worker.abort, withdrawal.signal]);
@@ -50,6 +51,7 @@ async function fromSeat(worker: Worker, asked: Asking, seat: Seat): Promise<Repl
 async function fromHost(worker: Worker, asked: Asking): Promise<Reply> {
   const { step, attempt, spec } = asked;
   const { host } = worker.history.start;
+  const { snapshot, folder = worker.project.root } = spec.workspace ?? {};
   if (!host?.subagents) throw new Error(`The step ${step} has neither a seat nor a host.`);
   worker.sendToHost({
     step,
@@ -58,9 +60,7 @@ async function fromHost(worker: Worker, asked: Asking): Promise<Reply> {
     agent: `conclave:${spec.role}`,
     model: modelFor(worker.project, host, spec),
     ...worker.stepFiles(step, attempt),
-    folders: spec.snapshot
-      ? [spec.snapshot.folder, ...spec.snapshot.dependencies]
-      : [spec.folder ?? worker.project.root],
+    folders: snapshot ? [snapshot.folder, ...snapshot.dependencies] : [folder],
     continues: attempt === 1 ? spec.continues : undefined,
   });
   const reply = await worker.when(

@@ -2,8 +2,8 @@ import { clip } from '../../../base/text.ts';
 import type { AnswerFormat } from '../../../run/agent.ts';
 import { json } from '../../../run/brief/answers.ts';
 import { answeredOnce } from '../../../run/brief/fields.ts';
-import { outsider } from '../../../run/cast.ts';
 import { type Flow, note } from '../../../run/flow.ts';
+import { playerFor } from '../../../run/players.ts';
 import { isStop } from '../../../run/signals.ts';
 import { ask, askFor, failureText } from '../ask.ts';
 import { standingOfCriteria } from '../modifiers/judge.ts';
@@ -52,7 +52,7 @@ function validate(state: Deliberation, draft: FinalDraft): Flow<ClaimRulings | u
   return askFor('validator', state, {
     role: 'judge',
     task: 'cdo/validate',
-    seat: outsider(state.cast),
+    player: playerFor(state.players, 'outsider'),
     until: isStop,
     material: { Text: { headline, answer, details, confidence, confidence_reason, actions }, Claims: claims },
     answer: withSoftFaults(

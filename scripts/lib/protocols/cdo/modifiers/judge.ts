@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { filled } from '../../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../../run/brief/fields.ts';
-import { outsider } from '../../../run/cast.ts';
+import { playerFor } from '../../../run/players.ts';
 import { askFor, askOrHalt } from '../ask.ts';
 import { type Deliberation, latest } from '../record.ts';
 import { roleSchema, waveChange } from '../turn/answers.ts';
@@ -27,7 +27,12 @@ export const judgeHooks: Hooks = {
   calls: 1,
 
   *prepare(state) {
-    const step = { role: 'judge', task: 'cdo/criteria', seat: outsider(state.cast), answer: json(criteriaSchema) };
+    const step = {
+      role: 'judge',
+      task: 'cdo/criteria',
+      player: playerFor(state.players, 'outsider'),
+      answer: json(criteriaSchema),
+    };
     const drafted = yield* askOrHalt('criteria', state, step, 'No acceptance criteria could be drawn up');
     return { criteria: drafted?.criteria.map((text, at) => ({ id: `C${at + 1}`, text })) };
   },
@@ -42,7 +47,7 @@ export const judgeHooks: Hooks = {
     const judgement = yield* askFor('judge', state, {
       role: 'judge',
       task: 'cdo/judge',
-      seat: outsider(state.cast),
+      player: playerFor(state.players, 'outsider'),
       values: { planned: Boolean(wave) },
       material: {
         'Acceptance criteria': criteria,

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { filled, oneOf } from '../../../base/schemas.ts';
 import { json } from '../../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../../run/brief/fields.ts';
-import { outsider } from '../../../run/cast.ts';
 import { all, type Flow } from '../../../run/flow.ts';
+import { playerFor } from '../../../run/players.ts';
 import { askFor } from '../ask.ts';
 import { type Deliberation, latest, type TurnRecord } from '../record.ts';
 import { openPoints } from '../rules/ledger.ts';
@@ -89,7 +89,7 @@ function* audit(state: Deliberation, passes: Pass[]): Flow<Pass[]> {
   const audited = yield* askFor('audit', state, {
     role: 'judge',
     task: 'cdo/audit',
-    seat: outsider(state.cast),
+    player: playerFor(state.players, 'outsider'),
     material: { 'Claims to audit': passes },
     answer: json(auditSchema, ({ rulings }) => answeredOnce(made, rulings)),
   });

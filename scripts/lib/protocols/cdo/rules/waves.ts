@@ -1,3 +1,4 @@
+import { inWaves } from '../../../base/waves.ts';
 import type { Role } from '../record.ts';
 import { MAX_WIDTH } from './bounds.ts';
 import { keyOf } from './names.ts';
@@ -12,18 +13,9 @@ export interface PlanNode extends Role {
 
 export type WaveChange = 'keep' | 'amend' | 'replace';
 
-/** Each node in the first wave after all that it needs. Nodes on a cycle, or behind one, are left out. */
-export function wavesOf(nodes: readonly PlanNode[]): PlanNode[][] {
-  const waves: PlanNode[][] = [];
-  const placed = new Set<string>();
-  const isReady = ({ name, needs }: PlanNode): boolean =>
-    !placed.has(keyOf(name)) && needs.every((need) => placed.has(keyOf(need)));
-  for (let wave = nodes.filter(isReady); wave.length > 0; wave = nodes.filter(isReady)) {
-    waves.push(wave);
-    for (const { name } of wave) placed.add(keyOf(name));
-  }
-  return waves;
-}
+/** Nodes on a cycle, or behind one, are left out. */
+export const wavesOf = (nodes: readonly PlanNode[]): PlanNode[][] =>
+  inWaves(nodes, { idOf: ({ name }) => keyOf(name), needs: ({ needs }) => needs.map(keyOf) }).waves;
 
 export function planFaults(nodes: readonly PlanNode[], mostWaves: number, installed: readonly string[]): string[] {
   const keys = nodes.map(({ name }) => keyOf(name));

@@ -1,9 +1,8 @@
 import { type CheckedCitation, isFound, isUrl } from '../../../evidence/citation.ts';
-import type { AgentStep } from '../../../run/agent.ts';
+import type { AgentStep, Player } from '../../../run/agent.ts';
 import { json } from '../../../run/brief/answers.ts';
-import { lead, spread } from '../../../run/cast.ts';
 import { all, type Flow } from '../../../run/flow.ts';
-import type { Seat } from '../../../seats/seat.ts';
+import { playerFor } from '../../../run/players.ts';
 import { ask, failureText } from '../ask.ts';
 import { type Contribution, type Deliberation, latest, type Role, uses } from '../record.ts';
 import { openPointLines } from '../rules/ledger.ts';
@@ -11,7 +10,7 @@ import { ADVOCATE } from '../rules/names.ts';
 import { challengesSchema, workSchema } from './answers.ts';
 import type { Composed } from './compose.ts';
 
-type Briefing = Pick<AgentStep<unknown>, 'seat' | 'continues' | 'values' | 'material'>;
+type Briefing = Pick<AgentStep<unknown>, 'player' | 'continues' | 'values' | 'material'>;
 
 /** Asks each role in parallel. A brief holds the last synthesis, and nothing that another agent wrote. */
 export function dispatch(state: Deliberation, { lineup, skills }: Composed): Flow<Contribution[]> {
@@ -35,7 +34,7 @@ export function dispatch(state: Deliberation, { lineup, skills }: Composed): Flo
     const earlier = uses(state, 'team') ? lastWorkOf(state, role) : undefined;
     const skillTexts = (role.skills ?? []).map((name, index) => [`Skill ${index + 1}`, `${name}: ${skills[name]}`]);
     const briefing = {
-      seat: seatFor(state, at, earlier),
+      player: playerOf(state, at, earlier),
       continues: earlier && `turn-${earlier.turn}/agent/${role.name}`,
       values: { ...values, skilled: skillTexts.length > 0, reality: uses(state, 'reality') },
       material: {
@@ -53,14 +52,14 @@ export function dispatch(state: Deliberation, { lineup, skills }: Composed): Flo
 function* think(state: Deliberation, role: Role, briefing: Briefing): Flow<Contribution> {
   const step = { ...briefing, role: 'thinker', task: 'cdo/think', answer: json(workSchema) };
   const outcome = yield* ask(`agent/${role.name}`, state, step);
-  const who = { role, seat: briefing.seat?.key ?? null };
+  const who = { role, seat: outcome.seat };
   return outcome.ok ? { ...who, work: outcome.value } : { ...who, failure: failureText(outcome) };
 }
 
 function* challenge(state: Deliberation, role: Role, briefing: Briefing): Flow<Contribution> {
   const step = { ...briefing, role: 'advocate', task: 'cdo/challenge', answer: json(challengesSchema) };
   const outcome = yield* ask(`agent/${role.name}`, state, step);
-  const who = { role, seat: briefing.seat?.key ?? null };
+  const who = { role, seat: outcome.seat };
   if (!outcome.ok) return { ...who, failure: failureText(outcome) };
   const { checked, challenges } = outcome.value;
   const claims = challenges.filter(({ evidence }) => evidence.some(isBacking));
@@ -78,7 +77,7 @@ function lastWorkOf({ turns }: Deliberation, { name }: Role): (Contribution & { 
   return turn && contribution && { ...contribution, turn: turn.number };
 }
 
-function seatFor({ cast, spreads }: Deliberation, at: number, earlier?: Contribution): Seat | null {
-  if (earlier) return cast.seats.find(({ key }) => key === earlier.seat) ?? null;
-  return spreads ? spread(cast, at) : lead(cast);
+function playerOf({ players, spreads }: Deliberation, at: number, earlier?: Contribution): Player {
+  if (earlier) return playerFor(players, players.seats.find(({ key }) => key === earlier.seat) ?? null);
+  return playerFor(players, spreads ? at : 'lead');
 }

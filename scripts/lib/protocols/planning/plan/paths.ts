@@ -1,7 +1,10 @@
 // A plan's path is a file, a folder, or a pattern with `*`, `**` or `{a,b}`. Brackets and parentheses are plain
 // characters, since web frameworks name their folders with them.
+
 import picomatch from 'picomatch';
+import { inWaves } from '../../../base/waves.ts';
 import { canonical } from './items.ts';
+import type { Task } from './read.ts';
 
 const WILDCARD = /[*{]/;
 
@@ -43,3 +46,9 @@ const bare = (path: string): string => path.replace(/\/$/, '');
 
 /** What every file within the path begins with. In lower case, as some file systems compare. */
 const stem = (path: string): string => `${bare(path)}/`.split(WILDCARD, 1).join('').toLowerCase();
+
+/** Tasks in the order that they can be built. Those of one wave wait for none of the others, and share no path. */
+export const taskWaves = <T extends Pick<Task, 'id' | 'after' | 'paths'>>(
+  tasks: readonly T[],
+): { waves: T[][]; stuck: T[] } =>
+  inWaves(tasks, { idOf: ({ id }) => id, needs: ({ after }) => after, clash: (a, b) => overlap(a.paths, b.paths) });

@@ -1,0 +1,99 @@
+// Who plays a step: a seat, or a subagent of the host. One protocol text then serves a host and a terminal alike.
+import { loadConfig } from '../base/config.ts';
+import { distinct } from '../base/lists.ts';
+import { listed } from '../base/text.ts';
+import { noSeatAdvice } from '../seats/advice.ts';
+import { chooseSeats, type Seating } from '../seats/choose.ts';
+import type { Absence, Seat } from '../seats/seat.ts';
+import type { Player } from './agent.ts';
+import { action, type Flow, Halt, note } from './flow.ts';
+import type { Host } from './store/journal.ts';
+
+const NO_OUTSIDER =
+  "No other vendor's CLI is usable, so the host's model takes every role (see `conclave detect-clis`).";
+
+export interface Players {
+  /** Whether the host's subagents can take roles. */
+  subagents: boolean;
+  /** Distinct vendors first. With subagents, only other vendors' seats, unless the user named them. */
+  seats: Seat[];
+}
+
+/**
+ * Finds who can play, and tells the user who will see the code. With subagents at hand, seats are looked for only if
+ * some are named or `outsiders` are wanted, since a probe costs time.
+ */
+export function* findPlayers(name: string, wanted: { seats?: string[]; outsiders?: boolean }): Flow<Players> {
+  const host = yield* action(`${name}/host`, (context) => context.host);
+  const subagents = host?.subagents ?? false;
+  if (subagents && !wanted.outsiders && !wanted.seats?.length) return { subagents, seats: [] };
+
+  const { seats, absent, advice } = yield* findSeats(`${name}/seats`, wanted.seats);
+  if (!subagents && advice) throw new Halt('No model can take the roles.', advice);
+  const seated = seats.length > 0 ? `Seats: ${seats.map((seat) => seat.display_name).join(', ')}.` : NO_OUTSIDER;
+  yield* note(
+    `${name}/notice`,
+    [seated, ...absenceLines(absent), exposureNotice(seats, subagents ? host : null)].join('\n'),
+  );
+  return { subagents, seats };
+}
+
+/**
+ * The player of a role, with the one who stands in if it fails. The `lead` is a subagent, or else the first seat. An
+ * `outsider` is of another vendor than the lead, where there is one. A number goes round all players, and a seat (or
+ * null, for a subagent) asks for that very one.
+ */
+export function playerFor(players: Players, wanted: 'lead' | 'outsider' | number | Seat | null = 'lead'): Player {
+  const everyone = players.subagents ? [null, ...players.seats] : players.seats;
+  const lead = everyone[0] ?? null;
+  const pick = (): Seat | null => {
+    if (wanted === 'lead') return lead;
+    if (wanted === 'outsider') return players.seats.find(({ vendor }) => vendor !== lead?.vendor) ?? lead;
+    return typeof wanted === 'number' ? (everyone[wanted % everyone.length] ?? null) : wanted;
+  };
+  const seat = pick();
+  return { seat, standIn: everyone.find((other) => other?.key !== seat?.key) };
+}
+
+/** A player whose answer counts as its own opinion. Nobody stands in for it, since one model would then vote twice. */
+export const voter = (seat: Seat | null): Player => ({ seat });
+
+export interface Available extends Seating {
+  host: Host | null;
+  /** How to get a seat; set when there is none. */
+  advice?: string;
+}
+
+/** The seats that were named, or else the usable ones; null wants none. A host's subagents sit for its vendor. */
+export const findSeats = (name: string, wanted: string[] | null = []): Flow<Available> =>
+  action(name, async ({ project, host }) => {
+    if (wanted === null) return { seats: [], absent: [], host };
+    const limits = host?.subagents ? { most: 4, withoutVendor: host.vendor ?? undefined } : {};
+    const { seats, absent } = await chooseSeats(loadConfig(project), wanted, limits);
+    return { seats, absent, host, advice: seats.length === 0 ? noSeatAdvice(absent) : undefined };
+  });
+
+/** What the user must know before anything is sent: who sees the code, and how far each can reach. */
+export function exposureNotice(seats: readonly Seat[], subagents: Host | null): string {
+  const vendors = [
+    ...seats.map(({ vendor }) => vendor),
+    ...(subagents ? [subagents.vendor ?? "the host's vendor"] : []),
+  ];
+  const reaching = (reach: Seat['reach']): string[] =>
+    distinct(seats.filter((seat) => seat.reach === reach).map(({ record }) => record));
+  const readers = [...reaching('disk'), ...(subagents ? ["the host's subagents"] : [])];
+  const unconfined = reaching('unconfined');
+  return [
+    `The code goes to: ${distinct(vendors).join(', ')}.`,
+    readers.length > 0 && `The snapshot is no sandbox: ${listed(readers)} can read the whole disk.`,
+    unconfined.length > 0 && `Nothing holds ${listed(unconfined)} to reading.`,
+    ...distinct(seats.map(({ notice }) => notice)),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export const absenceLines = (absent: readonly Absence[]): string[] =>
+  absent.map(({ cli, kind, reason, cure }) =>
+    kind === 'left-out' ? `Not sitting: ${cli}. ${reason}` : `Not sitting: ${cli} (${kind}). ${reason} ${cure}`,
+  );
