@@ -6,6 +6,9 @@ import { createWorktree } from '../../scripts/lib/workspace/worktrees.ts';
 import { lacks } from '../support/needs.ts';
 import { addSubmodule, contents, fingerprint, onDisk, workspace } from './support.ts';
 
+const usersFiles = (box) =>
+  Object.fromEntries(Object.entries(onDisk(box.root)).filter(([path]) => !path.startsWith('.conclave/')));
+
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
 
 /** Null deletes, and a function is given the path. */
@@ -46,10 +49,10 @@ describe('a merge', () => {
 
     const result = await merge();
     const paths = ['both', 'file', 'file/a', 'folder', 'folder/a', 'old/gone', 'run.sh'];
-    expect(result).toEqual({ merged: true, paths });
-    expect(await merge()).toEqual(result);
+    expect(result).toEqual({ merged: true, paths, backup: expect.any(Object) });
+    expect(await merge()).toEqual({ ...result, backup: null });
     const both = 'ONE\ntwo\nthree\nfour\nFIVE\n';
-    expect(onDisk(box.root)).toEqual({
+    expect(usersFiles(box)).toEqual({
       both,
       'run.sh': 'mine',
       draft: 'mine',
@@ -85,7 +88,7 @@ describe('a merge', () => {
     box.write({ dos: 'a\r\n', unix: 'a\n' }, 0o600);
     box.commit();
     await (await fix(box, { dos: 'b\n', unix: 'b\r\n', added: 'c\n' }))();
-    expect(onDisk(box.root)).toEqual({ dos: 'b\r\n', unix: 'b\n', added: 'c\r\n' });
+    expect(usersFiles(box)).toEqual({ dos: 'b\r\n', unix: 'b\n', added: 'c\r\n' });
     expect(statSync(box.path('dos')).mode & 0o777).toBe(0o600);
   });
 
@@ -106,7 +109,7 @@ describe('a merge', () => {
   test('works outside git', async () => {
     const box = workspace({ git: false, files: { a: '1' } });
     await (await fix(box, { a: '2' }))();
-    expect(onDisk(box.root)).toEqual({ a: '2' });
+    expect(usersFiles(box)).toEqual({ a: '2' });
   });
 });
 
@@ -116,7 +119,7 @@ describe('restoring', () => {
     const tree = await box.capture();
     edit(box, { a: '2', b: null, c: '2', 'new/d': '2' });
     await restorePaths(box.project, tree, ['a', 'b', 'new/d', 'never']);
-    expect(onDisk(box.root)).toEqual({ a: '1', b: '1', c: '2' });
+    expect(usersFiles(box)).toEqual({ a: '1', b: '1', c: '2' });
   });
 
   test.each([
@@ -128,7 +131,7 @@ describe('restoring', () => {
     const tree = await box.capture();
     edit(box, edits);
     await restorePaths(box.project, tree, [...Object.keys(edits), 'app/.env']);
-    expect(onDisk(box.root)).toEqual(files);
+    expect(usersFiles(box)).toEqual(files);
   });
 
   test('spares an ignored file that was staged by force', async () => {

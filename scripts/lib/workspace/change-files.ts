@@ -1,12 +1,15 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Project } from '../base/places.mjs';
+import { type Backup, backUp } from './backup.ts';
 import { type DiskFile, entryAt, filesUnder, putDiskFile, readDiskFile } from './disk.ts';
-import { type Difference, editTree, nulSeparated, readBlobs } from './entries.ts';
+import { compareTrees, type Difference, editTree, nulSeparated, readBlobs } from './entries.ts';
 import { lfsHash, lfsObject } from './filtered.ts';
 import { keepLineEnds } from './line-ends.ts';
 import { ancestors } from './paths.ts';
 import { openCheckout, openStore, withScratch } from './repository.ts';
+import { captureTree } from './trees.ts';
 
 interface Write {
   path: string;
@@ -16,31 +19,52 @@ interface Write {
   next: DiskFile | undefined;
 }
 
+/** `blocked` names the paths at which a change would destroy something that no backup can hold. */
+type Written = { blocked: string[] } | { backup: Backup | null };
+
 /**
- * Makes changes to the working tree, which was just captured as `current`. If any would destroy something that this
- * tree does not hold, such as an ignored file, it makes none and returns those paths.
+ * Makes changes to the working tree, which was just captured as `current`, after backing up what they take away. If any
+ * would destroy something that this tree does not hold, such as an ignored file or a later edit, it makes none.
  */
 export async function changeFiles(
   project: Project,
   current: string,
   changes: readonly Difference[],
-): Promise<string[]> {
-  if (changes.length === 0) return [];
+  name: string,
+): Promise<Written> {
   const { root } = project;
-  const writes = await prepare(project, current, changes);
+  const store = openStore(project);
+  const wanted = await editTree(store, current, new Map(changes.map(({ path, after }) => [path, after])));
+  const writes = await prepare(project, wanted, changes);
   const removals = writes.filter(({ next }) => !next);
   const additions = writes.filter(({ next }) => next);
   const leaving = new Set(removals.map(({ path }) => path));
   const blocked = additions.filter((write) => isBlocked(root, write, leaving)).map(({ path }) => path);
-  if (blocked.length === 0) carryOut(root, [...removals, ...additions]);
-  return blocked;
+  if (blocked.length > 0) return { blocked };
+
+  const backup = await backUp(project, { name, before: current, after: wanted });
+  const edited = await editedSince(project, current, writes);
+  if (edited.length > 0) return { blocked: edited };
+  carryOut(root, [...removals, ...additions]);
+  return { backup };
 }
 
-async function prepare(project: Project, current: string, changes: readonly Difference[]): Promise<Write[]> {
+/** The user may be saving a file right now. A capture shows edits from before it was read, and its bytes those since. */
+async function editedSince(project: Project, tree: string, writes: readonly Write[]): Promise<string[]> {
+  if (writes.length === 0) return [];
+  const differences = await compareTrees(openStore(project), tree, await captureTree(project));
+  const edited = new Set(differences.map(({ path }) => path));
+  const isAsRead = ({ path, old }: Write): boolean =>
+    isDeepStrictEqual(readReachable(project.root, path)?.bytes, old?.bytes);
+  return writes.filter((write) => edited.has(write.path) || !isAsRead(write)).map(({ path }) => path);
+}
+
+async function prepare(project: Project, wanted: string, changes: readonly Difference[]): Promise<Write[]> {
+  if (changes.length === 0) return [];
   const ids = changes.flatMap(({ before, after }) => (before && after ? [before.id, after.id] : []));
-  const [blobs, fresh] = await Promise.all([readBlobs(openStore(project), ids), checkedOut(project, current, changes)]);
+  const [blobs, fresh] = await Promise.all([readBlobs(openStore(project), ids), checkedOut(project, wanted, changes)]);
   return changes.map(({ path, before, after }) => {
-    const old = isReachable(project.root, path) ? readDiskFile(join(project.root, path)) : undefined;
+    const old = readReachable(project.root, path);
     let next = fresh.get(path);
     const [oldBlob, newBlob] = [blobs.get(before?.id ?? ''), blobs.get(after?.id ?? '')];
     if (old?.kind === 'file' && next?.kind === 'file' && oldBlob && newBlob) {
@@ -54,10 +78,13 @@ async function prepare(project: Project, current: string, changes: readonly Diff
 }
 
 /** The new files as git would check them out in the project, with its line ends and encodings. */
-async function checkedOut(project: Project, current: string, changes: readonly Difference[]) {
+async function checkedOut(
+  project: Project,
+  tree: string,
+  changes: readonly Difference[],
+): Promise<Map<string, DiskFile | undefined>> {
   const store = openStore(project);
   const paths = changes.filter(({ after }) => after).map(({ path }) => path);
-  const tree = await editTree(store, current, new Map(changes.map(({ path, after }) => [path, after])));
   const checkout = await openCheckout(store, project.root);
   return withScratch(store, async (folder) => {
     mkdirSync(folder);
@@ -74,8 +101,10 @@ function withExecutable({ permissions }: DiskFile, next: DiskFile): number {
 }
 
 /** Through real folders only: a symlink on the way could lead anywhere. */
-const isReachable = (root: string, path: string): boolean =>
-  ancestors(path).every((folder) => entryAt(join(root, folder))?.isDirectory());
+const readReachable = (root: string, path: string): DiskFile | undefined =>
+  ancestors(path).every((folder) => entryAt(join(root, folder))?.isDirectory())
+    ? readDiskFile(join(root, path))
+    : undefined;
 
 function isBlocked(root: string, { path, known, old, next }: Write, leaving: ReadonlySet<string>): boolean {
   const gap = ancestors(path).find((folder) => !entryAt(join(root, folder))?.isDirectory());

@@ -2,12 +2,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { noResult } from '../base/errors.ts';
+import { writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { listed } from '../base/text.ts';
+import type { Backup } from './backup.ts';
 import { changeFiles } from './change-files.ts';
 import {
   compareTrees,
   type Difference,
+  editTree,
   listEntries,
   MODE,
   nulSeparated,
@@ -19,18 +22,35 @@ import {
 } from './entries.ts';
 import { under } from './paths.ts';
 import { openCheckout, openStore, type Repository, withScratch } from './repository.ts';
-import { captureTree } from './trees.ts';
+import { captureTree, listFiles, readFiles } from './trees.ts';
 
-export type Merge = { merged: true; paths: string[] } | { merged: false; conflicts: string[] };
+export type Merge = { merged: true; paths: string[]; backup: Backup | null } | { merged: false; conflicts: string[] };
 
-/** Merges the change from `base` to `changed` into the working tree as it is now: all of it, or nothing. */
+/**
+ * Merges the change from `base` to `changed` into the working tree as it is now: all of it, or nothing. `name` is that
+ * of the backup of the uncommitted work that it alters.
+ */
 export async function mergeIntoWorkingTree(
   project: Project,
   { base, changed }: { base: string; changed: string },
+  name = `merge-${Date.now()}`,
 ): Promise<Merge> {
   const store = openStore(project);
   const [current, differences] = await Promise.all([captureTree(project), compareTrees(store, base, changed)]);
-  const entries = await listEntries(store, current);
+  const { changes, conflicts } = await mergeDifferences(store, current, differences);
+  if (conflicts.length > 0) return { merged: false, conflicts };
+  const written = await changeFiles(project, current, changes, name);
+  if ('blocked' in written) return { merged: false, conflicts: written.blocked };
+  return { merged: true, paths: differences.map(({ path }) => path), backup: written.backup };
+}
+
+/** What must change in a tree for it to take in these differences, and the paths at which it cannot. */
+export async function mergeDifferences(
+  store: Repository,
+  tree: string,
+  differences: readonly Difference[],
+): Promise<{ changes: Difference[]; conflicts: string[] }> {
+  const entries = await listEntries(store, tree);
   const changes: Difference[] = [];
   const conflicts: string[] = [];
   for (const difference of differences) {
@@ -40,47 +60,56 @@ export async function mergeIntoWorkingTree(
     if (after === 'conflict') conflicts.push(path);
     else if (!sameEntry(ours, after)) changes.push({ path, before: ours, after });
   }
-  if (conflicts.length === 0) conflicts.push(...(await changeFiles(project, current, changes)));
-  return conflicts.length > 0
-    ? { merged: false, conflicts }
-    : { merged: true, paths: differences.map(({ path }) => path) };
+  return { changes, conflicts };
 }
 
-/** Puts these files or folders back as they are in the tree. What the tree lacks is deleted, unless git ignores it. */
-export async function restorePaths(project: Project, tree: string, paths: readonly string[]): Promise<void> {
-  if (paths.length === 0) return;
+/**
+ * Puts these files or folders back as they are in the tree, and gives the backup of what was there. What the tree lacks
+ * is deleted, unless git ignores it.
+ */
+export async function restorePaths(
+  project: Project,
+  tree: string,
+  paths: readonly string[],
+  name = `revert-${Date.now()}`,
+): Promise<Backup | null> {
+  if (paths.length === 0) return null;
   const current = await captureTree(project);
   const changes = (await compareTrees(openStore(project), current, tree)).filter(under(paths));
-  // An edited .gitignore can make the user's .env look new, so the rules go back before anything else is deleted.
-  const isRules = ({ path }: Difference): boolean => posix.basename(path) === '.gitignore';
-  await restore(project, current, changes.filter(isRules));
-  const rest = changes.filter((change) => !isRules(change));
-  const ignored = await ignoredAmong(
-    project,
-    rest.filter(({ after }) => !after),
-  );
-  await restore(
+  const ignored = await ignoredAfter(project, current, changes);
+  const written = await changeFiles(
     project,
     current,
-    rest.filter(({ path }) => !ignored.has(path)),
+    changes.filter(({ path }) => !ignored.has(path)),
+    name,
+  );
+  if ('backup' in written) return written.backup;
+  throw noResult(
+    `Could not put back ${listed(written.blocked)} without losing what is there now.`,
+    'Move that aside, then try again.',
   );
 }
 
-async function restore(project: Project, current: string, changes: readonly Difference[]): Promise<void> {
-  const blocked = await changeFiles(project, current, changes);
-  if (blocked.length > 0)
-    throw noResult(
-      `Could not put back ${listed(blocked)} without losing what is there now.`,
-      'Move that aside, then try again.',
-    );
-}
-
-async function ignoredAmong(project: Project, files: readonly Difference[]): Promise<Set<string>> {
-  if (files.length === 0) return new Set();
-  const checkout = await openCheckout(openStore(project), project.root);
-  const input = nulSeparated(files.map(({ path }) => `./${path}`));
-  const { stdout } = await checkout.attempt(['check-ignore', '--no-index', '-z', '--stdin'], input);
-  return new Set(records(stdout).map((path) => path.slice('./'.length)));
+/**
+ * The files that these changes would delete, but that git ignores once they are made. An edited .gitignore can make the
+ * user's own files look new, so the rules are laid out as they will be.
+ */
+async function ignoredAfter(project: Project, current: string, changes: readonly Difference[]): Promise<Set<string>> {
+  const isRules = (path: string): boolean => posix.basename(path) === '.gitignore';
+  const leaving = changes.filter(({ path, after }) => !after && !isRules(path)).map(({ path }) => `./${path}`);
+  if (leaving.length === 0) return new Set();
+  const store = openStore(project);
+  const tree = await editTree(store, current, new Map(changes.map(({ path, after }) => [path, after])));
+  const rules = await readFiles(project, tree, (await listFiles(project, tree)).filter(isRules));
+  const checkout = await openCheckout(store, project.root);
+  return withScratch(store, async (folder) => {
+    mkdirSync(folder);
+    for (const [path, content] of rules) writeText(join(folder, path), content);
+    const { stdout } = await checkout
+      .with({ GIT_WORK_TREE: folder })
+      .attempt(['check-ignore', '--no-index', '-z', '--stdin'], nulSeparated(leaving));
+    return new Set(records(stdout).map((path) => path.slice('./'.length)));
+  });
 }
 
 async function mergeEntry(
