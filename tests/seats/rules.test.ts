@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seatEnvironment } from '../../scripts/lib/seats/environment.ts';
 import { EventReader } from '../../scripts/lib/seats/events.ts';
-import { isHopeless, kindOf } from '../../scripts/lib/seats/failures.ts';
-import { lineSplitter } from '../../scripts/lib/seats/lines.ts';
-import { render } from '../../scripts/lib/seats/placeholders.ts';
+import { isPermanent, kindOf } from '../../scripts/lib/seats/failures.ts';
+import { render } from '../../scripts/lib/seats/invocation.ts';
+import { lineSplitter } from '../../scripts/lib/seats/output-watcher.ts';
 import { loadCatalog, registryKeys } from '../../scripts/lib/seats/registry.ts';
 import { vendorOf } from '../../scripts/lib/seats/vendors.ts';
 
@@ -40,8 +40,8 @@ test.each([
   ['401,200 tokens', undefined, false],
   ['at run (src/db.ts:401:7)', undefined, false],
   ['HTTP 500 Internal Server Error', undefined, false],
-])('%s', (line, kind, hopeless) => {
-  expect([kindOf(line), isHopeless(line)]).toEqual([kind, hopeless]);
+])('%s', (line, kind, permanent) => {
+  expect([kindOf(line), isPermanent(line)]).toEqual([kind, permanent]);
 });
 
 test.each([

@@ -6,7 +6,7 @@ import { readText } from '../base/files.ts';
 import { installRoot, launcherPath, type Project } from '../base/places.mjs';
 import { shellWord } from '../base/text.ts';
 import { runProcess } from '../process/run.ts';
-import { type DoctorFinding, fault, fine, warning } from './finding.ts';
+import { type DoctorFinding, fault, ok, warning } from './checks.ts';
 
 const settingsSchema = z.object({
   disableAllHooks: z.boolean().optional(),
@@ -41,7 +41,7 @@ export async function checkHooks(project: Project): Promise<DoctorFinding[]> {
       .find(([key]) => key.startsWith('conclave@')) ?? [];
   if (name && !enabled)
     return [warning('The plugin is disabled in Claude Code.', `Run \`claude plugin enable ${shellWord(name)}\`.`)];
-  return [fine(name ? 'They answer, and Claude Code has the plugin enabled' : 'They answer')];
+  return [ok(name ? 'They answer, and Claude Code has the plugin enabled' : 'They answer')];
 }
 
 /** The files that Claude Code can read, the one that wins first. */

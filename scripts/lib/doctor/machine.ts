@@ -4,7 +4,7 @@ import { ensureDependencies } from '../../launcher/dependencies.mjs';
 import { cacheFolder, installRoot, type Project, stateFolder } from '../base/places.mjs';
 import { shellWord } from '../base/text.ts';
 import { runProcess } from '../process/run.ts';
-import { type DoctorFinding, fault, fine } from './finding.ts';
+import { type DoctorFinding, fault, ok } from './checks.ts';
 
 const GIT_INSTALLS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'brew install git',
@@ -19,7 +19,7 @@ export const checkGit = (): Promise<DoctorFinding[]> =>
 
 export function checkDependencies(): DoctorFinding[] {
   const holder = ensureDependencies();
-  return [fine(holder === installRoot ? `Installed with ${installRoot}` : `In ${holder}`)];
+  return [ok(holder === installRoot ? `Installed with ${installRoot}` : `In ${holder}`)];
 }
 
 export function checkFolders(project: Project): DoctorFinding[] {
@@ -34,7 +34,7 @@ export function checkFolders(project: Project): DoctorFinding[] {
     if (isWritable(nearest)) return [];
     return fault(`${nearest} cannot be written.`, `Run \`chmod u+w ${shellWord(nearest)}\`${otherwise}.`);
   });
-  return faults.length > 0 ? faults : [fine('The project, state and cache folders can be written')];
+  return faults.length > 0 ? faults : [ok('The project, state and cache folders can be written')];
 }
 
 async function checkProgram(name: string, least: string, install: string): Promise<DoctorFinding[]> {
@@ -43,7 +43,7 @@ async function checkProgram(name: string, least: string, install: string): Promi
   const cure = `Install ${name} ${least} or later, such as with \`${install}\`.`;
   if (!version) return [fault(`There is no ${name} on the PATH.`, cure)];
   return [
-    version.localeCompare(least, 'en', { numeric: true }) < 0 ? fault(`${version} is too old.`, cure) : fine(version),
+    version.localeCompare(least, 'en', { numeric: true }) < 0 ? fault(`${version} is too old.`, cure) : ok(version),
   ];
 }
 

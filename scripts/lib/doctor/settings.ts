@@ -7,19 +7,17 @@ import { listed } from '../base/text.ts';
 import { noSeatAdvice } from '../seats/advice.ts';
 import { PROBE_SECONDS } from '../seats/probe.ts';
 import { survey, usableSeats } from '../seats/survey.ts';
-import { type DoctorFinding, fine, warning } from './finding.ts';
+import { type DoctorFinding, ok, warning } from './checks.ts';
 
 export function checkConfig(project: Project): DoctorFinding[] {
   const { roles = {} } = loadConfig(project);
   const known = listFolder(join(installRoot, 'agents')).map((file) => basename(file, '.md'));
-  const strangers = Object.keys(roles).filter((role) => !known.includes(role));
-  if (strangers.length > 0) {
-    return [
-      warning(`There is no role ${listed(strangers, 'or')}.`, `Under \`roles\`, name any of ${known.join(', ')}.`),
-    ];
+  const unknown = Object.keys(roles).filter((role) => !known.includes(role));
+  if (unknown.length > 0) {
+    return [warning(`There is no role ${listed(unknown, 'or')}.`, `Under \`roles\`, name any of ${known.join(', ')}.`)];
   }
   const files = [configFolder(), project.store].map((folder) => join(folder, 'config.yaml')).filter(existsSync);
-  return [fine(listed(files) || 'None, so the defaults apply')];
+  return [ok(listed(files) || 'None, so the defaults apply')];
 }
 
 /** Having no seat is only a warning: a host's subagents can fill a council. */
@@ -31,9 +29,9 @@ export async function checkSeats(project: Project, probe: boolean): Promise<Doct
   const keys = listed(usableSeats(found).map(({ key }) => key));
   if (!keys) return [warning("No seat is usable, so only a host's subagents can sit.", noSeatAdvice(found.absent))];
   return [
-    fine(probe ? `${keys} answered` : `Found ${keys}; --probe checks that they answer`),
+    ok(probe ? `${keys} answered` : `Found ${keys}; --probe checks that they answer`),
     ...found.absent.map(({ cli, kind, reason, cure }) =>
-      kind === 'left-out' ? fine(`${cli} is left out: ${reason}`) : warning(`${cli} (${kind}): ${reason}`, cure),
+      kind === 'left-out' ? ok(`${cli} is left out: ${reason}`) : warning(`${cli} (${kind}): ${reason}`, cure),
     ),
   ];
 }

@@ -1,52 +1,56 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readText } from '../base/files.ts';
 import { runProcess } from '../process/run.ts';
-import { account } from './account.ts';
+import { undeliverable } from './brief.ts';
+import { cliReply } from './cli-reply.ts';
 import { eventsIn } from './events.ts';
-import { failure } from './failures.ts';
 import { prepare } from './invocation.ts';
-import { Listener, MAX_ANSWER_BYTES } from './listener.ts';
 import { locate } from './locate.ts';
+import { MAX_ANSWER_BYTES, OutputWatcher } from './output-watcher.ts';
 import type { CliRecord } from './record.ts';
-import { inScratchFolder } from './scratch.ts';
 import type { Answer, Failure, SeatRequest } from './seat.ts';
 
-/** Linux limits one argument, and Windows the whole command line. */
-const MAX_ARGUMENT_BYTES = process.platform === 'win32' ? 30_000 : 130_000;
+const scratchFolders = new Set<string>();
+const WHOLE = { recursive: true, force: true, maxRetries: 3 };
+process.once('exit', () => {
+  for (const folder of scratchFolders) rmSync(folder, WHOLE);
+});
 
 export async function askCli(record: CliRecord, request: SeatRequest): Promise<Answer | Failure> {
-  const refusal = refuse(record, request.brief);
+  const refusal = undeliverable(record, request.brief);
   if (refusal) return refusal;
   const program = await locate(record);
   if (!program.ok) return program;
 
   return inScratchFolder(async (scratch) => {
     const { args, ...options } = await prepare(record, program.path, request, scratch);
-    const listener = new Listener(record.events, request.brief);
+    const watcher = new OutputWatcher(record.events, request.brief);
     const exit = await runProcess(program.path, args, {
       ...options,
       timeoutMs: request.timeoutMs,
-      signal: AbortSignal.any([listener.signal, ...(request.signal ? [request.signal] : [])]),
+      signal: AbortSignal.any([watcher.signal, ...(request.signal ? [request.signal] : [])]),
       keepBytes: MAX_ANSWER_BYTES,
-      onStdout: listener.onStdout,
-      onStderr: listener.onStderr,
+      onStdout: watcher.onStdout,
+      onStderr: watcher.onStderr,
     });
-    listener.finish();
+    watcher.finish();
     const usageFile = record.events?.usage?.file && join(scratch, record.events.usage.file);
-    if (usageFile && existsSync(usageFile)) listener.events?.readUsage(eventsIn(readText(usageFile))[0]);
-    return account(record, exit, listener, request.timeoutMs);
+    if (usageFile && existsSync(usageFile)) watcher.events?.readUsage(eventsIn(readText(usageFile))[0]);
+    return cliReply(record, exit, watcher, request.timeoutMs);
   });
 }
 
-function refuse(record: CliRecord, brief: string): Failure | undefined {
-  if (record.input_mode === 'model-arg' && !record.model) {
-    return failure(record, 'bad-model', `${record.binary} needs the name of a model.`);
+/** Lends a private, empty folder, which is gone afterwards and after Ctrl-C. */
+export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'conclave-seat-')));
+  scratchFolders.add(folder);
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, WHOLE);
+    scratchFolders.delete(folder);
   }
-  const [size, limit, unit] =
-    record.input_mode === 'prompt-arg'
-      ? [Buffer.byteLength(brief), MAX_ARGUMENT_BYTES, 'bytes']
-      : [brief.length, record.max_brief_chars ?? Number.POSITIVE_INFINITY, 'characters'];
-  if (size <= limit) return undefined;
-  return failure(record, 'too-large', `The brief has ${size} ${unit}, and ${record.binary} takes at most ${limit}.`);
 }

@@ -3,10 +3,10 @@ import type OpenAI from 'openai';
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
 import { errorMessage } from '../base/errors.ts';
 import { duration, printable } from '../base/text.ts';
+import { prompt, withPreamble } from './brief.ts';
 import { connect, Flood } from './endpoint-client.ts';
-import { failure, isHopeless, kindOf } from './failures.ts';
-import { MAX_ANSWER_BYTES } from './listener.ts';
-import { prompt, withPreamble } from './prompts.ts';
+import { failure, isPermanent, kindOf } from './failures.ts';
+import { MAX_ANSWER_BYTES } from './output-watcher.ts';
 import { READING_TOOLS, useTool } from './reading-tools.ts';
 import type { EndpointRecord } from './record.ts';
 import type { Answer, Failure, SeatRequest, Usage } from './seat.ts';
@@ -102,7 +102,7 @@ const addUsage = (sum: Usage | null, more: OpenAI.CompletionUsage | undefined): 
     : sum;
 
 const mayPass = (error: unknown): boolean =>
-  error instanceof APIError && (error.status === 429 || error.status >= 500) && !isHopeless(describe(error));
+  error instanceof APIError && (error.status === 429 || error.status >= 500) && !isPermanent(describe(error));
 
 const describe = (error: unknown): string =>
   error instanceof APIError && error.status ? `HTTP ${error.message} ${error.code ?? ''}` : errorMessage(error);

@@ -60,8 +60,8 @@ async function chooseUsable(config: Config, { most = DEFAULT_SEATS, withoutVendo
 /** Each vendor's first seat, then each one's second, and so on. Seats that can read go before those that cannot. */
 function distinctVendorsFirst(seats: Seat[]): Seat[] {
   const readersFirst = seats.toSorted((a, b) => Number(b.tools) - Number(a.tools));
-  const turn = (seat: Seat): number => readersFirst.filter(({ vendor }) => vendor === seat.vendor).indexOf(seat);
-  return readersFirst.toSorted((a, b) => turn(a) - turn(b));
+  const rank = (seat: Seat): number => readersFirst.filter(({ vendor }) => vendor === seat.vendor).indexOf(seat);
+  return readersFirst.toSorted((a, b) => rank(a) - rank(b));
 }
 
 const leftOut = ({ key }: Seat, reason: string): Absence => ({

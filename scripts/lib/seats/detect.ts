@@ -21,7 +21,7 @@ export interface Detection {
   collisions: { binary: string; keys: string[] }[];
 }
 
-interface Sighting {
+interface Lookup {
   record: SeatRecord;
   location: Location;
 }
@@ -31,21 +31,21 @@ export async function detect(): Promise<Detection> {
   const { records, own, broken } = loadCatalog();
   const rank = (record: SeatRecord): number => (own.includes(record.key) ? 0 : isVerified(record) ? 1 : 2);
   const ordered = records.toSorted((a, b) => rank(a) - rank(b));
-  const sightings = await Promise.all(ordered.map(sight));
-  const found = sightings.flatMap(foundIn);
-  const worthTelling = ({ record, location }: Sighting): boolean =>
-    own.includes(record.key) || ('stranger' in location && !found.some(({ path }) => path === location.stranger));
+  const lookups = await Promise.all(ordered.map(lookUp));
+  const found = lookups.flatMap(foundIn);
+  const worthTelling = ({ record, location }: Lookup): boolean =>
+    own.includes(record.key) || ('namesake' in location && !found.some(({ path }) => path === location.namesake));
   return {
     found,
-    absent: [...broken, ...sightings.filter(worthTelling).flatMap(absenceIn)],
-    collisions: collisionsAmong(sightings),
+    absent: [...broken, ...lookups.filter(worthTelling).flatMap(absenceIn)],
+    collisions: collisionsAmong(lookups),
   };
 }
 
 /** Finds just these seats, and tells of each that is not there. */
 export async function detectNamed(records: SeatRecord[]): Promise<Omit<Detection, 'collisions'>> {
-  const sightings = await Promise.all(records.map(sight));
-  return { found: sightings.flatMap(foundIn), absent: sightings.flatMap(absenceIn) };
+  const lookups = await Promise.all(records.map(lookUp));
+  return { found: lookups.flatMap(foundIn), absent: lookups.flatMap(absenceIn) };
 }
 
 /** Why the settings keep a seat out, if they do. A setting about a CLI covers the seats that extend it. */
@@ -69,23 +69,23 @@ export const absenceOf = (cli: string, { kind, reason, cure }: Failure): Absence
 
 export const isVerified = (record: SeatRecord): boolean => !isEndpoint(record) && record.verified_with !== undefined;
 
-async function sight(record: SeatRecord): Promise<Sighting> {
+async function lookUp(record: SeatRecord): Promise<Lookup> {
   return { record, location: isEndpoint(record) ? { ok: true, path: '', version: null } : await locate(record) };
 }
 
-const foundIn = ({ record, location }: Sighting): Found[] =>
+const foundIn = ({ record, location }: Lookup): Found[] =>
   location.ok ? [{ record, path: location.path || null, version: location.version }] : [];
 
-const absenceIn = ({ record, location }: Sighting): Absence[] => (location.ok ? [] : [absenceOf(record.key, location)]);
+const absenceIn = ({ record, location }: Lookup): Absence[] => (location.ok ? [] : [absenceOf(record.key, location)]);
 
-function collisionsAmong(sightings: Sighting[]): Detection['collisions'] {
-  const claims = sightings.flatMap(({ record, location }) => {
-    const stranger = 'stranger' in location;
-    if (isEndpoint(record) || !(location.ok || stranger) || (record.recipe ?? record.key) !== record.key) return [];
-    return [{ binary: record.binary, key: record.key, stranger }];
+function collisionsAmong(lookups: Lookup[]): Detection['collisions'] {
+  const claims = lookups.flatMap(({ record, location }) => {
+    const namesake = 'namesake' in location;
+    if (isEndpoint(record) || !(location.ok || namesake) || (record.recipe ?? record.key) !== record.key) return [];
+    return [{ binary: record.binary, key: record.key, namesake }];
   });
   return distinct(claims.map(({ binary }) => binary)).flatMap((binary) => {
     const rivals = claims.filter((claim) => claim.binary === binary);
-    return rivals.length > 1 || rivals[0]?.stranger ? [{ binary, keys: rivals.map(({ key }) => key) }] : [];
+    return rivals.length > 1 || rivals[0]?.namesake ? [{ binary, keys: rivals.map(({ key }) => key) }] : [];
   });
 }

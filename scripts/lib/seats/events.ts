@@ -19,14 +19,14 @@ export class EventReader {
       this.readAnswer(event);
       this.readModel(event);
       if (!this.rules.usage?.file) this.readUsage(event);
-      this.failures = [...this.failures, ...said(event, this.rules.failures)].slice(-KEPT_ERRORS);
-      this.retries = [...this.retries, ...said(event, this.rules.retries)].slice(-KEPT_ERRORS);
+      this.failures = [...this.failures, ...errorIn(event, this.rules.failures)].slice(-KEPT_ERRORS);
+      this.retries = [...this.retries, ...errorIn(event, this.rules.retries)].slice(-KEPT_ERRORS);
     }
   }
 
   readLog(line: string): void {
-    const complaint = this.rules.logged_retry && new RegExp(this.rules.logged_retry).exec(line)?.[1];
-    if (complaint) this.retries = [...this.retries, complaint].slice(-KEPT_ERRORS);
+    const error = this.rules.logged_retry && new RegExp(this.rules.logged_retry).exec(line)?.[1];
+    if (error) this.retries = [...this.retries, error].slice(-KEPT_ERRORS);
   }
 
   private readAnswer(event: unknown): void {
@@ -79,10 +79,10 @@ const meets = (event: unknown, condition: Record<string, unknown>): boolean =>
   Object.entries(condition).every(([path, value]) => valuesAt(event, path).includes(value));
 
 /** What an event says, under the first rule that it meets. */
-function said(event: unknown, rules: Events['failures']): string[] {
+function errorIn(event: unknown, rules: Events['failures']): string[] {
   const rule = rules.find(({ when }) => meets(event, when));
   if (!rule) return [];
   const parts = [rule.take].flat().flatMap((path) => valuesAt(event, path));
-  const words = parts.filter(Boolean).map((part) => (typeof part === 'string' ? part : JSON.stringify(part)));
-  return [words.join(' ').slice(0, 2000)];
+  const texts = parts.filter(Boolean).map((part) => (typeof part === 'string' ? part : JSON.stringify(part)));
+  return [texts.join(' ').slice(0, 2000)];
 }

@@ -8,9 +8,9 @@ import type { Failure, FailureKind } from './seat.ts';
 const status = (codes: string): string =>
   `(?:\\b(?:http(?:/[\\d.]{1,3})?|status|(?:status)?code|error)\\W{0,4}|_status\\W{0,4}|^\\W{0,2})(?:${codes})(?![\\w]|[.,]\\d)`;
 
-const anyOf = (...signs: string[]): RegExp => new RegExp(signs.join('|'), 'im');
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'im');
 
-const SPENT = anyOf(
+const QUOTA_SPENT = anyOf(
   'quota (?:is |has been |was )?(?:exceeded|exhausted)',
   '(?:exceeded|exhausted) your (?:\\w+ )?quota',
   'insufficient[_ ](?:quota|credits?|balance|funds)',
@@ -20,7 +20,7 @@ const SPENT = anyOf(
 );
 
 /** Google words its rate limit like a spent quota, but says when it lifts. */
-const PASSING = anyOf('per.?minute', 'retry in \\d');
+const TEMPORARY = anyOf('per.?minute', 'retry in \\d');
 
 const AUTH = anyOf(
   status('401'),
@@ -32,8 +32,8 @@ const AUTH = anyOf(
 );
 
 /** In order: the first that matches names the failure. */
-const SIGNS: [FailureKind, RegExp][] = [
-  ['quota', SPENT],
+const ERROR_PATTERNS: [FailureKind, RegExp][] = [
+  ['quota', QUOTA_SPENT],
   ['auth', AUTH],
   ['quota', anyOf(status('429'), 'rate[ _-]?limit', 'too many requests', 'resource_exhausted', '\\bquota\\b')],
   ['no-provider', anyOf('no (?:\\w+ )?(?:provider|model)s? (?:is |are )?(?:configured|selected|set|available)')],
@@ -71,15 +71,16 @@ const SIGNS: [FailureKind, RegExp][] = [
 ];
 
 /** Names a failure by the text of an error channel. Never give it an answer, which may well discuss errors. */
-export const kindOf = (errors: string): FailureKind | undefined => SIGNS.find(([, sign]) => sign.test(errors))?.[0];
+export const kindOf = (errors: string): FailureKind | undefined =>
+  ERROR_PATTERNS.find(([, pattern]) => pattern.test(errors))?.[0];
 
-/** Names a failure by the signs that are particular to one CLI. */
-export const kindBySigns = (errors: string, signs: CliRecord['signs']): FailureKind | undefined =>
-  Object.entries(signs).find(([, sign]) => anyOf(sign).test(errors))?.[0] as FailureKind | undefined;
+/** Names a failure by the patterns that are particular to one CLI. */
+export const kindByRecord = (errors: string, { signs }: CliRecord): FailureKind | undefined =>
+  Object.entries(signs).find(([, pattern]) => anyOf(pattern).test(errors))?.[0] as FailureKind | undefined;
 
 /** Whether waiting cannot mend it, as it can a rate limit or a server's fault. */
-export const isHopeless = (errors: string): boolean =>
-  AUTH.test(errors) || (SPENT.test(errors) && !PASSING.test(errors));
+export const isPermanent = (errors: string): boolean =>
+  AUTH.test(errors) || (QUOTA_SPENT.test(errors) && !TEMPORARY.test(errors));
 
 /** A failure with its cure. The reason is one line, without the keys that services quote back. */
 export function failure(record: SeatRecord, kind: FailureKind, reason: string): Failure {

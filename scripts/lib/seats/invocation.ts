@@ -1,14 +1,18 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runProcess } from '../process/run.ts';
+import { briefFor } from './brief.ts';
 import { seatEnvironment } from './environment.ts';
 import { eventsIn, valuesAt } from './events.ts';
-import { render, type Values } from './placeholders.ts';
-import { withPreamble } from './prompts.ts';
 import type { CliRecord } from './record.ts';
 import type { SeatRequest } from './seat.ts';
 
 const LIST_TIMEOUT_MS = 20_000;
+
+/** What each `{name}` in a record stands for. */
+type Values = Record<string, string | string[] | undefined>;
+
+const PLACEHOLDER = /\{(\w+)\}/g;
 
 interface Invocation {
   args: string[];
@@ -46,26 +50,19 @@ export async function prepare(
   const own = Object.entries(record.env).map(([name, value]) => [name, render(value, values)]);
   const env = { ...seatEnvironment(record), ...Object.fromEntries(own) };
 
-  const fill = (args: string[], more: Values = {}): string[] => args.map((arg) => render(arg, { ...values, ...more }));
+  const fillArgs = (args: string[], more: Values = {}): string[] =>
+    args.map((arg) => render(arg, { ...values, ...more }));
   const extras = await listExtras(record, program, { cwd: empty, env, signal: request.signal });
   const placed = record.args.some((arg) => arg.includes('{input}'));
   const args = [
-    ...fill([...record.headless_args, ...record.read_only_args]),
-    ...extras.flatMap((item) => fill(record.switch_off?.args ?? [], { item })),
-    ...alsoRead.flatMap((item) => fill(record.also_read_args, { item })),
-    ...fill([...(model ? record.model_args : []), ...(effort ? record.effort_args : []), ...record.args]),
+    ...fillArgs([...record.headless_args, ...record.read_only_args]),
+    ...extras.flatMap((item) => fillArgs(record.switch_off?.args ?? [], { item })),
+    ...alsoRead.flatMap((item) => fillArgs(record.also_read_args, { item })),
+    ...fillArgs([...(model ? record.model_args : []), ...(effort ? record.effort_args : []), ...record.args]),
     ...[record.input_flag ?? [], placed ? [] : (input ?? [])].flat(),
   ];
   const onStdin = record.input_mode === 'stdin' || record.input_mode === 'model-arg';
   return { args, cwd: record.runs_in === 'empty' ? empty : folder, env, inputFile: onStdin ? briefFile : undefined };
-}
-
-function briefFor(record: CliRecord, request: SeatRequest): string {
-  if (!record.recipe) return request.brief;
-  const offered =
-    record.reach === 'disk' || /\{(item|readable)\}/.test(JSON.stringify([record.also_read_args, record.env]));
-  const brief = record.escape_at ? request.brief.replace(/(?<!\\)@/g, '\\@') : request.brief;
-  return withPreamble({ ...request, brief, alsoRead: offered ? request.alsoRead : [] }, record);
 }
 
 /** The user's own additions to a CLI, such as MCP servers, where each must be switched off by name. */
@@ -77,4 +74,33 @@ async function listExtras(
   if (!switch_off) return [];
   const { stdout } = await runProcess(program, switch_off.list_args, { ...options, timeoutMs: LIST_TIMEOUT_MS });
   return eventsIn(stdout).flatMap((entry) => valuesAt(entry, switch_off.take).map(String));
+}
+
+/** Fills a text's placeholders. Any other value becomes JSON, in which a field named after a list is repeated. */
+export function render(template: unknown, values: Values): string {
+  const filled = fill(template, values);
+  return typeof filled === 'string' ? filled : JSON.stringify(filled);
+}
+
+function fill(template: unknown, values: Values): unknown {
+  if (typeof template === 'string') return fillText(template, values);
+  if (typeof template !== 'object' || template === null) return template;
+  if (Array.isArray(template)) return template.map((item) => fill(item, values));
+  const fields = Object.entries(template).flatMap(([name, value]) =>
+    repeat(name, values).map((each) => [each, fill(value, values)]),
+  );
+  return Object.fromEntries(fields);
+}
+
+/** One pass, so that braces in a brief or a path stay as they are. */
+const fillText = (text: string, values: Values): string =>
+  text.replace(PLACEHOLDER, (whole, name: string) => (typeof values[name] === 'string' ? values[name] : whole));
+
+function repeat(text: string, values: Values): string[] {
+  for (const [name, list] of Object.entries(values)) {
+    if (Array.isArray(list) && text.includes(`{${name}}`)) {
+      return list.map((item) => fillText(text, { ...values, [name]: item }));
+    }
+  }
+  return [fillText(text, values)];
 }

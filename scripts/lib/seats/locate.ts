@@ -21,8 +21,8 @@ interface Program {
   version: string | null;
 }
 
-/** `stranger` is the path of a program that has the CLI's name but not its version text. */
-export type Location = Program | (Failure & { stranger?: string });
+/** `namesake` is the path of a program that has the CLI's name but not its version text. */
+export type Location = Program | (Failure & { namesake?: string });
 
 /** Finds a record's program. One with no version pattern is taken on trust, and is not started. */
 export async function locate(record: CliRecord): Promise<Location> {
@@ -37,7 +37,7 @@ export async function locate(record: CliRecord): Promise<Location> {
     if (match) return { ok: true, path, version: /\d+(\.\d+)+/.exec(text.slice(match.index))?.[0] ?? null };
     const said = text ? `says "${clip(oneLine(text), 120)}"` : 'says nothing';
     const reason = `${path} is another program, or a broken ${record.display_name}: --version ${said}.`;
-    refusal ??= { ok: false, kind: 'unsupported-version', reason, cure, stranger: path };
+    refusal ??= { ok: false, kind: 'unsupported-version', reason, cure, namesake: path };
   }
   return (
     refusal ?? { ok: false, kind: 'error', reason: `${record.binary} is not installed, or not on the PATH.`, cure }

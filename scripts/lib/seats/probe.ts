@@ -1,10 +1,10 @@
 import { askRecord } from './ask.ts';
+import { inScratchFolder } from './ask-cli.ts';
+import { prompt } from './brief.ts';
 import { cacheEntry, probeEntryName } from './cache.ts';
 import type { Found } from './detect.ts';
 import { secretsIn } from './environment.ts';
 import { failure, kindOf } from './failures.ts';
-import { prompt } from './prompts.ts';
-import { inScratchFolder } from './scratch.ts';
 import type { Failure } from './seat.ts';
 
 export const PROBE_SECONDS = 30;
@@ -29,7 +29,7 @@ export async function probe(found: Found, { timeoutMs = PROBE_SECONDS * 1000, fr
   const brief = prompt('probe');
   const reply = await inScratchFolder((folder) => askRecord(record, { brief, folder, timeoutMs }));
   if (!reply.ok) return reply;
-  // Some programs print their complaint as if it were the answer, and some only repeat what they were given.
+  // Some programs print their error as if it were the answer, and some only repeat what they were given.
   if (!/\bpong\b/i.test(reply.text.replace(brief.trim(), ''))) {
     return failure(record, kindOf(reply.text) ?? 'error', `Asked for "pong", it said: ${reply.text}`);
   }

@@ -12,16 +12,16 @@ const pattern = z.string().refine(compiles, 'expected a regular expression');
 /** Dotted paths into an event, each with the value that it must have. */
 const condition = z.record(z.string(), anyJson);
 const pick = z.strictObject({ when: condition, take: z.string() });
-const complaint = pick.extend({ take: z.union([z.string(), z.array(z.string())]) });
+const errorRule = pick.extend({ take: z.union([z.string(), z.array(z.string())]) });
 
 /** How to read a CLI that prints one JSON event a line. In a path, `*` stands for every member. */
 const eventsSchema = z.strictObject({
   /** The last match is the answer. With `join_since`, the matches after that event are its pieces. */
   answer: pick.extend({ join_since: condition.optional() }),
   /** Events that void the answer. */
-  failures: z.array(complaint).default([]),
+  failures: z.array(errorRule).default([]),
   /** Trouble that the CLI means to retry. */
-  retries: z.array(complaint).default([]),
+  retries: z.array(errorRule).default([]),
   /** For a CLI that tells of such trouble only on stderr: the first group is what it says. */
   logged_retry: pattern.optional(),
   /** Summed over all matches; or read from a `file` that the CLI leaves in the scratch folder. */
@@ -92,12 +92,12 @@ export const isEndpoint = (record: SeatRecord): record is EndpointRecord => 'bas
 /** `answeredAs` is the model that a probe met, which tells the vendor of a CLI that serves several. */
 export function seatOf(record: SeatRecord, answeredAs?: string | null): Seat {
   const model = record.model ?? null;
-  const followed = vendorOf(model ?? answeredAs);
-  const ownWord = isEndpoint(record) || !record.recipe ? record.vendor : undefined;
+  const maker = vendorOf(model ?? answeredAs);
+  const declared = isEndpoint(record) || !record.recipe ? record.vendor : undefined;
   return {
     key: record.key,
     display_name: record.display_name ?? record.key,
-    vendor: ownWord ?? followed ?? record.vendor ?? record.key,
+    vendor: declared ?? maker ?? record.vendor ?? record.key,
     model,
     tools: record.tools,
     reach: isEndpoint(record) ? 'snapshot' : record.reach,

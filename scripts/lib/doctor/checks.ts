@@ -1,23 +1,20 @@
 import { explainError } from '../base/errors.ts';
-import type { Project } from '../base/places.mjs';
-import { type DoctorFinding, fault } from './finding.ts';
-import { checkHooks } from './hooks.ts';
-import { checkDependencies, checkFolders, checkGit, checkNode } from './machine.ts';
-import { checkConfig, checkSeats } from './settings.ts';
 
+/** A fault stops Conclave from working. A warning limits what it can do. */
+export type DoctorFinding =
+  { status: 'ok'; detail: string } | { status: 'warning' | 'fault'; detail: string; cure: string };
+
+export const ok = (detail: string): DoctorFinding => ({ status: 'ok', detail });
+
+export const warning = (detail: string, cure: string): DoctorFinding => ({ status: 'warning', detail, cure });
+
+export const fault = (detail: string, cure: string): DoctorFinding => ({ status: 'fault', detail, cure });
+
+type Check = () => DoctorFinding[] | Promise<DoctorFinding[]>;
 type NamedFinding = DoctorFinding & { check: string };
 
 /** Makes every check, whatever the others find. */
-export async function examineSetup(project: Project, probe: boolean): Promise<NamedFinding[]> {
-  const checks: Record<string, () => DoctorFinding[] | Promise<DoctorFinding[]>> = {
-    node: checkNode,
-    git: checkGit,
-    dependencies: checkDependencies,
-    folders: () => checkFolders(project),
-    config: () => checkConfig(project),
-    seats: () => checkSeats(project, probe),
-    hooks: () => checkHooks(project),
-  };
+export async function runChecks(checks: Record<string, Check>): Promise<NamedFinding[]> {
   const made = Object.entries(checks).map(async ([check, look]) => {
     const findings = await Promise.resolve().then(look).catch(asFault);
     return findings.map((finding) => ({ check, ...finding }));

@@ -1,7 +1,6 @@
 import { printable } from '../base/text.ts';
 import { EventReader } from './events.ts';
-import { isHopeless } from './failures.ts';
-import { lineSplitter } from './lines.ts';
+import { isPermanent } from './failures.ts';
 import type { Events } from './record.ts';
 
 export const MAX_ANSWER_BYTES = 2 ** 20;
@@ -9,21 +8,22 @@ const MAX_TEXT_BYTES = 16 * 2 ** 20;
 const MAX_EVENT_BYTES = 8 * 2 ** 20;
 const MAX_STREAM_BYTES = 256 * 2 ** 20;
 const WATCHED_STDERR_BYTES = 2 ** 20;
+const NEWLINE = 0x0a;
 /** A program that only mentioned an error has this long to begin its answer. */
-const BENEFIT_OF_DOUBT_MS = 3000;
+const GRACE_MS = 3000;
 /** Trouble that a program says it can do without. */
-const ASIDE = /\b(?:warn(?:ing)?|mcp|plugin|telemetry|skipp(?:ed|ing)|ignor(?:ed|ing)|continuing|falling back)\b/i;
+const WARNING = /\b(?:warn(?:ing)?|mcp|plugin|telemetry|skipp(?:ed|ing)|ignor(?:ed|ing)|continuing|falling back)\b/i;
 
 /** Follows a seat's output as it comes, and stops a seat that floods or that cannot succeed. */
-export class Listener {
+export class OutputWatcher {
   readonly events?: EventReader;
-  stopped?: 'flood' | 'hopeless';
+  stopped?: 'flood' | 'refused';
   private readonly stopper = new AbortController();
   private readonly stdoutLines = lineSplitter(MAX_EVENT_BYTES, (line) => this.readEvent(line));
-  private readonly stderrLines = lineSplitter(8192, (line) => this.readComplaint(line));
+  private readonly stderrLines = lineSplitter(8192, (line) => this.readErrorLine(line));
   private stdoutBytes = 0;
   private stderrBytes = 0;
-  private doubt?: NodeJS.Timeout;
+  private graceTimer?: NodeJS.Timeout;
 
   constructor(
     rules: Events | undefined,
@@ -41,7 +41,7 @@ export class Listener {
     this.stdoutBytes += chunk.length;
     if (this.stdoutBytes > (this.events ? MAX_STREAM_BYTES : MAX_TEXT_BYTES)) this.stop('flood');
     else if (this.events) this.stdoutLines.add(chunk);
-    else clearTimeout(this.doubt);
+    else clearTimeout(this.graceTimer);
   };
 
   readonly onStderr = (chunk: Buffer): void => {
@@ -51,12 +51,12 @@ export class Listener {
   };
 
   finish(): void {
-    clearTimeout(this.doubt);
+    clearTimeout(this.graceTimer);
     this.stdoutLines.flush();
   }
 
   /** The lines of stderr that are the program's own, since some echo the brief there. */
-  complaints(stderr: string): string[] {
+  errorLines(stderr: string): string[] {
     const echoed = new Set(this.brief.split('\n').map((line) => line.trim()));
     const lines = printable(stderr).split('\n');
     return lines.map((line) => line.trim().slice(0, 2000)).filter((line) => line && !echoed.has(line));
@@ -66,29 +66,58 @@ export class Listener {
     if (!this.events) return;
     this.events.read(line);
     if (this.events.answer.length > MAX_ANSWER_BYTES) this.stop('flood');
-    this.weighRetries(this.events);
+    this.stopIfRefused(this.events);
   }
 
   /** One refusal is not yet sure: a CLI meets it by renewing an expired login. */
-  private weighRetries({ retries }: EventReader): void {
-    if (retries.filter(isHopeless).length > 1) this.stop('hopeless');
+  private stopIfRefused({ retries }: EventReader): void {
+    if (retries.filter(isPermanent).length > 1) this.stop('refused');
   }
 
-  private readComplaint(line: string): void {
+  private readErrorLine(line: string): void {
     if (this.events) {
       this.events.readLog(line);
-      this.weighRetries(this.events);
+      this.stopIfRefused(this.events);
     } else if (this.stdoutBytes === 0 && this.isOwnRefusal(printable(line).trim())) {
-      this.doubt ??= setTimeout(() => this.stop('hopeless'), BENEFIT_OF_DOUBT_MS);
+      this.graceTimer ??= setTimeout(() => this.stop('refused'), GRACE_MS);
     }
   }
 
   private isOwnRefusal(line: string): boolean {
-    return isHopeless(line) && !ASIDE.test(line) && !this.brief.includes(line);
+    return isPermanent(line) && !WARNING.test(line) && !this.brief.includes(line);
   }
 
-  private stop(why: NonNullable<Listener['stopped']>): void {
+  private stop(why: NonNullable<OutputWatcher['stopped']>): void {
     this.stopped ??= why;
     this.stopper.abort();
   }
+}
+
+/** Turns a stream's chunks into lines. One over `maxBytes` is dropped as it comes, so a flood is never held. */
+export function lineSplitter(
+  maxBytes: number,
+  onLine: (line: string) => void,
+): { add(chunk: Buffer): void; flush(): void } {
+  let parts: Buffer[] = [];
+  let size = 0;
+  const hold = (part: Buffer): void => {
+    size += part.length;
+    if (size > maxBytes) parts = [];
+    else parts.push(part);
+  };
+  const flush = (): void => {
+    if (size > 0 && size <= maxBytes) onLine(Buffer.concat(parts).toString());
+    parts = [];
+    size = 0;
+  };
+  const add = (chunk: Buffer): void => {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      hold(chunk.subarray(start, end));
+      flush();
+      start = end + 1;
+    }
+    hold(chunk.subarray(start));
+  };
+  return { add, flush };
 }
