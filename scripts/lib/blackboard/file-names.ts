@@ -1,6 +1,7 @@
 // An experience's file is DATE-SLUG-MARK.json. The mark stands for its id, so no two writers or branches pick one name.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from '../base/lists.ts';
 import { once } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { slug } from '../base/text.ts';
@@ -24,12 +25,7 @@ export function newFileName(project: Project, experience: Experience): string {
 /** Finds the file of an id by its mark, which is far quicker than opening the catalog. A name given by hand has none. */
 export function fileFinder(project: Project, files: string[]): (id: string) => string | undefined {
   const idIn = once((file: string) => readExperience(project, file)?.id);
-  const byMark = new Map<string | undefined, string[]>();
-  for (const file of files) {
-    const mark = /-([\da-f]{12})\.json$/.exec(file)?.[1];
-    if (!byMark.has(mark)) byMark.set(mark, []);
-    byMark.get(mark)?.push(file);
-  }
+  const byMark = groupBy(files, (file) => /-([\da-f]{12})\.json$/.exec(file)?.[1]);
   return (id) => {
     const holdsIt = (file: string): boolean => idIn(file) === id;
     return byMark.get(markOf(id))?.findLast(holdsIt) ?? byMark.get(undefined)?.findLast(holdsIt);

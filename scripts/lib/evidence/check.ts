@@ -44,12 +44,13 @@ export async function checkCitationsIn(
   folder: string,
   citations: readonly Citation[],
 ): Promise<CheckedCitation[]> {
-  const tree = await captureTree(project, folder);
-  const now = await checkCitations(project, { tree, folder }, citations);
-  const start = folder === project.root ? tree : (startingTree(folder) ?? tree);
-  if (start === tree) return now;
-  const before = await checkCitations(project, { tree: start, folder }, citations);
-  return now.map((citation, index) => bestOf([before[index] ?? citation, citation]) ?? citation);
+  const start = folder === project.root ? undefined : startingTree(folder);
+  const before = start ? await checkCitations(project, { tree: start, folder }, citations) : [];
+  const unverified = citations.filter((_, index) => before[index]?.status !== 'verified');
+  if (unverified.length === 0) return before;
+  const now = await checkCitations(project, { tree: await captureTree(project, folder), folder }, unverified);
+  if (!start) return now;
+  return before.map((old) => (old.status === 'verified' ? old : (bestOf([old, ...now.splice(0, 1)]) ?? old)));
 }
 
 const bestOf = (results: CheckedCitation[]): CheckedCitation | undefined =>
