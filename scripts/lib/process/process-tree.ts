@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
+import { basename } from 'node:path';
 import { identify, type ProcessIdentity } from './identity.ts';
 
 /** A process that we started, with all that it starts in turn. */
@@ -11,6 +12,11 @@ export interface ProcessTree extends ProcessIdentity {
 
 export const MARK_VARIABLE = 'CONCLAVE_PROCESS';
 const LISTING_LIFE_MS = 100;
+/** Go names a test's program PACKAGE.test. */
+const STACK_SIGNALS: [RegExp, NodeJS.Signals][] = [
+  [/^(?:node|python|ruby)/, 'SIGINT'],
+  [/^java$|\.test$/, 'SIGQUIT'],
+];
 
 const living = new Set<ProcessTree>();
 /** By mark, the processes that ran before a process tree began. They need no searching. */
@@ -64,12 +70,27 @@ export function exitOnSignals(): void {
   }
 }
 
-function signalMarked(mark: string | undefined, signal: NodeJS.Signals): void {
-  if (!mark) return;
-  const older = elders.get(mark);
-  for (const pid of listProcesses().filter((each) => !older?.has(each))) {
-    if (environmentOf(pid)?.includes(`${MARK_VARIABLE}=${mark}`)) send(pid, signal);
+/** Has the youngest member that can print its stack do so. Node can only under `--trace-sigint`. */
+export function askForStack(mark: string | undefined): void {
+  for (const pid of marked(mark).sort((a, b) => b - a)) {
+    const program = basename(String(processFile(pid, 'cmdline')).split('\0')[0] ?? '');
+    const [, signal] = STACK_SIGNALS.find(([name]) => name.test(program)) ?? [];
+    if (!signal) continue;
+    send(pid, signal);
+    return;
   }
+}
+
+function signalMarked(mark: string | undefined, signal: NodeJS.Signals): void {
+  for (const pid of marked(mark)) send(pid, signal);
+}
+
+function marked(mark: string | undefined): number[] {
+  if (!mark) return [];
+  const older = elders.get(mark);
+  return listProcesses().filter(
+    (pid) => !older?.has(pid) && processFile(pid, 'environ')?.includes(`${MARK_VARIABLE}=${mark}`),
+  );
 }
 
 /** Seats start together, and share one listing. */
@@ -85,9 +106,9 @@ const listProcesses = (): number[] =>
   process.platform === 'linux' ? readdirSync('/proc').map(Number).filter(Number.isInteger) : [];
 
 /** Nothing if the process has ended, or is the kernel's or another user's. */
-function environmentOf(pid: number): Buffer | undefined {
+function processFile(pid: number, name: 'environ' | 'cmdline'): Buffer | undefined {
   try {
-    return readFileSync(`/proc/${pid}/environ`);
+    return readFileSync(`/proc/${pid}/${name}`);
   } catch {
     return undefined;
   }

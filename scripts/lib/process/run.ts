@@ -4,9 +4,10 @@ import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage } from '../base/errors.ts';
 import { Capture } from './capture.ts';
-import { adopt, MARK_VARIABLE, signalProcessTree } from './process-tree.ts';
+import { adopt, askForStack, MARK_VARIABLE, signalProcessTree } from './process-tree.ts';
 
 const GRACE_MS = 500;
+const STACK_MS = 1000;
 const DRAIN_MS = 250;
 const LOG_ROOM_BYTES = 4096;
 
@@ -21,6 +22,8 @@ interface ProcessOptions {
   /** Opened as stdin: agent CLIs hang on a pipe or drop it. */
   inputFile?: string;
   timeoutMs?: number;
+  /** At the time-out, first has the program print where it is, if its runtime can. */
+  stack?: boolean;
   signal?: AbortSignal;
   /** How much of each stream to keep, from its start and its end. 8 MB by default. */
   keepBytes?: number;
@@ -131,7 +134,12 @@ function watchDeadline(processTree: { pid: number; mark?: string }, options: Pro
     timers.push(setTimeout(end, GRACE_MS));
   };
   const abort = (): void => stop('aborted');
-  if (options.timeoutMs) timers.push(setTimeout(stop, options.timeoutMs, 'timed-out'));
+  const timeOut = (): void => {
+    stopped ??= 'timed-out';
+    if (options.stack) askForStack(processTree.mark);
+    timers.push(setTimeout(stop, options.stack ? STACK_MS : 0, 'timed-out'));
+  };
+  if (options.timeoutMs) timers.push(setTimeout(timeOut, options.timeoutMs));
   if (options.signal?.aborted) abort();
   options.signal?.addEventListener('abort', abort);
   return {

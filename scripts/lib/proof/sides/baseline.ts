@@ -1,8 +1,8 @@
 // Git cannot reset a worktree between turns: it would either keep what a run left among the ignored files, or throw
 // away what the setup built there.
-import { cpSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
+import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { removeFolder } from '../../workspace/disk.ts';
+import { entryAt, removeFolder } from '../../workspace/disk.ts';
 
 /** A file's stamp changes whenever the file does. A folder's is this. */
 const FOLDER = 0;
@@ -40,6 +40,26 @@ export class Baseline {
       this.stamps.set(path, stampOf(join(this.worktree, path)));
     }
     return [];
+  }
+
+  /** Changes a file as if it had always been so, and gives the way back. Both leave it newer than any build. */
+  replace(path: string, content: string | undefined): () => void {
+    const file = join(this.worktree, path);
+    const entry = entryAt(file);
+    if (!entry?.isFile() || !this.isFile(path)) return () => {};
+    const [original, folder] = [readFileSync(file), realpathSync(dirname(file))];
+    const put = (bytes: string | Buffer | undefined): void => {
+      // A run may have left a link here, which must not lead the write out of the worktree.
+      if (!entryAt(dirname(file)) || realpathSync(dirname(file)) !== folder) return;
+      rmSync(file, { force: true, recursive: true });
+      this.stamps.delete(path);
+      if (bytes === undefined) return;
+      writeFileSync(file, bytes, { mode: Number(entry.mode) });
+      this.stamps.set(path, stampOf(file));
+      if (this.volatile.includes(path)) copy(file, join(this.spares, path));
+    };
+    put(content);
+    return () => put(original);
   }
 
   private isFile(path: string): boolean {

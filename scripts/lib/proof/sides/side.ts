@@ -16,6 +16,13 @@ const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 /** A command's result with its output still whole. */
 export type Execution = CommandResult & { stdout: string };
 
+export interface RunOptions {
+  /** Shortens the job's time limit. */
+  limitMs?: number;
+  /** The command is likely to hang, and should then say where. */
+  stack?: boolean;
+}
+
 /** Ends a check, which has nothing to judge without its setup. */
 export class SetupFailure extends Error {
   constructor(
@@ -51,17 +58,30 @@ export class Side {
   }
 
   /** Runs a command on this tree, with no trace of any earlier run. */
-  async run(tree: string, command: string): Promise<Execution> {
+  async run(tree: string, command: string, options?: RunOptions): Promise<Execution> {
     await this.prepare(tree);
-    return this.runNext(command);
+    return this.runNext(command, options);
+  }
+
+  /** Lends the worktree with a few files changed, or removed if undefined. Far cheaper than another tree: no new setup. */
+  async varied<T>(tree: string, files: Map<string, string | undefined>, work: () => Promise<T>): Promise<T> {
+    await this.prepare(tree);
+    const undo = [...files].map(([path, content]) => this.baseline?.replace(path, content));
+    try {
+      return await work();
+    } finally {
+      for (const each of undo) each?.();
+    }
   }
 
   /** Runs a command on whatever the last one left. */
-  async runNext(command: string): Promise<Execution> {
+  async runNext(command: string, { limitMs = Infinity, stack }: RunOptions = {}): Promise<Execution> {
     const { root } = this.project;
     const { folder = '.', timeoutMs = DEFAULT_TIMEOUT_MS, signal } = this.job;
     const env = environmentFor({ root, worktree: this.top, folder, environments: this.carried.environments });
-    const options = { cwd: join(this.top, folder), env, timeoutMs, signal, keepBytes: MAX_OUTPUT_BYTES };
+    if (stack) env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} --trace-sigint`;
+    const limit = { timeoutMs: Math.min(timeoutMs, limitMs), stack };
+    const options = { cwd: join(this.top, folder), env, ...limit, signal, keepBytes: MAX_OUTPUT_BYTES };
     this.used = true;
     const { ended, code, stdout, stderr, ms } = await runShell(redirect(command, root, this.top), options);
     if (ended === 'aborted') throw signal?.reason;
