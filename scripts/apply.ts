@@ -1,9 +1,9 @@
 import { EXIT } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
 import { listed } from './lib/base/text.ts';
+import { type Application, applyFix } from './lib/change/apply.ts';
 import { command, main } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
-import { type Application, applyFix } from './lib/protocols/debugging/apply.ts';
 import { findRun } from './lib/run/store/runs.ts';
 
 main(

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
+import { proposalFaults } from '../../scripts/lib/change/reproducer.ts';
+import { isAmong } from '../../scripts/lib/change/worktree.ts';
 import { diagnosisOf } from '../../scripts/lib/protocols/cdo-debug/answers.ts';
 import { stopRule } from '../../scripts/lib/protocols/debug-loop/rules.ts';
 import { isHalt } from '../../scripts/lib/protocols/debugging/case.ts';
 import { diagnosisFaults, evidenceLevel } from '../../scripts/lib/protocols/debugging/diagnosis.ts';
-import { markOfScore, marksOf } from '../../scripts/lib/protocols/debugging/marks.ts';
-import { isAmong, proposalFaults } from '../../scripts/lib/protocols/debugging/reproducer.ts';
+import { markOfScore, marksOf } from '../../scripts/lib/protocols/debugging/incident.ts';
 import { criteria, scoreFix, verdictOn } from '../../scripts/lib/protocols/debugging/scorecard.ts';
-import { heldToMethod } from '../../scripts/lib/protocols/war-room/review.ts';
+import { unprovenUnlessRun } from '../../scripts/lib/protocols/war-room/review.ts';
 
 /** A sign for each criterion, in the order symptom, related, regressions, cause, prediction. */
 const SIGNS = { '+': 'pass', '-': 'fail', '?': 'unknown' };
@@ -106,7 +107,7 @@ test.each([
   ['not_checked', 'unproven'],
 ])('in the war room, a running program that is %s leaves a proven fix %s', (result, verdict) => {
   const critique = { findings: [{ topic: 'running_program', result }] };
-  expect(heldToMethod({ verdict: 'fixed', critique }).verdict).toBe(verdict);
+  expect(unprovenUnlessRun({ verdict: 'fixed', critique }).verdict).toBe(verdict);
 });
 
 test('without a suite, no critic can make a fix count', () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { explainError } from '../base/errors.ts';
 import { listPaths } from '../base/files.ts';
 import { findProject, type Project } from '../base/places.mjs';
-import type { Kept } from '../protocols/debugging/apply.ts';
+import type { Kept } from '../change/apply.ts';
 import { someOf } from '../report/gist.ts';
 import type { FinishedRun } from '../run/store/finished-run.ts';
 import { compareTrees } from '../workspace/entries.ts';

@@ -4,8 +4,7 @@ import { writeText } from '../../base/files.ts';
 import { type Block, blocks, facts, list, table, text } from '../../report/document.ts';
 import { blocksToMarkdown } from '../../report/markdown.ts';
 import { action, type Flow } from '../../run/flow.ts';
-import type { Attempt } from '../debugging/attempt.ts';
-import type { Fix } from '../debugging/fix.ts';
+import type { Attempt, Fix } from '../debugging/attempt.ts';
 import {
   checkBlocks,
   citations,
@@ -29,7 +28,7 @@ const TITLES = {
 
 type TurnFile = keyof typeof TITLES;
 
-export const leave = (file: TurnFile, content: Block[]): Flow<void> =>
+export const writeTurnFile = (file: TurnFile, content: Block[]): Flow<void> =>
   action(file, ({ folder }) =>
     writeText(join(folder, `${file}.md`), `# ${TITLES[file]}\n\n${blocksToMarkdown(content)}\n`),
   );

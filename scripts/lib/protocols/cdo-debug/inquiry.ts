@@ -1,4 +1,6 @@
 // The five turns before a fix. Each adds to the inquiry, or stops it.
+
+import { openWorktree } from '../../change/worktree.ts';
 import { gist } from '../../report/gist.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { json } from '../../run/brief/answers.ts';
@@ -9,7 +11,6 @@ import type { Diagnosis } from '../debugging/diagnosis.ts';
 import { establishGate, type Gate, gateMaterial, proposeReproducer } from '../debugging/gate.ts';
 import { gateBlocks } from '../debugging/report/parts.ts';
 import { type Stop, stopFor } from '../debugging/stops.ts';
-import { openWorktree } from '../debugging/worktree.ts';
 import {
   diagnosisOf,
   type Hypotheses,
@@ -17,10 +18,11 @@ import {
   type Isolation,
   isolationSchema,
   type Trace,
+  type Turn,
   traceSchema,
   verdictsSchema,
 } from './answers.ts';
-import { hypothesesBlocks, isolationBlocks, leave, traceBlocks, verdictBlocks } from './files.ts';
+import { hypothesesBlocks, isolationBlocks, traceBlocks, verdictBlocks, writeTurnFile } from './files.ts';
 
 export interface Inquiry {
   bug: Case;
@@ -32,62 +34,62 @@ export interface Inquiry {
   /** The hypotheses that have been tested, with their verdicts. */
   tested: object[];
   diagnosis?: Diagnosis;
+  /** None once a fix has held. */
+  next?: Turn;
   stop?: Stop;
 }
 
-type Found = Flow<Partial<Inquiry>>;
+export type Found = Flow<Partial<Inquiry>>;
 
-export const INQUIRY_TURNS = { reproduce, isolate, trace, hypothesize, verify };
-
-function* reproduce({ bug, attempts }: Inquiry): Found {
+export function* reproduce({ bug, attempts }: Inquiry): Found {
   const folder = yield* openWorktree('worktree', 'investigator', bug.base);
   const proposal = yield* proposeReproducer(bug, folder, historyMaterial(attempts));
   const gate = yield* establishGate(bug, { proposal, folder });
-  yield* leave('01-reproduce', gateBlocks(gate));
-  yield* tell('Reproduce', gate.reason);
+  yield* writeTurnFile('01-reproduce', gateBlocks(gate));
+  yield* announce('Reproduce', gate.reason);
   return { gate };
 }
 
-function* isolate(inquiry: Inquiry): Found {
-  const ask = yield* workshop(inquiry);
+export function* isolate(inquiry: Inquiry): Found {
+  const ask = yield* askInWorktree(inquiry);
   const found = yield* ask('investigator', {
     role: 'investigator',
     task: 'debug/isolate',
     answer: json(isolationSchema),
   });
   if (!found.ok) return { stop: stopFor(found) };
-  yield* leave('02-isolate', isolationBlocks(found.value));
-  yield* tell('Isolate', found.value.boundary);
+  yield* writeTurnFile('02-isolate', isolationBlocks(found.value));
+  yield* announce('Isolate', found.value.boundary);
   return { isolation: found.value };
 }
 
-function* trace(inquiry: Inquiry): Found {
-  const ask = yield* workshop(inquiry);
+export function* trace(inquiry: Inquiry): Found {
+  const ask = yield* askInWorktree(inquiry);
   const spec = { role: 'analyst', task: 'debug/trace', answer: json(traceSchema) };
   const [failing, working] = yield* all([
     ask('call-path', { ...spec, values: { failing: true } }),
     ask('working-code', spec),
   ]);
-  if (failing.ok) yield* leave('03a-call-path', traceBlocks(failing.value));
-  if (working.ok) yield* leave('03b-working-code', traceBlocks(working.value));
+  if (failing.ok) yield* writeTurnFile('03a-call-path', traceBlocks(failing.value));
+  if (working.ok) yield* writeTurnFile('03b-working-code', traceBlocks(working.value));
   if (!failing.ok) return { stop: stopFor(failing) };
   if (!working.ok) return { stop: stopFor(working) };
-  yield* tell('Trace', failing.value.finding);
+  yield* announce('Trace', failing.value.finding);
   return { traces: { failing: failing.value, working: working.value } };
 }
 
-function* hypothesize(inquiry: Inquiry): Found {
-  const ask = yield* workshop(inquiry);
+export function* hypothesize(inquiry: Inquiry): Found {
+  const ask = yield* askInWorktree(inquiry);
   const found = yield* ask('analyst', { role: 'analyst', task: 'debug/hypothesize', answer: json(hypothesesSchema) });
   if (!found.ok) return { stop: stopFor(found) };
-  yield* leave('04-hypotheses', hypothesesBlocks(found.value.hypotheses));
-  yield* tell('Hypothesize', `${found.value.hypotheses.length} causes to test.`);
+  yield* writeTurnFile('04-hypotheses', hypothesesBlocks(found.value.hypotheses));
+  yield* announce('Hypothesize', `${found.value.hypotheses.length} causes to test.`);
   return found.value;
 }
 
-function* verify(inquiry: Inquiry): Found {
+export function* verify(inquiry: Inquiry): Found {
   const { hypotheses = [], tested } = inquiry;
-  const ask = yield* workshop(inquiry);
+  const ask = yield* askInWorktree(inquiry);
   const found = yield* ask('investigator', {
     role: 'investigator',
     task: 'debug/test-hypotheses',
@@ -97,21 +99,21 @@ function* verify(inquiry: Inquiry): Found {
     ),
   });
   if (!found.ok) return { stop: stopFor(found) };
-  yield* leave('05-verified', verdictBlocks(hypotheses, found.value));
+  yield* writeTurnFile('05-verified', verdictBlocks(hypotheses, found.value));
   const results = found.value.verdicts.map(({ result, reason }, at) => ({
     claim: hypotheses[at]?.claim,
     result,
     reason,
   }));
   const diagnosis = diagnosisOf(hypotheses, found.value) ?? undefined;
-  yield* tell('Verify', diagnosis?.root_cause ?? 'No single cause is confirmed.');
-  return { tested: [...tested, ...results], diagnosis };
+  yield* announce('Verify', diagnosis?.root_cause ?? 'No single cause is confirmed.');
+  return { tested: [...tested, ...results], diagnosis, next: diagnosis ? 'fix' : 'hypothesize' };
 }
 
-const tell = (turn: string, news: string): Flow<void> => note('notice', `${turn}: ${gist(news, 200)}`);
+const announce = (turn: string, news: string): Flow<void> => note('notice', `${turn}: ${gist(news, 200)}`);
 
 /** Sets the worktree back to the bug and its reproducer, and gives a way to ask there with all that is known. */
-function* workshop({ bug, gate, isolation, traces, tested, attempts }: Inquiry) {
+function* askInWorktree({ bug, gate, isolation, traces, tested, attempts }: Inquiry) {
   const folder = yield* openWorktree('worktree', 'investigator', gate?.reproducer?.frozen.tree ?? bug.base);
   const known = {
     ...caseMaterial(bug),

@@ -1,20 +1,23 @@
 // CDO's debug preset: seven fixed turns.
+
+import { rollBack } from '../../change/in-place.ts';
+import { strayEdits } from '../../change/worktree.ts';
 import { json } from '../../run/brief/answers.ts';
 import { budget, type Flow, within } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { usersTree } from '../../run/steps.ts';
-import { ATTEMPT_CALLS, type Attempt, attempt } from '../debugging/attempt.ts';
-import { type Bug, listen, openCase } from '../debugging/case.ts';
+import { ATTEMPT_CALLS, type Attempt, type FixTask } from '../debugging/attempt.ts';
+import { type Bug, openCase, withSignals } from '../debugging/case.ts';
 import { conclude } from '../debugging/conclude.ts';
-import { challengesOf, topicFaults } from '../debugging/critique.ts';
-import type { Diagnosis } from '../debugging/diagnosis.ts';
-import { GATE_CALLS, type Gate } from '../debugging/gate.ts';
-import { rollBack } from '../debugging/in-place.ts';
+import { critiqueFix, topicFaults } from '../debugging/critique.ts';
+import { makeFix } from '../debugging/fix.ts';
+import { GATE_CALLS } from '../debugging/gate.ts';
+import { challengesOf } from '../debugging/scorecard.ts';
 import { interruption } from '../debugging/stops.ts';
-import { strayEdits } from '../debugging/worktree.ts';
+import { verifyFix, verifyIfEdited } from '../debugging/verify.ts';
 import { TURNS, type Turn, VALIDATION_TOPICS, type Validation, validationSchema } from './answers.ts';
-import { fixTurnBlocks, leave, validationBlocks } from './files.ts';
-import { INQUIRY_TURNS, type Inquiry } from './inquiry.ts';
+import { fixTurnBlocks, validationBlocks, writeTurnFile } from './files.ts';
+import { type Found, hypothesize, type Inquiry, isolate, reproduce, trace, verify } from './inquiry.ts';
 
 const MAX_FIXES = 3;
 const MAX_HYPOTHESIS_ROUNDS = 3;
@@ -23,59 +26,61 @@ const MAX_LINES_WITHOUT_REASON = 20;
 const CALLS_A_FIX = 4 + GATE_CALLS + 2 * MAX_HYPOTHESIS_ROUNDS + ATTEMPT_CALLS;
 
 export function* debugTurns(given: Bug): Flow<Conclusion> {
-  let inquiry: Inquiry = { bug: yield* within('open', openCase('cdo', given)), attempts: [], tested: [] };
+  const bug = yield* within('open', openCase('cdo', given));
   yield* budget('open/budget', MAX_FIXES * CALLS_A_FIX);
-
-  let from: Turn = 'reproduce';
-  for (let pass = 1; !inquiry.stop; pass++) {
-    inquiry = yield* within(`pass-${pass}`, inquire(inquiry, from));
-    const { gate, diagnosis, stop } = inquiry;
-    if (stop || !gate || !diagnosis) break;
-
-    const made: Attempt<Validation> = yield* within(`pass-${pass}`, fixAndValidate(inquiry, gate, diagnosis));
-    inquiry = { ...inquiry, attempts: [...inquiry.attempts, made] };
-    if (made.verdict !== 'failed') break;
-    inquiry = { ...inquiry, stop: interruption(made.failure) ?? (pass === MAX_FIXES ? 'design_problem' : undefined) };
-    from = turnAfter(made);
-  }
+  let inquiry: Inquiry = { bug, attempts: [], tested: [], next: 'reproduce' };
+  for (let pass = 1; inquiry.next && !inquiry.stop; pass++) inquiry = yield* within(`pass-${pass}`, takeTurns(inquiry));
   return yield* within('report', conclude({ ...inquiry, kind: 'CDO debug' }));
 }
 
-/** The validator names the turn. Where it never saw the fix, a symptom that is not gone casts doubt on the cause. */
-const turnAfter = ({ critique, scorecard }: Attempt<Validation>): Turn =>
-  critique?.return_to ?? (scorecard.symptom.result === 'pass' ? 'fix' : 'hypothesize');
-
-/** Takes the turns from this one up to the fix. Verifying goes back to hypothesizing until exactly one is confirmed. */
-function* inquire(start: Inquiry, from: Turn): Flow<Inquiry> {
+/** The seven turns, from the one that is next. Verifying goes back to hypothesizing until exactly one is confirmed. */
+function* takeTurns(start: Inquiry): Flow<Inquiry> {
   const before = yield* usersTree('tree');
-  let [inquiry, turn, round] = [start, from, 1];
-  while (turn !== 'fix' && !inquiry.stop) {
-    const name = `${turn}-${round}`;
-    inquiry = { ...inquiry, bug: yield* listen(`${name}/signals`, inquiry.bug) };
-    inquiry = { ...inquiry, ...(yield* within(name, INQUIRY_TURNS[turn](inquiry))) };
-    if (turn !== 'verify' || inquiry.diagnosis) turn = TURNS[TURNS.indexOf(turn) + 1] ?? 'fix';
-    else if (round++ < MAX_HYPOTHESIS_ROUNDS) turn = 'hypothesize';
-    else inquiry = { ...inquiry, stop: inquiry.stop ?? 'no_cause' };
+  let inquiry = yield* take('reproduce', reproduce, start);
+  inquiry = yield* take('isolate', isolate, inquiry);
+  inquiry = yield* take('trace', trace, inquiry);
+  for (let round = 1; round <= MAX_HYPOTHESIS_ROUNDS; round++) {
+    inquiry = yield* take('hypothesize', hypothesize, inquiry, round);
+    inquiry = yield* take('verify', verify, inquiry, round);
   }
   yield* strayEdits('strays', before);
-  return inquiry;
+  const { gate, diagnosis, attempts: earlier, stop } = inquiry;
+  if (stop || !gate || !diagnosis) return { ...inquiry, stop: stop ?? 'no_cause' };
+
+  const bug = yield* withSignals('fix/signals', inquiry.bug);
+  const task = { bug, gate, diagnosis, earlier, maxLines: MAX_LINES_WITHOUT_REASON };
+  const made = yield* within('fix', makeFix(task));
+  return withAttempt(inquiry, yield* validate(task, made));
+}
+
+/** Takes a turn if it is the next one, with all that the user has said by now. */
+function* take(name: Turn, turn: (inquiry: Inquiry) => Found, inquiry: Inquiry, round = 1): Flow<Inquiry> {
+  if (inquiry.stop || inquiry.next !== name) return inquiry;
+  const heard = { ...inquiry, bug: yield* withSignals(`${name}-${round}/signals`, inquiry.bug) };
+  return { ...heard, next: TURNS[TURNS.indexOf(name) + 1], ...(yield* within(`${name}-${round}`, turn(heard))) };
 }
 
 /** A fix that fails is rolled back, so that the next starts from the bug as it was found. */
-function* fixAndValidate({ bug, attempts }: Inquiry, gate: Gate, diagnosis: Diagnosis): Flow<Attempt<Validation>> {
-  const tried = yield* attempt({
-    bug: yield* listen('fix/signals', bug),
-    gate,
-    diagnosis,
-    earlier: attempts,
-    maxLines: MAX_LINES_WITHOUT_REASON,
-    steps: { fix: 'fix', verify: 'validate/gate', critique: 'validate' },
-    critic: { task: 'debug/validate', answer: json(validationSchema, validationFaults) },
-  });
-  const made = { ...tried, rolledBack: tried.verdict === 'failed' && (yield* rollBack('roll-back', tried.fix)) };
-  yield* leave('06-fix', fixTurnBlocks(made.fix));
-  yield* leave('FINAL-validation', validationBlocks(made, [...attempts, made]));
-  return made;
+function* validate(task: FixTask, made: Attempt<never>): Flow<Attempt<Validation>> {
+  const validator = { task: 'debug/validate', answer: json(validationSchema, validationFaults) };
+  const verified = yield* within('validate/gate', verifyFix(task, made));
+  const critiqued = yield* within('validate', critiqueFix(task, verified, validator));
+  const tried = yield* within('validate/gate/again', verifyIfEdited(task, critiqued));
+  const rolledBack = tried.verdict === 'failed' && (yield* rollBack('roll-back', tried.fix, tried.fix.account?.files));
+  const attempt = { ...tried, rolledBack };
+  yield* writeTurnFile('06-fix', fixTurnBlocks(attempt.fix));
+  yield* writeTurnFile('FINAL-validation', validationBlocks(attempt, [...task.earlier, attempt]));
+  return attempt;
+}
+
+/** The validator names the next turn. Where it never saw the fix, a symptom that stays casts doubt on the cause. */
+function withAttempt(inquiry: Inquiry, attempt: Attempt<Validation>): Inquiry {
+  const { verdict, critique, scorecard, failure } = attempt;
+  const attempts = [...inquiry.attempts, attempt];
+  if (verdict !== 'failed') return { ...inquiry, attempts, next: undefined };
+  const stop = interruption(failure) ?? (attempts.length === MAX_FIXES ? 'design_problem' : undefined);
+  const next = critique?.return_to ?? (scorecard.symptom.result === 'pass' ? 'fix' : 'hypothesize');
+  return { ...inquiry, attempts, stop, next };
 }
 
 const validationFaults = (validation: Validation): string[] => [

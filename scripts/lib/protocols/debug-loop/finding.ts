@@ -1,11 +1,10 @@
 // What the loop's investigator answers: a diagnosis, and what it predicts.
 import * as z from 'zod';
 import { filled, oneOf } from '../../base/schemas.ts';
+import { commandFaults, type Proposal, proposalFaults, proposalSchema } from '../../change/reproducer.ts';
 import type { AnswerFormat } from '../../run/agent.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
-import { type LabelledCommand, labelled } from '../../run/steps.ts';
 import { diagnosisFaults, diagnosisSchema } from '../debugging/diagnosis.ts';
-import { commandFaults, type Proposal, proposalFaults, proposalSchema } from '../debugging/reproducer.ts';
 
 const METHODS = [
   'five_whys',
@@ -60,7 +59,7 @@ export function findingFormat(situation: {
   return gated ? json(laterSchema, faults) : json(firstSchema.extend(proposalSchema.shape), faults);
 }
 
-export const predictedCommands = ({ prediction, related_symptoms }: LoopFinding): LabelledCommand[] => [
-  ...labelled('prediction', prediction.command),
-  ...related_symptoms.flatMap(({ command }) => labelled('related symptom', command)),
-];
+export const predictedCommands = (finding: LoopFinding): { prediction?: string; symptoms: string[] } => ({
+  prediction: finding.prediction.command,
+  symptoms: finding.related_symptoms.flatMap(({ command }) => command || []),
+});

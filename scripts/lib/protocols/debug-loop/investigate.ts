@@ -1,19 +1,20 @@
-// The first two phases of an iteration: find a cause, then bind it to a test.
+// The Investigate and Hypothesize phases: find a cause, then bind it to a test.
+
+import type { Prediction } from '../../change/verify.ts';
+import { openWorktree, strayEdits } from '../../change/worktree.ts';
 import { isTestPath } from '../../proof/rules/paths.ts';
 import type { AgentOutcome } from '../../run/agent.ts';
 import { action, agent, budget, type Flow, note, within } from '../../run/flow.ts';
 import { usersTree } from '../../run/steps.ts';
 import { captureTree, changedPaths } from '../../workspace/trees.ts';
-import { type Attempt, historyMaterial } from '../debugging/attempt.ts';
+import { type Attempt, type FixTask, historyMaterial } from '../debugging/attempt.ts';
 import { type Case, caseMaterial, isHalt, leadsMaterial } from '../debugging/case.ts';
 import { evidenceLevel } from '../debugging/diagnosis.ts';
 import { approve, establishGate, type Gate, gateMaterial, givenMaterial } from '../debugging/gate.ts';
-import type { Prediction } from '../debugging/verify.ts';
-import { openWorktree, strayEdits } from '../debugging/worktree.ts';
 import { ASSESSOR_CALLS, assessLayers, type LayerAssessment } from './assessors.ts';
 import { findingFormat, type LoopFinding, predictedCommands } from './finding.ts';
 
-interface Known {
+export interface Known {
   bug: Case;
   gate?: Gate;
   attempts: Attempt[];
@@ -21,14 +22,11 @@ interface Known {
   assessments?: LayerAssessment[];
 }
 
-interface Workshop {
-  folder: string;
-  /** The tree that the worktree began with. */
-  tree: string;
-}
-
-interface Investigation extends Workshop, Pick<Known, 'assessments'> {
+interface Investigation extends Pick<Known, 'assessments'> {
   outcome: AgentOutcome<LoopFinding>;
+  /** The investigator's worktree, and the tree that it began with. */
+  folder: string;
+  tree: string;
 }
 
 /** The assessors are asked once: at the start if the loop is stuck, or else when the investigator is at a loss. */
@@ -50,22 +48,21 @@ export function* investigate(known: Known, stuck: boolean): Flow<Investigation> 
 }
 
 /** Sets the gate if there is none yet, and has the prediction's commands approved with it. */
-export function* hypothesize(
-  known: Known,
-  finding: LoopFinding,
-  workshop: Workshop,
-): Flow<{ gate: Gate; prediction?: Prediction }> {
-  yield* note('notice', `Hypothesis (${evidenceLevel(finding)} evidence): ${finding.root_cause}`);
-  const also = predictedCommands(finding);
-  const offer = { proposal: { checks: {}, ...finding }, folder: workshop.folder, also };
-  const gate = known.gate ?? (yield* within('gate', establishGate(known.bug, offer)));
+export function* hypothesize(known: Known, diagnosis: LoopFinding, investigation: Investigation): Flow<FixTask> {
+  const [{ bug, attempts: earlier }, { folder }] = [known, investigation];
+  yield* note('notice', `Hypothesis (${evidenceLevel(diagnosis)} evidence): ${diagnosis.root_cause}`);
+  const also = predictedCommands(diagnosis);
+  const gate =
+    known.gate ?? (yield* within('gate', establishGate(bug, { proposal: { checks: {}, ...diagnosis }, folder, also })));
+  const task = { bug, gate, diagnosis, earlier };
 
-  const isOwn = (command?: string): command is string => !!command && command !== gate.reproducer?.repro;
-  if (gate.declined || !also.some(({ command }) => isOwn(command))) return { gate };
-  if (!(yield* approve(known.bug, also, workshop.folder))) return { gate };
-  const test = isOwn(finding.prediction.command) ? finding.prediction.command : undefined;
-  const symptoms = finding.related_symptoms.map(({ command }) => command).filter(isOwn);
-  return { gate, prediction: { test, symptoms, files: yield* predictionFiles(workshop, gate) } };
+  const isOwn = (command?: string): boolean => !!command && command !== gate.reproducer?.repro;
+  const isWorthRunning = !gate.declined && [also.prediction, ...also.symptoms].some(isOwn);
+  const approved = isWorthRunning && (yield* approve(bug, folder, also));
+  if (!approved) return task;
+  const test = isOwn(approved.prediction) ? approved.prediction : undefined;
+  const files = yield* predictionFiles(investigation, gate);
+  return { ...task, prediction: { test, symptoms: approved.symptoms.filter(isOwn), files } };
 }
 
 const isAtALoss = ({ scope, cause_lies }: LoopFinding): boolean =>
@@ -93,7 +90,7 @@ const materialOf = ({ bug, gate, attempts }: Known): Record<string, unknown> => 
 });
 
 /** The investigator's new files and tests. Its edits to the source stay behind. */
-const predictionFiles = ({ folder, tree }: Workshop, { reproducer }: Gate): Flow<Prediction['files']> =>
+const predictionFiles = ({ folder, tree }: Investigation, { reproducer }: Gate): Flow<Prediction['files']> =>
   action('files', async ({ project }) => {
     const written = await captureTree(project, folder);
     const paths = (await changedPaths(project, tree, written))

@@ -4,50 +4,52 @@ import type { Match } from '../../blackboard/search/search.ts';
 import { provenFix } from '../../blackboard/search/verdict.ts';
 import { bugSchema } from '../../blackboard/shapes.ts';
 import { recordOutcome } from '../../blackboard/store.ts';
+import { approveCommands } from '../../change/approve.ts';
+import { type Change, readChange } from '../../change/edit.ts';
+import { checksSchema, inOrder } from '../../change/reproducer.ts';
+import { type Verification, verify } from '../../change/verify.ts';
+import { pathsBetween } from '../../change/worktree.ts';
 import { freezeReproducer } from '../../proof/overlay.ts';
 import { someOf } from '../../report/gist.ts';
 import { action, type Flow, note } from '../../run/flow.ts';
-import { approveAll } from '../../run/steps.ts';
 import { mergeIntoWorkingTree } from '../../workspace/merge.ts';
 import { patchedTree } from '../../workspace/patches.ts';
 import { captureTree } from '../../workspace/trees.ts';
 import type { Attempt } from '../debugging/attempt.ts';
 import type { Case } from '../debugging/case.ts';
 import type { Diagnosis } from '../debugging/diagnosis.ts';
-import { type FixChange, readFixChange } from '../debugging/fix.ts';
 import type { Gate } from '../debugging/gate.ts';
-import { checksSchema, commandsOf } from '../debugging/reproducer.ts';
+import type { Incident } from '../debugging/incident.ts';
 import { failing, scoreFix, verdictOn } from '../debugging/scorecard.ts';
-import { type Verification, verify } from '../debugging/verify.ts';
-import { pathsBetween } from '../debugging/worktree.ts';
 
-type Known = { gate: Gate; made: Attempt } | null;
-
-export function* tryKnownFix(bug: Case): Flow<Known> {
+export function* tryKnownFix(bug: Case): Flow<Pick<Incident, 'gate' | 'diagnosis' | 'attempts'> | null> {
   const match = bug.matches.find(({ verdict }) => verdict === 'KNOWN_FIX');
   const known = match && provenFix(match.experience);
   if (!match || !known) return null;
   const { patch, reproducer } = known;
-  const checks = { ...checksSchema.safeParse(Object(match.experience.fix).checks).data, ...bug.checks };
+  const wanted = inOrder({ ...checksSchema.safeParse(Object(match.experience.fix).checks).data, ...bug.checks });
 
   const files = yield* action('files', async ({ project }) =>
     pathsBetween(project, bug.base, await patchedTree(project, bug.base, patch)),
   );
   if (files.length === 0) return yield* giveUp(match, 'is there already, or no longer applies');
   const why = `Memory holds a proven fix for this failure (${match.id}), which changes ${someOf(files)}. Run these on it in throwaway worktrees, and apply it if it holds?`;
-  if (!(yield* approveAll('approval', why, commandsOf(checks, reproducer.command)))) return null;
+  const approved = yield* approveCommands('approval', why, { repro: reproducer.command, checks: wanted });
+  if (!approved) return null;
+  const { repro, checks } = approved;
 
   const { gate, change } = yield* action('patch', async ({ project }) => {
     const before = await captureTree(project);
     const tree = await patchedTree(project, before, patch);
-    const run = { repro: reproducer.command, expect: reproducer.expect ?? '', flaky: bug.flaky ?? false };
-    const frozen = await freezeReproducer(project, { base: before, tree, repro: run.repro });
+    const run = { repro, expect: reproducer.expect ?? '', flaky: bug.flaky ?? false };
+    const frozen = await freezeReproducer(project, { base: before, tree, repro });
     const gate: Gate = { checks, reproducer: { ...run, frozen }, reason: 'It comes from memory.' };
-    return { gate, change: await readFixChange(project, { bug, gate, earlier: [] }, before, tree) };
+    return { gate, change: await readChange(project, { base: bug.base, frozen }, before, tree) };
   });
-  const made = asAttempt(match, change, yield* verify({ bug, gate, tree: change.tree }));
+  const subject = { base: bug.base, tree: change.tree, reproducer: gate.reproducer };
+  const made = asAttempt(match, change, yield* verify({ ...checks, timeout: bug.timeout }, subject));
   const obstacle = yield* adopt(match, made);
-  return obstacle ? yield* giveUp(match, obstacle) : { gate, made };
+  return obstacle ? yield* giveUp(match, obstacle) : { gate, diagnosis: made.diagnosis, attempts: [made] };
 }
 
 /** Merges the fix into the user's tree, or says why not. */
@@ -70,7 +72,7 @@ function* giveUp({ id }: Match, why: string): Flow<null> {
   return null;
 }
 
-function asAttempt({ id, experience }: Match, change: FixChange, checks: Verification): Attempt {
+function asAttempt({ id, experience }: Match, change: Change, checks: Verification): Attempt {
   const { root_cause, fix } = bugSchema.parse(experience);
   const source = `It was examined when it was first made (${id}).`;
   const diagnosis: Diagnosis = {

@@ -1,26 +1,25 @@
+import { rollBack } from '../../change/in-place.ts';
+import type { AgentOutcome } from '../../run/agent.ts';
 import { json } from '../../run/brief/answers.ts';
 import { budget, type Flow, note, within } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
-import { ATTEMPT_CALLS, type Attempt, attempt, failureNotice } from '../debugging/attempt.ts';
-import { type Bug, type Case, listen, openCase } from '../debugging/case.ts';
+import { ATTEMPT_CALLS, type Attempt, type Fix, failureNotice } from '../debugging/attempt.ts';
+import { type Bug, openCase, withSignals } from '../debugging/case.ts';
 import { conclude } from '../debugging/conclude.ts';
-import { challengesOf, critiqueSchema, topicFaults } from '../debugging/critique.ts';
-import { GATE_CALLS, type Gate } from '../debugging/gate.ts';
-import { rollBack } from '../debugging/in-place.ts';
+import { critiqueFix, critiqueSchema, topicFaults } from '../debugging/critique.ts';
+import { makeFix } from '../debugging/fix.ts';
+import { GATE_CALLS } from '../debugging/gate.ts';
+import { challengesOf } from '../debugging/scorecard.ts';
 import { interruption, type Stop, stopFor } from '../debugging/stops.ts';
-import type { LayerAssessment } from './assessors.ts';
+import { verifyFix, verifyIfEdited } from '../debugging/verify.ts';
 import type { LoopFinding } from './finding.ts';
-import { hypothesize, investigate } from './investigate.ts';
+import { hypothesize, investigate, type Known } from './investigate.ts';
 import { tryKnownFix } from './known-fix.ts';
 import { type Iteration, isStuck, MAX_ITERATIONS, stopRule } from './rules.ts';
 import { loopSections } from './sections.ts';
 
-interface Loop {
-  bug: Case;
-  gate?: Gate;
+interface Loop extends Known {
   diagnosis?: LoopFinding;
-  assessments?: LayerAssessment[];
-  attempts: Attempt[];
   /** The failed iterations since the user's last new fact. */
   streak: Iteration[];
   stop?: Stop;
@@ -28,7 +27,12 @@ interface Loop {
 
 const KIND = 'Debug loop';
 const CALLS = MAX_ITERATIONS * (1 + ATTEMPT_CALLS) + GATE_CALLS;
-const EARLY_ENDS = { external: 'external', known_limitation: 'limitation', not_found: 'no_cause' } as const;
+const STOP_WHERE = {
+  in_project: undefined,
+  external: 'external',
+  known_limitation: 'limitation',
+  not_found: 'no_cause',
+} as const;
 const TOPICS = ['elsewhere', 'regression_risk', 'evidence', 'tree'];
 const CRITIC = { task: 'debug/critique', answer: json(critiqueSchema(TOPICS), (given) => topicFaults(given, TOPICS)) };
 
@@ -41,54 +45,63 @@ export const debugLoop: Protocol<Bug> = {
   *flow(given): Flow<Conclusion> {
     const bug = yield* within('memory', openCase('debug-loop', given));
     const known = yield* within('memory/known-fix', tryKnownFix(bug));
-    if (known) {
-      const { gate, made } = known;
-      return yield* within('report', conclude({ kind: KIND, bug, gate, diagnosis: made.diagnosis, attempts: [made] }));
-    }
+    if (known) return yield* within('report', conclude({ kind: KIND, bug, ...known }));
 
     yield* budget('memory/budget', CALLS);
     let loop: Loop = { bug, attempts: [], streak: [] };
-    for (let number = 1; !loop.stop; number++) {
-      loop = yield* iterate(number, loop);
-      if (!loop.stop && loop.attempts.at(-1)?.verdict !== 'failed') break;
-      loop = yield* within(`score-${number}`, takeStock(loop));
+    for (let n = 1; !loop.stop; n++) {
+      const investigation = yield* within(`investigate-${n}`, investigate(loop, isStuck(loop.streak)));
+      loop = withFinding({ ...loop, assessments: investigation.assessments }, investigation.outcome);
+      const { diagnosis } = loop;
+      if (diagnosis && !loop.stop) {
+        const task = yield* within(`hypothesize-${n}`, hypothesize(loop, diagnosis, investigation));
+        const made = yield* within(`fix-${n}`, makeFix(task, fixToKeep(loop)));
+        const verified = yield* within(`verify-${n}`, verifyFix(task, made));
+        const critiqued = yield* within(`critique-${n}`, critiqueFix(task, verified, CRITIC));
+        const attempt = yield* within(`verify-${n}/again`, verifyIfEdited(task, critiqued));
+        loop = withAttempt({ ...loop, gate: task.gate }, attempt);
+        if (attempt.verdict !== 'failed') break;
+      }
+      loop = yield* within(`score-${n}`, score(loop));
     }
     const sections = loopSections(loop.diagnosis, loop.assessments);
     return yield* within('report', conclude({ ...loop, kind: KIND, sections }));
   },
 };
 
-function* iterate(number: number, loop: Loop): Flow<Loop> {
-  const { bug, attempts, streak } = loop;
-  const found = yield* within(`investigate-${number}`, investigate(loop, isStuck(streak)));
-  const { outcome, assessments } = found;
-  if (!outcome.ok) return { ...loop, assessments, stop: stopFor(outcome) };
-  const diagnosis = outcome.value;
-  const { cause_lies, same_as = 0, keep_fix, root_cause: hypothesis } = diagnosis;
-  if (cause_lies !== 'in_project') return { ...loop, assessments, diagnosis, stop: EARLY_ENDS[cause_lies] };
+const withFinding = (loop: Loop, outcome: AgentOutcome<LoopFinding>): Loop =>
+  outcome.ok
+    ? { ...loop, diagnosis: outcome.value, stop: STOP_WHERE[outcome.value.cause_lies] }
+    : { ...loop, stop: stopFor(outcome) };
 
-  const { gate, prediction } = yield* within(`hypothesize-${number}`, hypothesize(loop, diagnosis, found));
+/** The last fix, if the investigator has refuted the critic's challenge to it. */
+function fixToKeep({ diagnosis, attempts }: Loop): Fix | undefined {
   const last = attempts.at(-1);
-  const standing = keep_fix && last && challengesOf(last.critique).length > 0 ? last.fix : undefined;
-  const steps = { fix: `fix-${number}`, verify: `verify-${number}`, critique: `critique-${number}` };
-  const made = yield* attempt({ bug, gate, diagnosis, prediction, earlier: attempts, standing, steps, critic: CRITIC });
+  return diagnosis?.keep_fix && last && challengesOf(last.critique).length > 0 ? last.fix : undefined;
+}
 
-  const admittedRepeat = same_as > attempts.length - streak.length && same_as <= attempts.length;
-  const iteration = { hypothesis, admittedRepeat, scorecard: made.checks && made.scorecard };
-  return { bug, gate, diagnosis, assessments, attempts: [...attempts, made], streak: [...streak, iteration] };
+function withAttempt(loop: Loop, attempt: Attempt): Loop {
+  const { attempts, streak, diagnosis: { same_as = 0 } = {} } = loop;
+  const iteration = {
+    hypothesis: attempt.diagnosis.root_cause,
+    admittedRepeat: same_as > attempts.length - streak.length && same_as <= attempts.length,
+    scorecard: attempt.checks && attempt.scorecard,
+  };
+  return { ...loop, attempts: [...attempts, attempt], streak: [...streak, iteration] };
 }
 
 /** After an iteration that fixed nothing: the stop rules, and then the user's word, which stands above them. */
-function* takeStock(loop: Loop): Flow<Loop> {
+function* score(loop: Loop): Flow<Loop> {
   let { attempts } = loop;
   const last = attempts.at(-1);
   const stop = loop.stop ?? interruption(last?.failure) ?? stopRule(loop.streak);
   if (last && !loop.stop) yield* note('notice', failureNotice(attempts.length, last));
   if (last && stop === 'worse') {
-    attempts = [...attempts.slice(0, -1), { ...last, rolledBack: yield* rollBack('roll-back', last.fix) }];
+    const rolledBack = yield* rollBack('roll-back', last.fix, last.fix.account?.files);
+    attempts = [...attempts.slice(0, -1), { ...last, rolledBack }];
   }
 
-  const bug = yield* listen('signals', loop.bug);
+  const bug = yield* withSignals('signals', loop.bug);
   if (bug.halted) return { ...loop, bug, attempts, stop: 'user' };
   if (bug.facts.length === loop.bug.facts.length || stop === 'no_calls') return { ...loop, attempts, stop };
   yield* note('restart', 'There is a new fact, so the loop starts again.');

@@ -1,13 +1,18 @@
 // A bug as the user gave it, and what every debugging protocol learns about it before any model is asked.
+
+import { join } from 'node:path';
 import { badInput } from '../../base/errors.ts';
+import { listFolder, readText, writeText } from '../../base/files.ts';
+import { installRoot, type Project } from '../../base/places.mjs';
 import { quoteMatches } from '../../blackboard/memory.ts';
 import type { Match } from '../../blackboard/search/search.ts';
+import type { Checks } from '../../change/reproducer.ts';
 import { action, type Flow } from '../../run/flow.ts';
 import { endsTurns, meaningOf } from '../../run/signals.ts';
 import { recall } from '../../run/steps.ts';
 import { captureTree } from '../../workspace/trees.ts';
-import { offerCatalogues } from './catalogues.ts';
-import type { Checks } from './reproducer.ts';
+
+const BUILT_IN_CATALOGUES = join(installRoot, 'registry', 'symptoms');
 
 export interface Bug {
   problem: string;
@@ -50,14 +55,14 @@ export function* openCase(skill: string, bug: Bug, { inPlace = true } = {}): Flo
         'Use a host that has subagents, such as Claude Code. Or make the fix yourself, and check it with `conclave prove`.',
       );
     }
-    return { base: await captureTree(project), catalogues: offerCatalogues(project, folder) };
+    return { base: await captureTree(project), catalogues: findCatalogues(project, folder) };
   });
   const { constraints, matches } = yield* recall('recall', { skill, task: bug.problem, type: 'bug' });
   return { ...bug, ...found, skill, inPlace, constraints, matches, answers: [], facts: [], halted: false };
 }
 
 /** The case with all that the user has signalled so far. */
-export function* listen(name: string, bug: Case): Flow<Case> {
+export function* withSignals(name: string, bug: Case): Flow<Case> {
   const signals = yield* action(name, (context) => context.signals);
   return {
     ...bug,
@@ -78,3 +83,16 @@ export const leadsMaterial = ({ matches, catalogues }: Case): Record<string, unk
   'Similar bugs in memory': quoteMatches(matches),
   'Symptom catalogues': catalogues,
 });
+
+/**
+ * The paths of the project's symptom catalogues, then of ours; one of theirs replaces ours of the same name. Ours are
+ * copied to the run's folder, since a subagent may not read the plugin's own files without a prompt.
+ */
+function findCatalogues(project: Project, runFolder: string): string[] {
+  const ownFolder = join(project.store, 'symptoms');
+  const own = listFolder(ownFolder).filter((name) => /\.md$/i.test(name));
+  const ours = listFolder(BUILT_IN_CATALOGUES).filter((name) => !own.some((theirs) => theirs.toLowerCase() === name));
+  const copyOf = (name: string): string => join(runFolder, 'symptoms', name);
+  for (const name of ours) writeText(copyOf(name), readText(join(BUILT_IN_CATALOGUES, name)));
+  return [...own.map((name) => join(ownFolder, name)), ...ours.map(copyOf)];
+}

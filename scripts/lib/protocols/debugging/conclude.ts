@@ -1,17 +1,16 @@
 import { join, relative } from 'node:path';
 import { EXIT } from '../../base/errors.ts';
 import { writeJson } from '../../base/files.ts';
+import type { Kept } from '../../change/apply.ts';
+import { closeWorktrees } from '../../change/worktree.ts';
 import { action, type Flow } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { emit, remember } from '../../run/steps.ts';
 import { writePatch } from '../../workspace/patches.ts';
-import type { Kept } from './apply.ts';
 import { shortcomings } from './attempt.ts';
 import { evidenceLevel } from './diagnosis.ts';
-import { bugExperience, type Incident, incidentOutcome, standingAttempt } from './incident.ts';
-import { marksOf } from './marks.ts';
+import { bugExperience, type Incident, incidentOutcome, marksOf, remainingAttempt } from './incident.ts';
 import { incidentReport } from './report/report.ts';
-import { closeWorktrees } from './worktree.ts';
 
 const EXIT_CODES = { fixed: EXIT.done, unresolved: EXIT.checkFailed, unproven: EXIT.noResult };
 
@@ -19,7 +18,7 @@ const EXIT_CODES = { fixed: EXIT.done, unresolved: EXIT.checkFailed, unproven: E
 export function* conclude(incident: Incident): Flow<Conclusion> {
   const { bug, attempts } = incident;
   const outcome = incidentOutcome(incident);
-  const fix = standingAttempt(incident)?.fix;
+  const fix = remainingAttempt(incident)?.fix;
   const summary = summaryOf(incident);
 
   const experience = yield* remember('memory', { status: outcome, experience: bugExperience(incident) });
@@ -55,7 +54,7 @@ function summaryOf(incident: Incident) {
     scorecard: last?.scorecard ?? null,
     proof: last?.checks?.proof?.id ?? null,
     bisection: gate?.bisection ?? null,
-    files: standingAttempt(incident)?.fix.files ?? [],
+    files: remainingAttempt(incident)?.fix.files ?? [],
     history: attempts.map((each) => ({
       hypothesis: each.diagnosis.root_cause,
       verdict: each.verdict,

@@ -1,21 +1,19 @@
-// The fixer's step. What it says is its account; what it changed is read from the tree.
-
+// The Fix phase: a fixer's edit, and its account of it.
 import * as z from 'zod';
 import type { Project } from '../../base/places.mjs';
 import { filled, oneOf } from '../../base/schemas.ts';
-import { layFrozen } from '../../proof/overlay.ts';
-import { isTestPath } from '../../proof/rules/paths.ts';
-import { someOf } from '../../report/gist.ts';
+import { type Change, changedLines, edit } from '../../change/edit.ts';
+import { NOTHING_RUN } from '../../change/verify.ts';
+import { isAmong } from '../../change/worktree.ts';
 import { type AgentFailure, failureOf } from '../../run/agent.ts';
 import { json } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
-import { action, agent, type Flow, note } from '../../run/flow.ts';
-import { captureTree, diffTrees, overlayTree } from '../../workspace/trees.ts';
-import { type Case, isHalt } from './case.ts';
-import type { Gate } from './gate.ts';
-import { replaceKeeping } from './in-place.ts';
-import { isAmong } from './reproducer.ts';
-import { pathsBetween } from './worktree.ts';
+import type { Flow } from '../../run/flow.ts';
+import { emit } from '../../run/steps.ts';
+import { type Attempt, editTaskOf, type Fix, type FixTask, taskMaterial } from './attempt.ts';
+import { isHalt } from './case.ts';
+import { evidenceLevel } from './diagnosis.ts';
+import { scoreFix } from './scorecard.ts';
 
 const accountSchema = z.object({
   outcome: oneOf(['changed', 'cannot']).describe('cannot: you found no honest fix, and left no edit'),
@@ -29,100 +27,48 @@ const accountSchema = z.object({
   user_check: z.string().optional().describe('with no reproducer: the one check that only the user can make'),
 });
 
-type Account = z.infer<typeof accountSchema>;
+export type Account = z.infer<typeof accountSchema>;
 
-export interface FixChange {
-  /** The whole tree before and after this step, each with the reproducer as it was frozen. */
-  before: string;
-  after: string;
-  /** What differs between those two. */
-  touched: string[];
-  /** The tree to check: `after`, and whatever the user has edited since. */
-  tree: string;
-  /** The base with this run's edits alone. Equal diffs have equal ids. */
-  id: string;
-  files: string[];
-  patch: string;
-}
+/** `kept` is a fix to examine again, in place of a new one. */
+export function* makeFix(task: FixTask, kept?: Fix): Flow<Attempt<never>> {
+  const { bug, gate, diagnosis, earlier, folder, maxLines, continues } = task;
+  const found = { skill: bug.skill, iteration: earlier.length + 1, evidence: evidenceLevel(diagnosis) };
+  yield* emit('event', 'issue_found', found);
+  if (kept) return unchecked(task, kept);
 
-export interface Fix extends FixChange {
-  account: Account | null;
-  failure?: AgentFailure;
-}
-
-export interface FixOrder {
-  bug: Case;
-  gate: Gate;
-  /** A worktree; without one, the user's own tree. */
-  folder?: string;
-  /** The earlier fixes of this run, and the ids of those that failed the gate. */
-  earlier: readonly Fix[];
-  refused: readonly string[];
-  /** More changed lines than this, tests aside, need a reason. */
-  maxLines?: number;
-  continues?: string;
-}
-
-export function* makeFix(order: FixOrder, material: Record<string, unknown>): Flow<Fix> {
-  const { folder, gate, maxLines, continues } = order;
-  const before = yield* holdReproducer('before', order);
-  const outcome = yield* agent('fixer', {
+  const { change, outcome } = yield* edit('fixer', editTaskOf(task), (changeSoFar) => ({
     role: 'fixer',
     task: 'debug/fix',
-    values: { inPlace: !folder, reproduced: gate.reproducer !== null, again: order.earlier.length > 0, maxLines },
-    material,
-    answer: json(accountSchema, (account, { project }) => accountFaults(project, order, before, account)),
-    workspace: folder === undefined ? undefined : { access: 'edit', folder },
+    values: { inPlace: !folder, reproduced: gate.reproducer !== null, again: earlier.length > 0, maxLines },
+    material: taskMaterial(task),
+    answer: json(accountSchema, async (account, { project }) =>
+      account.outcome === 'cannot' ? [] : accountFaults(project, task, account, await changeSoFar(project)),
+    ),
     continues,
     until: isHalt,
-  });
-  const tree = yield* holdReproducer('after', order);
-  const change = yield* action('change', ({ project }) => readFixChange(project, order, before, tree));
-  if (outcome.ok) return { ...change, account: outcome.value };
-  return { ...change, account: null, failure: failureOf(outcome) };
+  }));
+  if (outcome.ok) return unchecked(task, { ...change, account: outcome.value });
+  return unchecked(task, { ...change, account: null }, failureOf(outcome));
 }
 
-/** The tree where the fixer works, with the reproducer as it was frozen. In the user's tree it is really put there. */
-export function* holdReproducer(name: string, { bug, gate, folder }: FixOrder): Flow<string> {
-  const { tree, undone, kept } = yield* action(name, async (context) => {
-    const { project } = context;
-    const found = await captureTree(project, folder);
-    const tree = await layFrozen(project, found, gate.reproducer?.frozen);
-    if (tree === found) return { tree, undone: [], kept: null };
-    const edited = await pathsBetween(project, bug.base, found);
-    const undone = (await pathsBetween(project, found, tree)).filter((path) => edited.includes(path));
-    return { tree, undone, kept: folder ? null : (await replaceKeeping(context, found, tree)).kept };
-  });
-  if (undone.length > 0) {
-    const where = kept ? ` They are kept in ${kept}.` : '';
-    yield* note(`${name}/notice`, `The reproducer is frozen, so edits to ${someOf(undone)} do not count.${where}`);
-  }
-  return tree;
-}
+const unchecked = ({ diagnosis }: FixTask, fix: Fix, failure?: AgentFailure): Attempt<never> => ({
+  diagnosis,
+  fix,
+  checks: null,
+  critique: null,
+  scorecard: scoreFix(NOTHING_RUN, null),
+  verdict: fix.account?.outcome === 'changed' ? 'unproven' : 'failed',
+  failure,
+});
 
-export async function readFixChange(
-  project: Project,
-  { bug, gate, earlier }: Pick<FixOrder, 'bug' | 'gate' | 'earlier'>,
-  before: string,
-  tree: string,
-): Promise<FixChange> {
-  const touched = await pathsBetween(project, before, tree);
-  const ours = [...(gate.reproducer?.frozen.paths ?? []), ...earlier.flatMap(({ files }) => files), ...touched];
-  const id = await overlayTree(project, bug.base, tree, ours);
-  const [files, patch] = await Promise.all([pathsBetween(project, bug.base, id), diffTrees(project, bug.base, id)]);
-  return { before, after: tree, tree, touched, id, files, patch };
-}
-
-async function accountFaults(project: Project, order: FixOrder, before: string, account: Account): Promise<string[]> {
-  if (account.outcome === 'cannot') return [];
-  const tree = await layFrozen(project, await captureTree(project, order.folder), order.gate.reproducer?.frozen);
-  const { id, touched } = await readFixChange(project, order, before, tree);
-  if (!touched.some((path) => isAmong(account.files, path))) {
+async function accountFaults(project: Project, task: FixTask, account: Account, change: Change): Promise<string[]> {
+  if (!change.touched.some((path) => isAmong(account.files, path))) {
     return ['None of the files that you list has changed; edits to the frozen reproducer do not count. Make the fix.'];
   }
-  if (order.refused.includes(id)) return ['This very diff has failed already. Make another, or answer "cannot".'];
-  if (!order.maxLines || account.size_reason) return [];
-  const paths = touched.filter((path) => !isTestPath(path));
-  const lines = (await diffTrees(project, before, tree, { paths })).match(/^(?!\+\+\+ |--- )[+-]/gm)?.length ?? 0;
-  return lines > order.maxLines ? [`The fix changes ${lines} lines. Make it smaller, or give a size_reason.`] : [];
+  if (task.earlier.some(({ checks, verdict, fix }) => checks && verdict === 'failed' && fix.id === change.id)) {
+    return ['This very diff has failed already. Make another, or answer "cannot".'];
+  }
+  if (!task.maxLines || account.size_reason) return [];
+  const lines = await changedLines(project, change);
+  return lines > task.maxLines ? [`The fix changes ${lines} lines. Make it smaller, or give a size_reason.`] : [];
 }

@@ -1,59 +1,56 @@
 // Settles, before any fix, what a fix will be held to: approved commands, and a frozen reproducer that code saw fail.
-import { bisect } from '../../proof/bisect.ts';
-import { reproduce } from '../../proof/reproduce.ts';
-import type { Bisection, Frozen } from '../../proof/types.ts';
-import { json } from '../../run/brief/answers.ts';
-import { action, agent, type Flow, note, question, within } from '../../run/flow.ts';
-import { jobFor } from '../../run/job.ts';
-import { approveAll, type LabelledCommand } from '../../run/steps.ts';
-import { type Case, caseMaterial, isHalt, leadsMaterial } from './case.ts';
+import { type Approved, approveCommands, type Commands } from '../../change/approve.ts';
+import { jobFor } from '../../change/commands.ts';
 import {
   type Checks,
-  commandsOf,
-  freeze,
+  inOrder,
   type Proposal,
-  type ProposedReproducer,
   proposalFaults,
   proposalSchema,
-  withFailingTests,
-} from './reproducer.ts';
+  type Sighting,
+  seeItFail,
+} from '../../change/reproducer.ts';
+import { bisect } from '../../proof/bisect.ts';
+import type { Bisection } from '../../proof/types.ts';
+import { json } from '../../run/brief/answers.ts';
+import { action, agent, type Flow, note, question, within } from '../../run/flow.ts';
+import { type Case, caseMaterial, isHalt, leadsMaterial } from './case.ts';
 
 /** One more try after a reproducer that does not work, and one after the user's hint. */
 export const GATE_CALLS = 2;
 
-export interface Gate {
-  checks: Checks;
-  reproducer: { repro: string; expect: string; flaky: boolean; frozen: Frozen } | null;
-  /** How the reproducer fared, or why there is none. */
-  reason: string;
-  output?: string;
+export interface Gate extends Sighting {
+  checks: Approved<Checks>;
   /** The user would have no command run. */
   declined?: boolean;
   bisection?: Bisection;
 }
 
-export interface GateOffer {
+export interface ProposedGate {
   proposal: Proposal;
   /** The worktree that holds the reproducer. */
   folder: string;
   /** Further commands that share the approval. */
-  also?: LabelledCommand[];
+  also?: Commands;
 }
+
+/** A try that gave no reproducer, with the checks that it proposed. */
+type Miss = Sighting & { proposed: Checks };
 
 const DECLINED: Gate = { checks: {}, reproducer: null, reason: 'The commands were not approved.', declined: true };
 
-export function* establishGate(bug: Case, offer: GateOffer): Flow<Gate> {
-  const isOpen = ({ reproducer, declined }: Gate): boolean => !reproducer && !declined;
-  const first = withGiven(bug, offer.proposal);
-  let gate = yield* within('try-1', tryProposal(bug, { ...offer, proposal: first }));
-  if (isOpen(gate) && first.reproducer) gate = yield* within('try-2', tryAgain(bug, offer, gate));
-  if (isOpen(gate)) {
-    const hint = yield* askForHint(gate);
-    if (hint) gate = yield* within('try-3', tryAgain({ ...bug, answers: [...bug.answers, hint] }, offer, gate));
+export function* establishGate(bug: Case, offered: ProposedGate): Flow<Gate> {
+  const first = withGiven(bug, offered.proposal);
+  let tried = yield* within('try-1', tryProposal(bug, { ...offered, proposal: first }));
+  if ('proposed' in tried && first.reproducer) tried = yield* within('try-2', tryAgain(bug, offered, tried));
+  if ('proposed' in tried) {
+    const hint = yield* askForHint(tried);
+    if (hint) tried = yield* within('try-3', tryAgain({ ...bug, answers: [...bug.answers, hint] }, offered, tried));
   }
-  if (isOpen(gate) && !(yield* approve(bug, [...commandsOf(gate.checks), ...(offer.also ?? [])], offer.folder)))
-    return DECLINED;
-  return yield* withBisection(bug, gate);
+  if (!('proposed' in tried)) return yield* withBisection(bug, tried);
+  const { proposed, ...missed } = tried;
+  const approved = yield* approve(bug, offered.folder, { checks: proposed, also: offered.also });
+  return approved ? { ...missed, checks: approved.checks } : DECLINED;
 }
 
 /** Asks for the smallest failing test. */
@@ -82,13 +79,13 @@ export const gateMaterial = ({ reproducer, checks, reason, output, bisection }: 
 });
 
 /** The commands may run tests that an agent has just written, so the user is told where those are. */
-export function approve({ inPlace }: Case, commands: LabelledCommand[], folder: string): Flow<boolean> {
+export function approve<T extends Commands>({ inPlace }: Case, folder: string, wanted: T): Flow<Approved<T> | null> {
   const why = [
     'Run these in throwaway worktrees, to prove the bug and its fix?',
     inPlace && 'Either way a fixer then edits your own files, unless you cancel the run.',
     `New tests are in ${folder}`,
   ];
-  return approveAll('approval', why.filter(Boolean).join(' '), commands);
+  return approveCommands('approval', why.filter(Boolean).join(' '), wanted);
 }
 
 function withGiven({ repro, expect, flaky }: Case, proposal: Proposal): Proposal {
@@ -99,36 +96,27 @@ function withGiven({ repro, expect, flaky }: Case, proposal: Proposal): Proposal
   return { ...proposal, reproducer: { ...own, command, expect: expect ?? own.expect, flaky: flaky || own.flaky } };
 }
 
-function* tryProposal(bug: Case, { proposal, folder, also = [] }: GateOffer): Flow<Gate> {
+function* tryProposal(bug: Case, { proposal, folder, also }: ProposedGate): Flow<Gate | Miss> {
   const { reproducer, why_no_reproducer } = proposal;
-  const checks = { ...proposal.checks, ...bug.checks };
-  if (!reproducer) return { checks, reproducer: null, reason: why_no_reproducer || 'None was found.' };
-  if (!(yield* approve(bug, [...commandsOf(checks, reproducer.command), ...also], folder))) return DECLINED;
-  return yield* seeItFail(bug, folder, reproducer, checks);
+  const proposed = inOrder({ ...proposal.checks, ...bug.checks });
+  if (!reproducer) return { proposed, reproducer: null, reason: why_no_reproducer || 'None was found.' };
+  const approved = yield* approve(bug, folder, { repro: reproducer.command, checks: proposed, also });
+  if (!approved) return DECLINED;
+
+  const { repro, checks } = approved;
+  const written = { ...reproducer, repro, flaky: bug.flaky || reproducer.flaky, base: bug.base, folder };
+  const seen = yield* seeItFail('reproduce', { ...checks, timeout: bug.timeout }, written);
+  return seen.reproducer ? { ...seen, checks } : { ...seen, proposed };
 }
 
-const seeItFail = (bug: Case, folder: string, reproducer: ProposedReproducer, checks: Checks): Flow<Gate> =>
-  action('reproduce', async (context) => {
-    const { project } = context;
-    const frozen = await freeze(project, bug.base, folder, reproducer);
-    const run = { repro: reproducer.command, expect: reproducer.expect, flaky: bug.flaky || reproducer.flaky };
-    const seen = await reproduce(project, { ...jobFor(context, { ...bug, ...checks }), ...run, tree: frozen.tree });
-    // A full path into the user's tree would lead agents out of their worktrees.
-    const output = (seen.output?.output ?? '')
-      .replaceAll(`file://${project.root}/`, '')
-      .replaceAll(`${project.root}/`, '');
-    const held = seen.verdict === 'reproduced' && (await withFailingTests(project, frozen, output));
-    return { checks, reproducer: held ? { ...run, frozen: held } : null, reason: seen.reason, output };
-  });
-
-function* tryAgain(bug: Case, offer: GateOffer, { checks, reason, output }: Gate): Flow<Gate> {
+function* tryAgain(bug: Case, offered: ProposedGate, { proposed, reason, output }: Miss): Flow<Gate | Miss> {
   yield* note('why', `The investigator tries for another reproducer. ${reason}`);
-  const material = { 'Why the last try did not count': { tried: offer.proposal.reproducer, reason, output } };
-  const proposal = yield* proposeReproducer(bug, offer.folder, material);
-  return yield* tryProposal(bug, { ...offer, proposal: { ...proposal, checks: { ...checks, ...proposal.checks } } });
+  const material = { 'Why the last try did not count': { tried: offered.proposal.reproducer, reason, output } };
+  const again = yield* proposeReproducer(bug, offered.folder, material);
+  return yield* tryProposal(bug, { ...offered, proposal: { ...again, checks: { ...proposed, ...again.checks } } });
 }
 
-function* askForHint({ reason }: Gate): Flow<string> {
+function* askForHint({ reason }: Miss): Flow<string> {
   const answer = yield* question('no-reproducer', {
     text: `There is no reproducer. ${reason}\nIf you know how to make the bug show, say how.`,
     choices: { go: 'Go on without one; the best outcome is then "unproven"' },
@@ -144,7 +132,7 @@ function* withBisection(bug: Case, gate: Gate): Flow<Gate> {
   if (!good || !reproducer) return gate;
   const bisection = yield* action('bisect', (context) =>
     bisect(context.project, {
-      ...jobFor(context, { ...bug, ...checks }),
+      ...jobFor(context, { ...checks, timeout: bug.timeout }),
       ...reproducer,
       good,
       tree: reproducer.frozen.tree,

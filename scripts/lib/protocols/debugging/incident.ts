@@ -1,4 +1,4 @@
-// All that a run learned about a bug, and its form in the project's memory.
+// All that a run learned about a bug, how far each part can be trusted, and its form in the project's memory.
 
 import { distinct } from '../../base/lists.ts';
 import type { BugExperience } from '../../blackboard/shapes.ts';
@@ -7,11 +7,15 @@ import { type Attempt, shortcomings } from './attempt.ts';
 import type { Case } from './case.ts';
 import { type Diagnosis, evidenceLevel } from './diagnosis.ts';
 import type { Gate } from './gate.ts';
+import type { Criterion, Scorecard } from './scorecard.ts';
 import type { Stop } from './stops.ts';
 
 const MAX_REMEMBERED_PATCH = 100_000;
+const SHOWN_BY_A_FIX: Criterion[] = ['symptom', 'related', 'regressions'];
 
 type Outcome = 'fixed' | 'unproven' | 'unresolved';
+/** How far an item of a report can be trusted. What a model says is assumed at best, however sure it sounds. */
+type Mark = 'verified' | 'assumed' | 'unknown';
 
 export interface Incident {
   /** The report's kind: "Debug loop". */
@@ -36,8 +40,27 @@ export function incidentOutcome({ stop, attempts }: Incident): Outcome {
 }
 
 /** The attempt whose edits are still there. */
-export const standingAttempt = ({ attempts }: Incident): Attempt | undefined =>
+export const remainingAttempt = ({ attempts }: Incident): Attempt | undefined =>
   attempts.findLast(({ rolledBack, fix }) => !rolledBack && fix.touched.length > 0);
+
+/** Whether code saw the failure, and saw the fix hold. No run shows why a fix works, so a cause stays a claim. */
+export function marksOf(incident: Incident): Record<'failure' | 'root_cause' | 'fix', Mark> {
+  const remaining = remainingAttempt(incident);
+  const holds = SHOWN_BY_A_FIX.every((each) => remaining?.scorecard[each].result === 'pass');
+  return {
+    failure: incident.gate?.reproducer ? 'verified' : 'assumed',
+    root_cause: markOfClaim(incident.diagnosis),
+    fix: holds ? 'verified' : markOfClaim(remaining),
+  };
+}
+
+const markOfClaim = (claim: unknown): Mark => (claim ? 'assumed' : 'unknown');
+
+/** A criterion that code ran is verified whether it passed or failed. The cause is a critic's opinion. */
+export function markOfScore(card: Scorecard, criterion: Criterion): Mark {
+  if (card[criterion].result === 'unknown') return 'unknown';
+  return criterion === 'cause' ? 'assumed' : 'verified';
+}
 
 export function bugExperience(incident: Incident): BugExperience {
   const { bug, attempts, diagnosis } = incident;

@@ -1,11 +1,11 @@
 // The rules that decide whether a bug is fixed.
 
 import { plural } from '../../base/text.ts';
+import { type BeforeAndAfter, brokenTool, type Verification } from '../../change/verify.ts';
 import { suiteSummary } from '../../proof/blocks.ts';
 import type { Proof } from '../../proof/types.ts';
 import { quoted, someOf } from '../../report/gist.ts';
-import { type Critique, challengesOf } from './critique.ts';
-import type { BeforeAndAfter, Verification } from './verify.ts';
+import type { Critique } from './critique.ts';
 
 export const CRITERIA = {
   symptom: 'Symptom gone',
@@ -38,6 +38,9 @@ export function scoreFix(checks: Verification, critique: Critique | null): Score
 
 export const failing = (card: Scorecard): Criterion[] => criteria.filter((each) => card[each].result === 'fail');
 
+export const challengesOf = (critique: Critique | null): Critique['findings'] =>
+  critique?.findings.filter(({ result }) => result === 'problem') ?? [];
+
 /** Fixed takes five passes and no challenge. With nothing against it and something unknown, a fix is unproven. */
 export function verdictOn(card: Scorecard, critique: Critique | null): 'fixed' | 'unproven' | 'failed' {
   if (failing(card).length > 0 || challengesOf(critique).length > 0) return 'failed';
@@ -65,10 +68,11 @@ function relatedPass({ related, suite }: Verification): Score {
   return suite?.passed ? pass('They ran with the suite.') : unknown('No related tests were seen to pass.');
 }
 
-function noRegressions({ suite, tools }: Verification): Score {
-  const broken = tools.find(({ before, after }) => before?.passed && !after.passed);
+function noRegressions(checks: Verification): Score {
+  const { suite, tools } = checks;
+  const broken = brokenTool(checks);
   if (suite?.verdict === 'regressed') return fail(suite.reason);
-  if (broken) return fail(`${quoted(broken.after.command)} passed before the fix, and fails now.`);
+  if (broken) return fail(`${quoted(broken.command)} passed before the fix, and fails now.`);
   if (!suite) return unknown('No suite ran.');
   if (suite.verdict === 'inconclusive' || suite.passed === 0) return unknown(suite.reason);
   const ran = tools.map(

@@ -5,7 +5,7 @@ import { type Checked, json } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
 import { agent, type Flow, note } from '../../run/flow.ts';
 import { gists } from '../debugging/attempt.ts';
-import { type Case, caseMaterial, isHalt } from '../debugging/case.ts';
+import { type Case, caseMaterial, isHalt, withSignals } from '../debugging/case.ts';
 import { type Diagnosis, diagnosisFaults, diagnosisSchema, evidenceLevel } from '../debugging/diagnosis.ts';
 import { type Gate, gateMaterial } from '../debugging/gate.ts';
 import { citations } from '../debugging/report/parts.ts';
@@ -16,14 +16,15 @@ const synthesisSchema = diagnosisSchema.omit({ research: true }).extend({
   contradictions: texts('where they clash, and which side the evidence takes; empty if they do not'),
 });
 
-type Synthesis = Checked<z.infer<typeof synthesisSchema>> & Diagnosis;
+export type Synthesis = Checked<z.infer<typeof synthesisSchema>> & Diagnosis;
 
 /** Holds the team's findings against each other, and tells the user what came of it. */
 export function* crossCheck(bug: Case, gate: Gate, findings: Findings[]): Flow<AgentOutcome<Synthesis>> {
+  const heard = yield* withSignals('signals', bug);
   const outcome = yield* agent('analyst', {
     role: 'analyst',
     task: 'debug/cross-check',
-    material: { ...caseMaterial(bug), ...gateMaterial(gate), "The team's findings": findings },
+    material: { ...caseMaterial(heard), ...gateMaterial(gate), "The team's findings": findings },
     answer: json(synthesisSchema, (synthesis) => diagnosisFaults({ ...synthesis, research: [] })),
     until: isHalt,
   });

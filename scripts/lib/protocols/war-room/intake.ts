@@ -3,14 +3,15 @@
 import * as z from 'zod';
 import { filled, oneOf } from '../../base/schemas.ts';
 import { listed, oneLine } from '../../base/text.ts';
+import { checksSchema } from '../../change/reproducer.ts';
 import { gist } from '../../report/gist.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
-import { agent, Dismissed, type Flow, question } from '../../run/flow.ts';
+import { agent, budget, Dismissed, type Flow, question } from '../../run/flow.ts';
+import { findPlayers } from '../../run/players.ts';
 import type { Seat } from '../../seats/seat.ts';
-import { type Case, caseMaterial, isHalt } from '../debugging/case.ts';
+import { type Bug, type Case, caseMaterial, isHalt, openCase } from '../debugging/case.ts';
 import { givenMaterial } from '../debugging/gate.ts';
-import { checksSchema } from '../debugging/reproducer.ts';
 
 const OPTIONAL_MEMBERS = ['instrumenter', 'researcher', 'reproducer'] as const;
 const MAX_QUESTIONS = 3;
@@ -43,7 +44,27 @@ const UNSCOUTED: Scouting = {
   checks: {},
 };
 
-export function* scout(bug: Case): Flow<Scouting> {
+export interface WarRoomInput extends Bug {
+  /** Who joins the hypothesizer: the named seats, any usable ones if the list is empty, or none. */
+  seats: string[] | null;
+}
+
+export interface Intake {
+  bug: Case;
+  scouting: Scouting;
+  seats: readonly Seat[];
+}
+
+/** `calls` is the run's budget, seats aside. */
+export function* intake({ seats: wanted, ...given }: WarRoomInput, calls: number): Flow<Intake> {
+  const opened = yield* openCase('war-room', given, { inPlace: false });
+  const { seats } = yield* findPlayers('cast', { seats: wanted ?? [], outsiders: wanted !== null });
+  yield* budget('budget', calls + seats.length);
+  const scouting = yield* scout(opened);
+  return { bug: yield* showPlan(opened, scouting, seats), scouting, seats };
+}
+
+function* scout(bug: Case): Flow<Scouting> {
   const outcome = yield* agent('scout', {
     role: 'scout',
     task: 'debug/scout',
@@ -58,7 +79,7 @@ export const isInvited = ({ leave_out }: Scouting, member: (typeof OPTIONAL_MEMB
   !leave_out.some((each) => each.member === member);
 
 /** The case, with whatever the user answers. */
-export function* showPlan(bug: Case, scouting: Scouting, seats: readonly Seat[]): Flow<Case> {
+function* showPlan(bug: Case, scouting: Scouting, seats: readonly Seat[]): Flow<Case> {
   const { area, leave_out, method, look_for } = scouting;
   const unknowns = scouting.unknowns.slice(0, MAX_QUESTIONS);
   const invited = OPTIONAL_MEMBERS.filter((member) => isInvited(scouting, member));

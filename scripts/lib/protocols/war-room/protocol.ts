@@ -1,28 +1,28 @@
-import { action, budget, type Flow, note, within } from '../../run/flow.ts';
-import { findPlayers } from '../../run/players.ts';
+import { openWorktree, strayEdits, strayNotice } from '../../change/worktree.ts';
+import { action, type Flow, note, within } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { ownRepository } from '../../workspace/repository.ts';
-import { ATTEMPT_CALLS, type Attempt, attempt, failureNotice } from '../debugging/attempt.ts';
-import { type Bug, type Case, listen, openCase } from '../debugging/case.ts';
+import { ATTEMPT_CALLS, type Attempt, failureNotice } from '../debugging/attempt.ts';
+import { withSignals } from '../debugging/case.ts';
 import { conclude } from '../debugging/conclude.ts';
-import type { Diagnosis } from '../debugging/diagnosis.ts';
-import { establishGate, GATE_CALLS, type Gate } from '../debugging/gate.ts';
+import { critiqueFix } from '../debugging/critique.ts';
+import { makeFix } from '../debugging/fix.ts';
+import { establishGate, GATE_CALLS } from '../debugging/gate.ts';
+import type { Incident } from '../debugging/incident.ts';
 import { interruption, type Stop, stopFor } from '../debugging/stops.ts';
-import { openWorktree, strayEdits, strayNotice } from '../debugging/worktree.ts';
-import { crossCheck, teamSection } from './cross-check.ts';
-import { scout, showPlan } from './intake.ts';
-import { heldToMethod, keepScreenshot, notSeenToRun, type Review, reviewer } from './review.ts';
-import { type Room, sendTeam, TEAM_CALLS, type Team } from './team.ts';
+import { verifyFix } from '../debugging/verify.ts';
+import { crossCheck, type Synthesis, teamSection } from './cross-check.ts';
+import { intake, type WarRoomInput } from './intake.ts';
+import { keepScreenshot, notSeenToRun, type Review, reviewer, unprovenUnlessRun } from './review.ts';
+import { investigate, TEAM_CALLS, type Team } from './team.ts';
 
-interface WarRoomInput extends Bug {
-  /** Who joins the hypothesizer: the named seats, any usable ones if the list is empty, or none. */
-  seats: string[] | null;
-}
-
-interface Solution {
+interface Results extends Pick<Incident, 'bug' | 'gate' | 'stop'> {
+  team: Team;
+  /** The stray edits that the user has been told of. */
+  strays: string[];
+  diagnosis?: Synthesis;
   attempts: Attempt<Review>[];
   commits?: string[];
-  stop?: Stop;
 }
 
 const MAX_TRIES = 3;
@@ -36,68 +36,56 @@ export const warRoom: Protocol<WarRoomInput> = {
   signals: true,
 
   *flow(input): Flow<Conclusion> {
-    const room = yield* within('intake', intake(input));
-    const { bug } = room;
-    const team = yield* within('investigate', sendTeam(room));
+    const { bug, scouting, seats } = yield* within('intake', intake(input, CALLS));
+
+    const team = yield* within('investigate', investigate({ bug, scouting, seats }));
     const strays = yield* strayEdits('investigate/strays', bug.base);
-    const gate = yield* within('investigate/gate', establishGate(bug, team.offer));
+    const gate = yield* within('investigate/gate', establishGate(bug, team.gate));
+    const results: Results = { bug, team, strays, gate, attempts: [] };
 
-    const heard = yield* listen('cross-check/signals', bug);
-    const checked = yield* within('cross-check', crossCheck(heard, gate, team.findings));
-    const solution: Solution = checked.ok
-      ? yield* solve(room, gate, checked.value)
-      : { attempts: [], stop: stopFor(checked) };
+    const checked = yield* within('cross-check', crossCheck(bug, gate, team.findings));
+    if (!checked.ok) return yield* within('present', present({ ...results, stop: stopFor(checked) }));
+    const diagnosis = checked.value;
 
-    const diagnosis = checked.ok ? checked.value : undefined;
-    const remarks = yield* within('present', remarksOn(bug, team, solution, strays));
-    const userCheck = solution.attempts.at(-1)?.critique?.user_check;
-    const sections = teamSection(team.findings, diagnosis);
-    const incident = { kind: 'War room', bug, gate, diagnosis, ...solution, remarks, userCheck, sections };
-    return yield* within('present', conclude(incident));
+    // The solver starts from the bug and its reproducer alone, so no instrumentation can get into the fix.
+    const folder = yield* openWorktree('solve/worktree', 'solver', gate.reproducer?.frozen.tree ?? bug.base);
+    const start = yield* action('solve/start', () => ownRepository(folder).text(['rev-parse', 'HEAD']));
+    const attempts: Attempt<Review>[] = [];
+    let stop: Stop | undefined;
+    for (let n = 1; !stop; n++) {
+      const heard = yield* withSignals(`solve-${n}/signals`, bug);
+      const continues = n > 1 ? `solve-${n - 1}/fixer` : undefined;
+      const task = { bug: heard, gate, diagnosis, earlier: [...attempts], folder, continues };
+      const solved = yield* within(`solve-${n}`, makeFix(task));
+      const verified = yield* within(`review-${n}/gate`, verifyFix(task, solved));
+      const reviewed = yield* within(`review-${n}`, critiqueFix(task, verified, reviewer(scouting)));
+      attempts.push(unprovenUnlessRun(reviewed));
+      if (reviewed.verdict !== 'failed') break;
+      yield* note(`review-${n}/notice`, failureNotice(n, reviewed));
+      stop = interruption(reviewed.failure) ?? (n === MAX_TRIES ? 'three_tries' : undefined);
+    }
+    const commits = (yield* logSince('solve/commits', folder, start)).split('\n').filter(Boolean);
+    return yield* within('present', present({ ...results, diagnosis, attempts, stop, commits }));
   },
 };
 
-function* intake({ seats: wanted, ...given }: WarRoomInput): Flow<Room> {
-  const opened = yield* openCase('war-room', given, { inPlace: false });
-  const { seats } = yield* findPlayers('cast', { seats: wanted ?? [], outsiders: wanted !== null });
-  yield* budget('budget', CALLS + seats.length);
-  const scouting = yield* scout(opened);
-  return { bug: yield* showPlan(opened, scouting, seats), scouting, seats };
-}
-
-/** The solver starts from the bug and its reproducer alone, so no instrumentation can get into the fix. */
-function* solve(room: Room, gate: Gate, diagnosis: Diagnosis): Flow<Solution> {
-  const folder = yield* openWorktree('solve/worktree', 'solver', gate.reproducer?.frozen.tree ?? room.bug.base);
-  const start = yield* action('solve/start', () => ownRepository(folder).text(['rev-parse', 'HEAD']));
-  const attempts: Attempt<Review>[] = [];
-  let stop: Stop | undefined;
-  for (let number = 1; !stop; number++) {
-    const bug = yield* listen(`solve-${number}/signals`, room.bug);
-    const steps = { fix: `solve-${number}`, verify: `review-${number}/gate`, critique: `review-${number}` };
-    const continues = number > 1 ? `solve-${number - 1}/fixer` : undefined;
-    const order = { bug, gate, diagnosis, earlier: [...attempts], folder, steps, continues };
-    const made = heldToMethod(yield* attempt({ ...order, critic: reviewer(room.scouting) }));
-    attempts.push(made);
-    if (made.verdict !== 'failed') break;
-    yield* note(`review-${number}/notice`, failureNotice(number, made));
-    stop = interruption(made.failure) ?? (number === MAX_TRIES ? 'three_tries' : undefined);
-  }
-  const log = yield* action('solve/commits', async () => {
+const logSince = (name: string, folder: string, start: string): Flow<string> =>
+  action(name, async () => {
     return (await ownRepository(folder).attempt(['log', '--reverse', '--format=%h %s', `${start}..HEAD`])).stdout;
   });
-  return { attempts, stop, commits: log.split('\n').filter(Boolean) };
-}
 
-function* remarksOn(bug: Case, { instrumentation }: Team, solution: Solution, reported: string[]): Flow<string[]> {
-  const { attempts, commits = [] } = solution;
-  const last = attempts.at(-1);
-  const strays = yield* strayEdits('strays', bug.base, reported);
+function* present({ team, commits = [], ...results }: Results): Flow<Conclusion> {
+  const { instrumentation } = team;
+  const last = results.attempts.at(-1);
+  const strays = yield* strayEdits('strays', results.bug.base, results.strays);
   const screenshot = yield* keepScreenshot('screenshot', last);
-  return [
+  const remarks = [
     strays.length > 0 && strayNotice(strays),
     last?.verdict === 'unproven' && notSeenToRun(last.critique),
     commits.length > 0 && `The solver's commits: ${commits.join('; ')}`,
     screenshot && `The reviewer's screenshot: \`${screenshot}\``,
     last?.verdict !== 'fixed' && instrumentation && `Logging that \`git apply\` can add: \`${instrumentation}\``,
   ].flatMap((remark) => remark || []);
+  const sections = teamSection(team.findings, results.diagnosis);
+  return yield* conclude({ ...results, kind: 'War room', remarks, userCheck: last?.critique?.user_check, sections });
 }

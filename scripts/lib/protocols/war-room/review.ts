@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { isInside } from '../../base/files.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
 import { action, type Flow } from '../../run/flow.ts';
-import type { Attempt, AttemptOrder } from '../debugging/attempt.ts';
-import { critiqueSchema, topicFaults } from '../debugging/critique.ts';
+import type { Attempt } from '../debugging/attempt.ts';
+import { type Critic, critiqueSchema, topicFaults } from '../debugging/critique.ts';
 import type { Scouting } from './intake.ts';
 
 const TOPICS = ['running_program', 'regression_risk'];
@@ -20,21 +20,21 @@ const reviewSchema = critiqueSchema(TOPICS).extend({
 
 export type Review = Checked<z.infer<typeof reviewSchema>>;
 
-export const reviewer = ({ method, look_for }: Scouting): AttemptOrder<Review>['critic'] => ({
+export const reviewer = ({ method, look_for }: Scouting): Critic<Review> => ({
   task: 'debug/review',
   values: { [method]: true },
   material: { 'What to look for in the running program': look_for },
   answer: json(reviewSchema, (review, { folder }) => [
     ...topicFaults(review, TOPICS),
-    ...(method === 'visual' && sawItRun(review) && !imageIn(folder, review.screenshot)
+    ...(method === 'visual' && !notSeenToRun(review) && !imageIn(folder, review.screenshot)
       ? ['There is no screenshot in your worktree at that path. Take one, or say "not_checked".']
       : []),
   ]),
 });
 
 /** A fix that nobody saw run is unproven, whatever its tests say. */
-export const heldToMethod = (made: Attempt<Review>): Attempt<Review> =>
-  made.verdict === 'fixed' && !sawItRun(made.critique) ? { ...made, verdict: 'unproven' } : made;
+export const unprovenUnlessRun = (made: Attempt<Review>): Attempt<Review> =>
+  made.verdict === 'fixed' && notSeenToRun(made.critique) ? { ...made, verdict: 'unproven' } : made;
 
 /** Copies the screenshot to the run's folder, since the worktree will go. */
 export const keepScreenshot = (name: string, made: Attempt<Review> | undefined): Flow<string | null> =>
@@ -48,13 +48,11 @@ export const keepScreenshot = (name: string, made: Attempt<Review> | undefined):
 
 /** Why that leaves the fix unproven; nothing if the reviewer did see it run. */
 export function notSeenToRun(review: Review | null): string | undefined {
-  if (sawItRun(review)) return undefined;
-  const why = review?.findings.find(({ topic }) => topic === 'running_program')?.note;
-  return `It is unproven because no reviewer saw the changed program run.${why ? ` The reviewer says: ${why}` : ''}`;
+  const findings = review?.findings.filter(({ topic }) => topic === 'running_program') ?? [];
+  if (findings.some(({ result }) => result === 'ok')) return undefined;
+  const why = findings[0] ? ` The reviewer says: ${findings[0].note}` : '';
+  return `It is unproven because no reviewer saw the changed program run.${why}`;
 }
-
-const sawItRun = (review: Review | null): boolean =>
-  review?.findings.some(({ topic, result }) => topic === 'running_program' && result === 'ok') ?? false;
 
 function imageIn(folder: string, path = ''): string | undefined {
   if (!existsSync(resolve(folder, path))) return undefined;

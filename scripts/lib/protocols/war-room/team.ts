@@ -2,19 +2,18 @@
 import { join, relative } from 'node:path';
 import * as z from 'zod';
 import { filled } from '../../base/schemas.ts';
+import { openWorktree } from '../../change/worktree.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { action, agent, all, type Flow, note } from '../../run/flow.ts';
 import { voter } from '../../run/players.ts';
 import { snapshot } from '../../run/steps.ts';
-import type { Seat } from '../../seats/seat.ts';
 import { writePatch } from '../../workspace/patches.ts';
 import { captureTree } from '../../workspace/trees.ts';
 import { type Case, caseMaterial, isHalt, leadsMaterial } from '../debugging/case.ts';
 import { researchSchema } from '../debugging/diagnosis.ts';
-import { type GateOffer, proposeReproducer } from '../debugging/gate.ts';
-import { openWorktree } from '../debugging/worktree.ts';
-import { isInvited, type Scouting } from './intake.ts';
+import { type ProposedGate, proposeReproducer } from '../debugging/gate.ts';
+import { type Intake, isInvited, type Scouting } from './intake.ts';
 
 /** Without seats. */
 export const TEAM_CALLS = 4;
@@ -30,19 +29,13 @@ export type Findings = Checked<z.infer<typeof findingsSchema>> & { member: strin
 
 export interface Team {
   findings: Findings[];
-  offer: GateOffer;
+  gate: ProposedGate;
   /** The file that holds the instrumenter's logging, as a patch. */
   instrumentation: string | null;
 }
 
-export interface Room {
-  bug: Case;
-  scouting: Scouting;
-  seats: readonly Seat[];
-}
-
-export function* sendTeam(room: Room): Flow<Team> {
-  const { bug, scouting, seats } = room;
+export function* investigate(intake: Intake): Flow<Team> {
+  const { bug, scouting, seats } = intake;
   // All is made ready first, so that the host is handed the whole team at once.
   const [forTest, forLogging, pinned] = yield* all([
     openWorktree('worktree/reproducer', 'reproducer', bug.base),
@@ -51,19 +44,19 @@ export function* sendTeam(room: Room): Flow<Team> {
   ]);
   const theories = { role: 'analyst', task: 'debug/theories' };
   const logging = { role: 'investigator', task: 'debug/instrument' };
-  const [offer, ...found] = yield* all([
-    writeReproducer(room, forTest),
+  const [gate, ...found] = yield* all([
+    writeReproducer(intake, forTest),
     when(
       forLogging,
-      inquire('instrumenter', room, { ...logging, workspace: { access: 'edit', folder: forLogging ?? '' } }),
+      inquire('instrumenter', intake, { ...logging, workspace: { access: 'edit', folder: forLogging ?? '' } }),
     ),
     when(
       isInvited(scouting, 'researcher'),
-      inquire('researcher', room, { role: 'researcher', task: 'debug/research' }),
+      inquire('researcher', intake, { role: 'researcher', task: 'debug/research' }),
     ),
-    inquire('hypothesizer', room, theories),
+    inquire('hypothesizer', intake, theories),
     ...seats.map((seat, at) =>
-      inquire(`hypothesizer-${at + 2}`, room, {
+      inquire(`hypothesizer-${at + 2}`, intake, {
         ...theories,
         player: voter(seat),
         workspace: pinned && { access: 'read', snapshot: pinned },
@@ -71,14 +64,14 @@ export function* sendTeam(room: Room): Flow<Team> {
     ),
   ]);
   const instrumentation = forLogging ? yield* keepLogging(bug, forLogging) : null;
-  return { offer, instrumentation, findings: found.flatMap((each) => each ?? []) };
+  return { gate, instrumentation, findings: found.flatMap((each) => each ?? []) };
 }
 
 function* when<T>(wanted: unknown, flow: Flow<T>): Flow<T | undefined> {
   return wanted ? yield* flow : undefined;
 }
 
-function* inquire(member: string, { bug, scouting }: Room, spec: Omit<AgentStep<never>, 'answer'>): Flow<Findings[]> {
+function* inquire(member: string, { bug, scouting }: Intake, spec: Omit<AgentStep<never>, 'answer'>): Flow<Findings[]> {
   const material = { ...caseMaterial(bug), ...scoutMaterial(scouting), ...leadsMaterial(bug) };
   const outcome = yield* agent(member, {
     ...spec,
@@ -94,7 +87,7 @@ function* inquire(member: string, { bug, scouting }: Room, spec: Omit<AgentStep<
   return [];
 }
 
-function* writeReproducer({ bug, scouting }: Room, folder: string): Flow<GateOffer> {
+function* writeReproducer({ bug, scouting }: Intake, folder: string): Flow<ProposedGate> {
   const why_no_reproducer = scouting.leave_out.find(({ member }) => member === 'reproducer')?.why;
   const proposal = why_no_reproducer
     ? { why_no_reproducer, checks: {} }

@@ -1,6 +1,7 @@
 // The blocks that the reports and the turns' files are made of.
 
 import { distinctBy } from '../../../base/lists.ts';
+import type { Verification } from '../../../change/verify.ts';
 import type { CheckedCitation } from '../../../evidence/citation.ts';
 import { proofBlocks, suiteBlocks } from '../../../proof/blocks.ts';
 import {
@@ -14,14 +15,12 @@ import {
   table,
 } from '../../../report/document.ts';
 import { quoted } from '../../../report/gist.ts';
-import { type Attempt, shortcomings } from '../attempt.ts';
+import { type Attempt, type Fix, shortcomings } from '../attempt.ts';
 import type { Critique } from '../critique.ts';
 import type { Diagnosis } from '../diagnosis.ts';
-import type { Fix } from '../fix.ts';
 import type { Gate } from '../gate.ts';
-import { markOfScore } from '../marks.ts';
+import { markOfScore } from '../incident.ts';
 import { CRITERIA, criteria, type Scorecard } from '../scorecard.ts';
-import type { Verification } from '../verify.ts';
 
 const TONES: Record<string, Tone> = {
   pass: 'good',

@@ -1,6 +1,6 @@
 import { clip, oneLine } from '../../../base/text.ts';
 import { appendix, facts, list, type Report, type Section, section } from '../../../report/document.ts';
-import { type Incident, standingAttempt } from '../incident.ts';
+import { type Incident, remainingAttempt } from '../incident.ts';
 import {
   checkBlocks,
   critiqueBlocks,
@@ -11,25 +11,25 @@ import {
   scorecardTable,
   treeBlocks,
 } from './parts.ts';
-import { verdictOf, type Whereabouts } from './verdict.ts';
+import { type Locations, verdictOf } from './verdict.ts';
 
-export const incidentReport = (incident: Incident, whereabouts: Whereabouts): Report => ({
+export const incidentReport = (incident: Incident, locations: Locations): Report => ({
   kind: incident.kind,
   subject: clip(oneLine(incident.bug.problem), 300),
-  verdict: verdictOf(incident, whereabouts),
-  sections: sectionsOf(incident, whereabouts),
+  verdict: verdictOf(incident, locations),
+  sections: sectionsOf(incident, locations),
 });
 
-function sectionsOf(incident: Incident, { patch }: Whereabouts): Section[] {
+function sectionsOf(incident: Incident, { patch }: Locations): Section[] {
   const { diagnosis, gate, attempts, stop, sections = [] } = incident;
-  const standing = standingAttempt(incident);
+  const remaining = remainingAttempt(incident);
   const { checks, critique, scorecard } = attempts.at(-1) ?? {};
   const { chain = [], support = [], research = [] } = diagnosis ?? {};
   const details = support.map(({ kind, finding }) => `From ${kind}: ${finding}`);
   const change = facts({
     Patch: patch && `\`${patch}\``,
     // Where the critic has no caveat, they stand in the verdict.
-    "The fixer's trade-offs (assumed)": standing?.critique?.caveat && standing.fix.account?.trade_offs,
+    "The fixer's trade-offs (assumed)": remaining?.critique?.caveat && remaining.fix.account?.trade_offs,
   });
   return [
     ...section('Scorecard', checks && scorecard && scorecardTable(scorecard)),
@@ -37,7 +37,7 @@ function sectionsOf(incident: Incident, { patch }: Whereabouts): Section[] {
     ...section('Details (assumed)', list(details)),
     ...section('Causal tree (assumed)', ...(diagnosis ? treeBlocks(diagnosis) : [])),
     ...sections,
-    ...section('The change', change, ...(standing ? fixBlocks(standing.fix) : [])),
+    ...section('The change', change, ...(remaining ? fixBlocks(remaining.fix) : [])),
     ...section('Critique (assumed)', ...(critique ? critiqueBlocks(critique) : [])),
     ...section('Research (assumed)', researchTable(research)),
     ...section('History', !stop && historyTable(attempts.slice(0, -1))),

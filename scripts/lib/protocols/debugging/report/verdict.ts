@@ -1,16 +1,16 @@
 // The top of the report, and all that a host is shown: what models say, what code saw, and what is left to do.
 
+import { isAmong } from '../../../change/worktree.ts';
 import { type Block, blocks, facts, list, type Report, text } from '../../../report/document.ts';
 import { quoted, someOf } from '../../../report/gist.ts';
 import { evidenceLevel } from '../diagnosis.ts';
-import { type Incident, incidentOutcome, standingAttempt } from '../incident.ts';
-import { isAmong } from '../reproducer.ts';
+import { type Incident, incidentOutcome, remainingAttempt } from '../incident.ts';
 import { type Criterion, criteria, howItFared } from '../scorecard.ts';
 import { STOPS } from '../stops.ts';
 import { bisectionText, historyTable, scorecardTable } from './parts.ts';
 
 /** Where the run left things. Reports are shared, so paths start at the project's root. */
-export interface Whereabouts {
+export interface Locations {
   run: string;
   patch: string | null;
   experience: string | null;
@@ -18,7 +18,7 @@ export interface Whereabouts {
 
 const TONES = { fixed: 'good', unproven: 'warn', unresolved: 'bad' } as const;
 
-export function verdictOf(incident: Incident, whereabouts: Whereabouts): Report['verdict'] {
+export function verdictOf(incident: Incident, locations: Locations): Report['verdict'] {
   const { attempts, remarks = [] } = incident;
   const outcome = incidentOutcome(incident);
   const last = attempts.at(-1);
@@ -28,11 +28,11 @@ export function verdictOf(incident: Incident, whereabouts: Whereabouts): Report[
     tone: TONES[outcome],
     blocks: blocks(
       ...under('What the models say (assumed):', claims(incident)),
-      ...under('What code saw (verified):', observations(incident, whereabouts)),
+      ...under('What code saw (verified):', observations(incident, locations)),
       ...under('What nobody found out (unknown):', unknowns(incident)),
       last?.checks && scorecardTable(last.scorecard, notPassed),
       outcome === 'unresolved' && historyTable(attempts),
-      list([...remarks, ...nextMoves(incident, whereabouts)]),
+      list([...remarks, ...nextMoves(incident, locations)]),
     ),
   };
 }
@@ -49,7 +49,7 @@ const under = (lead: string, block: Block | undefined): Block[] => (block ? bloc
 function claims(incident: Incident): Block | undefined {
   const { diagnosis } = incident;
   if (!diagnosis) return undefined;
-  const { fix, critique, scorecard } = standingAttempt(incident) ?? {};
+  const { fix, critique, scorecard } = remainingAttempt(incident) ?? {};
   return facts({
     Failure: diagnosis.plain,
     [`Root cause, on ${evidenceLevel(diagnosis)} evidence`]: diagnosis.root_cause,
@@ -60,9 +60,9 @@ function claims(incident: Incident): Block | undefined {
   });
 }
 
-function observations(incident: Incident, { patch }: Whereabouts): Block | undefined {
+function observations(incident: Incident, { patch }: Locations): Block | undefined {
   const { gate, attempts, bug } = incident;
-  const { fix, checks, scorecard } = standingAttempt(incident) ?? {};
+  const { fix, checks, scorecard } = remainingAttempt(incident) ?? {};
   const passed = (criterion: Criterion): boolean => scorecard?.[criterion].result === 'pass';
   const fared = checks?.proof && passed('symptom') ? howItFared(checks.proof) : 'shows the failure.';
   // A check that only runs the reproducer again is no further evidence.
@@ -96,10 +96,10 @@ const unknowns = ({ diagnosis, gate }: Incident): Block | undefined =>
 function unclaimedFiles(incident: Incident): string[] {
   const named = incident.attempts.flatMap(({ fix }) => fix.account?.files ?? []);
   const claimed = [...named, ...(incident.gate?.reproducer?.frozen.paths ?? [])];
-  return standingAttempt(incident)?.fix.files.filter((path) => !isAmong(claimed, path)) ?? [];
+  return remainingAttempt(incident)?.fix.files.filter((path) => !isAmong(claimed, path)) ?? [];
 }
 
-function nextMoves(incident: Incident, { run, experience }: Whereabouts): string[] {
+function nextMoves(incident: Incident, { run, experience }: Locations): string[] {
   const { stop, bug, attempts, userCheck = attempts.at(-1)?.fix.account?.user_check } = incident;
   if (stop) return STOPS[stop].options;
   const apply = bug.inPlace ? [] : [`\`conclave apply ${run}\` merges it into your working tree.`];

@@ -2,13 +2,13 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeText } from '../../base/files.ts';
-import type { Project } from '../../base/places.mjs';
-import { carryDependencies } from '../../proof/dependencies/carry.ts';
-import { someOf } from '../../report/gist.ts';
-import { action, type Flow, note } from '../../run/flow.ts';
-import { captureTree, changedPaths } from '../../workspace/trees.ts';
-import { createWorktree, removeWorktrees, resetWorktree } from '../../workspace/worktrees.ts';
+import { writeText } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
+import { carryDependencies } from '../proof/dependencies/carry.ts';
+import { someOf } from '../report/gist.ts';
+import { action, type Flow, note } from '../run/flow.ts';
+import { captureTree, changedPaths } from '../workspace/trees.ts';
+import { createWorktree, removeWorktrees, resetWorktree } from '../workspace/worktrees.ts';
 
 /** The folder of the run's worktree of this name, set to this tree. */
 export const openWorktree = (step: string, name: string, tree: string): Flow<string> =>
@@ -30,6 +30,13 @@ export const closeWorktrees = (step: string): Flow<void> =>
 
 export const pathsBetween = async (project: Project, from: string, to: string): Promise<string[]> =>
   (await changedPaths(project, from, to)).map(({ path }) => path);
+
+/** Whether a model's list of files holds this path, written from the root or in full. */
+export const isAmong = (files: readonly string[], path: string): boolean =>
+  files.some((file) => {
+    const even = file.trim().replaceAll('\\', '/').replace(/^\.\//, '');
+    return even === path || (/^(?:\/|\w:)/.test(even) && even.endsWith(`/${path}`));
+  });
 
 /**
  * The user's files that differ from this tree; those not yet `known` are reported. Nothing is undone, since the edits

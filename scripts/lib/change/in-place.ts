@@ -2,14 +2,13 @@
 // at the same time, so whatever goes is first kept in the run's folder.
 
 import { join } from 'node:path';
-import { writeText } from '../../base/files.ts';
-import { someOf } from '../../report/gist.ts';
-import { type ActionContext, action, type Flow, note } from '../../run/flow.ts';
-import { mergeIntoWorkingTree } from '../../workspace/merge.ts';
-import { overlayTree, readFiles } from '../../workspace/trees.ts';
-import type { Fix } from './fix.ts';
-import { isAmong } from './reproducer.ts';
-import { pathsBetween } from './worktree.ts';
+import { writeText } from '../base/files.ts';
+import { someOf } from '../report/gist.ts';
+import { type ActionContext, action, type Flow, note } from '../run/flow.ts';
+import { mergeIntoWorkingTree } from '../workspace/merge.ts';
+import { overlayTree, readFiles } from '../workspace/trees.ts';
+import type { Change } from './edit.ts';
+import { isAmong, pathsBetween } from './worktree.ts';
 
 interface Replacement {
   done: boolean;
@@ -30,9 +29,9 @@ export async function replaceKeeping(context: ActionContext, from: string, to: s
   return { done: merged, paths, kept };
 }
 
-/** Undoes a fix in the files that its fixer owned to, and says whether it could. */
-export function* rollBack(name: string, { before, after, touched, account }: Fix): Flow<boolean> {
-  const own = touched.filter((path) => isAmong(account?.files ?? [], path));
+/** Undoes a change in the files that its author named, and says whether it could. */
+export function* rollBack(name: string, { before, after, touched }: Change, named: string[] = []): Flow<boolean> {
+  const own = touched.filter((path) => isAmong(named, path));
   const others = touched.filter((path) => !own.includes(path));
   if (own.length === 0) return false;
   const { done, kept } = yield* action(name, async (context) =>

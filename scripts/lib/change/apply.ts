@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { badInput } from '../../base/errors.ts';
-import { findProject } from '../../base/places.mjs';
-import { readFinishedRun } from '../../run/store/finished-run.ts';
-import type { Run } from '../../run/store/runs.ts';
-import { type Merge, mergeIntoWorkingTree } from '../../workspace/merge.ts';
-import { captureTree } from '../../workspace/trees.ts';
-import { removeWorktrees } from '../../workspace/worktrees.ts';
+import { badInput } from '../base/errors.ts';
+import { findProject } from '../base/places.mjs';
+import { readFinishedRun } from '../run/store/finished-run.ts';
+import type { Run } from '../run/store/runs.ts';
+import { type Merge, mergeIntoWorkingTree } from '../workspace/merge.ts';
+import { captureTree } from '../workspace/trees.ts';
+import { removeWorktrees } from '../workspace/worktrees.ts';
 
 const keptSchema = z.object({ merge: z.object({ base: z.string(), changed: z.string() }), outcome: z.string() });
 

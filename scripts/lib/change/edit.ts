@@ -1,0 +1,84 @@
+// An agent's edit. What it says is its account; what it changed is read from the files.
+import type { Project } from '../base/places.mjs';
+import { layFrozen } from '../proof/overlay.ts';
+import { isTestPath } from '../proof/rules/paths.ts';
+import type { Frozen } from '../proof/types.ts';
+import { someOf } from '../report/gist.ts';
+import type { AgentOutcome, AgentStep } from '../run/agent.ts';
+import { action, agent, type Flow, note } from '../run/flow.ts';
+import { captureTree, diffTrees, overlayTree } from '../workspace/trees.ts';
+import { replaceKeeping } from './in-place.ts';
+import { pathsBetween } from './worktree.ts';
+
+export interface EditTask {
+  /** The tree as the run found it. */
+  base: string;
+  /** A worktree; without one, the user's own tree. */
+  folder?: string;
+  /** Edits to these files do not count. */
+  frozen?: Frozen;
+  /** The files that earlier edits of the run have changed there. */
+  earlier?: readonly string[];
+}
+
+export interface Change {
+  /** The whole tree before and after the edit, each with the reproducer as it was frozen. */
+  before: string;
+  after: string;
+  /** What differs between those two. */
+  touched: string[];
+  /** The tree to check: `after`, and whatever the user has edited since. */
+  tree: string;
+  /** The base with this run's edits alone. Equal diffs have equal ids. */
+  id: string;
+  files: string[];
+  patch: string;
+}
+
+/** Has an agent edit, and reads what it changed. `stepFor` is given a way to read that while the answer is checked. */
+export function* edit<Account>(
+  name: string,
+  task: EditTask,
+  stepFor: (changeSoFar: (project: Project) => Promise<Change>) => AgentStep<Account>,
+): Flow<{ change: Change; outcome: AgentOutcome<Account> }> {
+  const { folder, frozen } = task;
+  const before = yield* holdFrozen('before', task);
+  const step = stepFor(async (project) =>
+    readChange(project, task, before, await layFrozen(project, await captureTree(project, folder), frozen)),
+  );
+  const outcome = yield* agent(name, { ...step, workspace: folder ? { access: 'edit', folder } : undefined });
+  const after = yield* holdFrozen('after', task);
+  return { outcome, change: yield* action('change', ({ project }) => readChange(project, task, before, after)) };
+}
+
+/** The tree where the agent works, with the reproducer as it was frozen. In the user's tree it is really put there. */
+export function* holdFrozen(name: string, { base, folder, frozen }: EditTask): Flow<string> {
+  const { tree, undone, kept } = yield* action(name, async (context) => {
+    const { project } = context;
+    const found = await captureTree(project, folder);
+    const tree = await layFrozen(project, found, frozen);
+    if (tree === found) return { tree, undone: [], kept: null };
+    const edited = await pathsBetween(project, base, found);
+    const undone = (await pathsBetween(project, found, tree)).filter((path) => edited.includes(path));
+    return { tree, undone, kept: folder ? null : (await replaceKeeping(context, found, tree)).kept };
+  });
+  if (undone.length > 0) {
+    const where = kept ? ` They are kept in ${kept}.` : '';
+    yield* note(`${name}/notice`, `The reproducer is frozen, so edits to ${someOf(undone)} do not count.${where}`);
+  }
+  return tree;
+}
+
+export async function readChange(project: Project, task: EditTask, before: string, tree: string): Promise<Change> {
+  const { base, frozen, earlier = [] } = task;
+  const touched = await pathsBetween(project, before, tree);
+  const id = await overlayTree(project, base, tree, [...(frozen?.paths ?? []), ...earlier, ...touched]);
+  const [files, patch] = await Promise.all([pathsBetween(project, base, id), diffTrees(project, base, id)]);
+  return { before, after: tree, tree, touched, id, files, patch };
+}
+
+/** The lines that an edit adds and removes, tests aside. */
+export async function changedLines(project: Project, { before, after, touched }: Change): Promise<number> {
+  const paths = touched.filter((path) => !isTestPath(path));
+  return (await diffTrees(project, before, after, { paths })).match(/^(?!\+\+\+ |--- )[+-]/gm)?.length ?? 0;
+}

@@ -1,0 +1,125 @@
+// What a model proposes as a reproducer, and how it is taken out of its worktree, seen to fail and frozen.
+import * as z from 'zod';
+import { distinct } from '../base/lists.ts';
+import type { Project } from '../base/places.mjs';
+import { filled } from '../base/schemas.ts';
+import { freezeReproducer } from '../proof/overlay.ts';
+import { reproduce } from '../proof/reproduce.ts';
+import { isTestPath, namedBy } from '../proof/rules/paths.ts';
+import { withRelativePaths } from '../proof/sides/environment.ts';
+import type { Frozen } from '../proof/types.ts';
+import { action, type Flow } from '../run/flow.ts';
+import { captureTree, changedPaths, listFiles, overlayTree } from '../workspace/trees.ts';
+import { type ApprovedCommand, type Commands, listCommands } from './approve.ts';
+import { jobFor, type Settings } from './commands.ts';
+import { isAmong } from './worktree.ts';
+
+const ANY_FAILURE = 'Error: AssertionError error FAILED Failed failed FAIL fail not ok';
+
+const command = (meaning: string) => z.string().trim().optional().describe(meaning);
+
+export const checksSchema = z.object({
+  suite: command('runs all tests'),
+  related: command('runs only the tests near the bug; all must pass once it is fixed'),
+  build: command('only if the project has one'),
+  lint: command('only if the project has one'),
+  setup: command('only if tests need build output that git ignores'),
+});
+
+const reproducerSchema = z.object({
+  command: filled.describe('fails now, and passes once the bug is gone'),
+  expect: filled.describe("a regular expression for this very symptom in the command's output"),
+  files: z.array(z.string()).default([]).describe('each file that you added or changed for it'),
+  flaky: z.boolean().default(false).describe('true if it fails only at times'),
+});
+
+export const proposalSchema = z.object({
+  reproducer: reproducerSchema.optional().describe('leave it out if there is none'),
+  why_no_reproducer: z.string().optional(),
+  checks: checksSchema.default({}),
+});
+
+export type Checks = z.infer<typeof checksSchema>;
+export type Proposal = z.infer<typeof proposalSchema>;
+
+export interface FrozenReproducer {
+  repro: ApprovedCommand;
+  expect: string;
+  flaky: boolean;
+  frozen: Frozen;
+}
+
+export interface Sighting {
+  /** Null unless code saw it fail. */
+  reproducer: FrozenReproducer | null;
+  /** How the reproducer fared, or why there is none. */
+  reason: string;
+  output?: string;
+}
+
+interface Written extends Omit<FrozenReproducer, 'frozen'> {
+  base: string;
+  /** The worktree that it was written in, and the files that its author named. */
+  folder: string;
+  files: string[];
+}
+
+/** In the order in which the user is shown them. */
+export const inOrder = ({ setup, suite, related, build, lint }: Checks): Checks => ({
+  setup,
+  suite,
+  related,
+  build,
+  lint,
+});
+
+export const proposalFaults = ({ reproducer, checks }: Proposal, folder: string): string[] => [
+  ...(reproducer ? patternFaults(reproducer.expect) : []),
+  ...commandFaults({ checks, repro: reproducer?.command }, folder),
+];
+
+/** A command that names the worktree would test that worktree's code on both sides of a proof. */
+export const commandFaults = (commands: Commands, folder: string): string[] =>
+  listCommands(commands).some(({ command }) => command.includes(folder))
+    ? ['A command names your worktree. Commands run from the root of another checkout, so use relative paths.']
+    : [];
+
+function patternFaults(expect: string): string[] {
+  try {
+    if (!new RegExp(expect, 'm').test(ANY_FAILURE)) return [];
+    return ['reproducer.expect fits any failure. Take it from the symptom: the message, or the wrong value.'];
+  } catch {
+    return ['reproducer.expect is not a valid JavaScript regular expression.'];
+  }
+}
+
+/** Runs a reproducer on the base, and freezes it if it fails there as expected. */
+export const seeItFail = (name: string, settings: Settings, written: Written): Flow<Sighting> =>
+  action(name, async (context) => {
+    const { project } = context;
+    const { repro, expect, flaky } = written;
+    const frozen = await freeze(project, written);
+    const seen = await reproduce(project, { ...jobFor(context, settings), repro, expect, flaky, tree: frozen.tree });
+    // A full path into the user's tree would lead agents out of their worktrees.
+    const output = (seen.output?.output ?? '')
+      .replaceAll(`file://${project.root}/`, '')
+      .replaceAll(`${project.root}/`, '');
+    const held = seen.verdict === 'reproduced' && (await withFailingTests(project, frozen, output));
+    return { reproducer: held ? { repro, expect, flaky, frozen: held } : null, reason: seen.reason, output };
+  });
+
+/** Takes the reproducer's own files from a worktree. Logging, trial fixes and scratch files stay behind. */
+async function freeze(project: Project, { base, folder, repro, files }: Written): Promise<Frozen> {
+  const written = await captureTree(project, folder);
+  const isNamed = namedBy(withRelativePaths(repro, project.root, '.'), '.');
+  const own = (await changedPaths(project, base, written)).filter(({ path }) => isNamed(path) || isAmong(files, path));
+  const paths = own.map(({ path }) => path);
+  const testFiles = own.filter(({ change }) => change === 'added').map(({ path }) => path);
+  return freezeReproducer(project, { base, tree: await overlayTree(project, base, written, paths), repro, testFiles });
+}
+
+/** A command such as `npm test` names no file, but its failure does. */
+async function withFailingTests(project: Project, frozen: Frozen, output: string): Promise<Frozen> {
+  const failing = (await listFiles(project, frozen.tree)).filter((path) => isTestPath(path) && output.includes(path));
+  return { ...frozen, paths: distinct([...frozen.paths, ...failing]) };
+}
