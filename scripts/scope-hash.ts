@@ -55,7 +55,7 @@ program
   .option('--yes', 'confirm without being asked')
   .action(async (given: string, { reason, yes = false }: { reason: string; yes?: boolean }) => {
     if (!reason.trim()) throw badInput('The reason is empty.', 'Say in a few words why the scope changes.');
-    const { confirmAmendment } = await import('./lib/protocols/planning/plan/confirm.ts');
+    const { confirmAmendment } = await import('./lib/protocols/planning/plan/amend.ts');
     const { text, ...result } = await confirmAmendment(openPlan(given), reason, (changes) => askToAmend(changes, yes));
     print(result, () => text);
     if (!result.ok) process.exitCode = EXIT.checkFailed;

@@ -106,7 +106,7 @@ test("a model's text, wherever it stands in a plan, adds nothing to the lock and
       ...{ words, decision: words, why: words, api: [words], killCriteria: [words] },
       scope: {
         ...{ problem: words, users: words, exclusions: [words], success_metrics: [words] },
-        must_haves: [item, item, { ...item, requirement: words, fate: 'deferred' }],
+        must_haves: [item, item, { ...item, requirement: words, status: 'deferred' }],
         nice_to_haves: [{ requirement: words, cut_if: words }],
       },
       tasks: design.tasks.map((task) => ({ ...task, title: words })),

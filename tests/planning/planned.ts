@@ -4,7 +4,7 @@ import { design, PLAN, proposal, shop } from './support.ts';
 
 export function planOf({ scope = {}, words = 'Some words.', killCriteria = [], ...changed } = {}) {
   const { must_haves, ...rest } = { ...proposal, exclusions: ['No stacking of codes', 'No gift cards'], ...scope };
-  const items = must_haves.map((item, at) => ({ id: `M${at + 1}`, fate: 'locked', positions: [], ...item }));
+  const items = must_haves.map((item, at) => ({ id: `M${at + 1}`, status: 'locked', positions: [], ...item }));
   const points = [{ id: 'M1', claim: words, positions: [words], outcome: 'locked' }];
   const citations = [{ path: words, line: 1, quote: words, status: 'verified', note: 'Architect' }];
   const round = { title: 'Scope', verdict: words, points, citations, gaps: [] };
@@ -13,7 +13,7 @@ export function planOf({ scope = {}, words = 'Some words.', killCriteria = [], .
     scope: { ...rest, items, round },
     design: { ...design, data_changes: [], dependencies: [words], ...changed },
     advice: { design: { critique: [words] }, gtm: {}, citations: [] },
-    standing: { confidence: { advocate: 'high' }, accepted: [words], conditions: [words], killCriteria },
+    assessment: { confidence: { advocate: 'high' }, accepted: [words], conditions: [words], killCriteria },
     ...{ changed: [words], riskNotes: [], rounds: [round] },
   };
   return planText(debate, { status: 'approved', obstacles: [words] }, '20260101-000000-aaaaa');

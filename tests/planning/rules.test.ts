@@ -3,7 +3,7 @@ import { assessMustHave } from '../../scripts/lib/protocols/implement/rules.ts';
 import { costOf, designFaults } from '../../scripts/lib/protocols/planning/design.ts';
 import { taskWaves } from '../../scripts/lib/protocols/planning/plan/paths.ts';
 import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
-import { fateOf, obstacles, riskNotes } from '../../scripts/lib/protocols/planning/rules.ts';
+import { obstacles, riskNotes, scopeStatus } from '../../scripts/lib/protocols/planning/rules.ts';
 import { planOf } from './planned.ts';
 import { design, task } from './support.ts';
 
@@ -14,9 +14,9 @@ test.each([
   [['defer', 'reject'], 'reject', 'rejected'],
   [['keep', 'defer'], 'keep', 'unresolved'],
   [['defer', 'defer'], undefined, 'unresolved'],
-])('answers %j and the reply %s leave a must-have %s', (answers, reply, fate) => {
+])('answers %j and the reply %s leave a must-have %s', (answers, reply, status) => {
   const taken = (stance) => stance && { stance };
-  expect(fateOf(answers.map(taken), taken(reply))).toBe(fate);
+  expect(scopeStatus(answers.map(taken), taken(reply))).toBe(status);
 });
 
 test.each([
@@ -31,8 +31,8 @@ test.each([
   ['lite', 'high high', { unresolved: ['This'] }, ['Unresolved: This']],
 ])('in %s, confidences %s and %j leave the obstacles %j', (mode, given, rest, expected) => {
   const [manager, architect, advocate] = given.split(' ');
-  const standing = { confidence: { manager, architect, advocate }, kill: null, unresolved: [], ...rest };
-  expect(obstacles(mode, standing, [])).toEqual(expected.map((words) => expect.stringContaining(words)));
+  const assessment = { confidence: { manager, architect, advocate }, kill: null, unresolved: [], ...rest };
+  expect(obstacles(mode, assessment, [])).toEqual(expected.map((words) => expect.stringContaining(words)));
 });
 
 const backend = (count) => Array.from({ length: count }, () => task('T1', 'backend', ['M1'], ['a']));

@@ -14,8 +14,9 @@ import {
   text,
 } from '../../report/document.ts';
 import { someOf } from '../../report/gist.ts';
-import { caption, withId } from '../planning/answers.ts';
+import { caption } from '../planning/blocks.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
+import { withId } from '../planning/plan/items.ts';
 import type { PlanItem } from '../planning/plan/read.ts';
 import type { Inspection } from './inspect.ts';
 import { type Assessment, brokenExclusions, trialOf, type WorkOutcome } from './rules.ts';

@@ -2,7 +2,7 @@
 import { listed } from '../../base/text.ts';
 import { isFound } from '../../evidence/citation.ts';
 import type { CommandResult } from '../../proof/types.ts';
-import { withId } from '../planning/answers.ts';
+import { withId } from '../planning/plan/items.ts';
 import type { AcceptanceCriterion, Plan } from '../planning/plan/read.ts';
 import type { Inspection } from './inspect.ts';
 import { isBuilt, type Work } from './work.ts';

@@ -1,6 +1,6 @@
 import { type Flow, question, within } from '../../run/flow.ts';
 import { arbitrate, type Conflict, type Ruling } from '../council/arbitration.ts';
-import { withId } from '../planning/answers.ts';
+import { withId } from '../planning/plan/items.ts';
 import type { Inspection } from './inspect.ts';
 import { amend } from './keep-lock.ts';
 import type { Contradiction, Work } from './work.ts';

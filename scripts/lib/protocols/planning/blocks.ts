@@ -2,11 +2,11 @@
 
 import { distinct } from '../../base/lists.ts';
 import { type Block, blocks, exhibits, list, type Tone, table, text } from '../../report/document.ts';
-import { caption } from './answers.ts';
+import { gist } from '../../report/gist.ts';
 import type { Debate } from './debate.ts';
 import type { PlanDecision } from './decide.ts';
 import { costOf, type Design } from './design.ts';
-import type { RecordedRound } from './stage.ts';
+import type { RecordedRound } from './roles.ts';
 
 export const STATUSES: Record<PlanDecision['status'], { text: string; tone: Tone }> = {
   approved: { text: 'Approved', tone: 'good' },
@@ -19,8 +19,8 @@ export const STATUSES: Record<PlanDecision['status'], { text: string; tone: Tone
 
 export const ADVICE_HEADINGS = { design: 'Design Notes', gtm: 'Go-to-Market Notes' };
 
-export function debateFacts({ frame, standing, design }: Debate): Record<string, string> {
-  const { manager = 'none', architect = 'none', advocate = 'none' } = standing.confidence;
+export function debateFacts({ frame, assessment, design }: Debate): Record<string, string> {
+  const { manager = 'none', architect = 'none', advocate = 'none' } = assessment.confidence;
   const third = frame.mode === 'lite' ? '' : `, devil's advocate ${advocate}`;
   return {
     Mode: frame.mode,
@@ -68,6 +68,9 @@ export function evidenceBlocks(citations: RecordedRound['citations']): Block[] {
   });
   return blocks(merged.length > 0 && text('Evidence, as code found it:'), exhibits(merged));
 }
+
+/** Enough to tell an entry by, where its whole text stands elsewhere. */
+export const caption = (text: string): string => gist(text, 100);
 
 export const captioned = (lead: string, items: string[]): Block[] =>
   blocks(items.length > 0 && text(lead), list(items));

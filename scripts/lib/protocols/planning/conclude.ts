@@ -18,18 +18,18 @@ import type { Debate } from './debate.ts';
 import type { PlanDecision } from './decide.ts';
 import { layersOf } from './design.ts';
 import type { PlanFrame } from './frame.ts';
+import type { RecordedRound } from './roles.ts';
 import type { Saved } from './save.ts';
 import { locked, mustHaveWording, type Scope } from './scope.ts';
-import type { RecordedRound } from './stage.ts';
 
 /** `saved` is null for a plan that the user turned down. */
 export function* conclude(debate: Debate, decision: PlanDecision, saved: Saved | null): Flow<Conclusion> {
-  const { frame, scope, standing, design, riskNotes } = debate;
+  const { frame, scope, assessment, design, riskNotes } = debate;
   const { status } = decision;
   const report = reportOf(debate, decision, saved);
   const experience = {
     ...experienceOf(frame, scope, status),
-    risks: [...decision.obstacles, ...standing.accepted, ...riskNotes],
+    risks: [...decision.obstacles, ...assessment.accepted, ...riskNotes],
     overridden: status === 'user_override',
   };
   yield* remember('plan/memory', { status, experience, decision: report.verdict.headline });
@@ -39,9 +39,9 @@ export function* conclude(debate: Debate, decision: PlanDecision, saved: Saved |
       plan: saved?.path ?? null,
       scope_hash: saved?.scope_hash ?? null,
       layers: layersOf(design),
-      confidence: standing.confidence,
+      confidence: assessment.confidence,
       obstacles: decision.obstacles,
-      conditions: standing.conditions,
+      conditions: assessment.conditions,
       risk_notes: riskNotes,
       autopilot: saved?.autopilot ?? false,
     },
@@ -66,7 +66,7 @@ export function* concludeEmpty(frame: PlanFrame, scope: Scope): Flow<Conclusion>
 }
 
 function reportOf(debate: Debate, decision: PlanDecision, saved: Saved | null): Report {
-  const { frame, scope, design, standing, rounds } = debate;
+  const { frame, scope, design, assessment, rounds } = debate;
   const { text: status, tone } = STATUSES[decision.status];
   const counts = `${plural(locked(scope).length, 'must-have')} and ${plural(design.tasks.length, 'task')}`;
   const invented = rounds.flatMap(({ citations }) => citations).filter((each) => each.status === 'not_found').length;
@@ -79,7 +79,7 @@ function reportOf(debate: Debate, decision: PlanDecision, saved: Saved | null): 
     ),
     ...captioned('Nice to have, and deferred:', niceToHaves(scope)),
     ...captioned('Excluded:', scope.exclusions),
-    ...captioned('Conditions:', standing.conditions),
+    ...captioned('Conditions:', assessment.conditions),
     ...captioned('Risk notes:', debate.riskNotes),
     text(invented > 0 && `${plural(invented, 'citation')} in the debate could not be found; the record marks them.`),
     text(nextStep(saved)),
@@ -91,15 +91,15 @@ function reportOf(debate: Debate, decision: PlanDecision, saved: Saved | null): 
     sections: [
       ...section('Approach', text(design.decision), text(design.why)),
       ...section('Cost', ...costBlocks(design)),
-      ...section('Accepted risks', list(standing.accepted)),
-      ...section('Kill criteria', list(standing.killCriteria)),
+      ...section('Accepted risks', list(assessment.accepted)),
+      ...section('Kill criteria', list(assessment.killCriteria)),
       ...rounds.map(roundSection),
     ],
   };
 }
 
-function riskLine({ frame, standing, riskNotes }: Debate): string {
-  const { length } = standing.accepted;
+function riskLine({ frame, assessment, riskNotes }: Debate): string {
+  const { length } = assessment.accepted;
   const accepted = length > 0 ? `${length} accepted, under "Accepted Risks" in the plan.` : 'None was accepted.';
   if (frame.mode !== 'lite') return accepted;
   return `${accepted} Lite has no devil's advocate${riskNotes.length > 0 ? '' : ', and code found no risk to note'}.`;
@@ -127,7 +127,7 @@ const resultOf = ({ feature, mode }: PlanFrame, scope: Scope, outcome: string) =
   feature,
   mode,
   outcome,
-  must_haves: scope.items.map(({ id, requirement, fate }) => ({ id, requirement, status: fate })),
+  must_haves: scope.items.map(({ id, requirement, status }) => ({ id, requirement, status })),
   nice_to_haves: niceToHaves(scope),
   exclusions: scope.exclusions,
 });
@@ -141,5 +141,5 @@ const experienceOf = ({ feature, mode, brief }: PlanFrame, scope: Scope, status:
   mode,
   status,
   must_haves: locked(scope).map(mustHaveWording),
-  cut: scope.items.filter(({ fate }) => fate !== 'locked').map(({ requirement }) => requirement),
+  cut: scope.items.filter(({ status }) => status !== 'locked').map(({ requirement }) => requirement),
 });

@@ -15,10 +15,10 @@ export interface PlanDecision {
 
 /** Code approves the plan, or else the user decides. `--yes` does not decide for them. */
 export function* decide(debate: Debate): Flow<PlanDecision> {
-  const { frame, scope, standing, rounds } = debate;
+  const { frame, scope, assessment, rounds } = debate;
   const gaps = rounds.flatMap((round) => round.gaps);
-  const found = obstacles(frame.mode, standing, gaps);
-  const approved = standing.conditions.length > 0 ? 'approved_with_conditions' : 'approved';
+  const found = obstacles(frame.mode, assessment, gaps);
+  const approved = assessment.conditions.length > 0 ? 'approved_with_conditions' : 'approved';
   const agreed = scope.items.some(({ byUser }) => byUser) ? 'approved_by_user' : approved;
   yield* emit('decision/presented', 'plan_presented', {
     plan: frame.feature,
@@ -32,7 +32,7 @@ export function* decide(debate: Debate): Flow<PlanDecision> {
     writeText(join(folder, 'draft.md'), planBody(debate, { status: 'undecided', obstacles: found }));
     return join(folder, 'draft.md');
   });
-  const killed = standing.kill !== null;
+  const killed = assessment.kill !== null;
   const go: Record<string, string> = killed
     ? { override: 'Build it anyway; the plan records USER OVERRIDE' }
     : { approve: 'Lock it as it is' };

@@ -5,10 +5,16 @@ import { sumOf } from '../../base/lists.ts';
 import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { id, texts } from '../../run/brief/fields.ts';
-import { confidence, numbered, type Size, size } from './answers.ts';
+import { numbered } from './plan/items.ts';
 import { coverageFaults } from './plan/lock.ts';
 import { pathFault, taskWaves } from './plan/paths.ts';
 import { LAYERS, type Layer } from './plan/read.ts';
+
+export const confidence = oneOf(['high', 'medium', 'low']);
+export type Confidence = z.infer<typeof confidence>;
+
+export const size = oneOf(['S', 'M', 'L', 'XL']);
+export type Size = z.infer<typeof size>;
 
 /** The architect's role states the same scale. */
 const DAYS: Record<Size, [least: number, most: number]> = { S: [0.25, 0.5], M: [1, 2], L: [3, 5], XL: [6, 10] };

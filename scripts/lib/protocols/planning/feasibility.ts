@@ -5,23 +5,23 @@ import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
 import { all, type Flow } from '../../run/flow.ts';
-import { confidence, numbered, withId } from './answers.ts';
-import { type Design, designFaults, designSchema, withCost } from './design.ts';
-import type { Stances } from './rules.ts';
-import { locked, type Scope } from './scope.ts';
+import { confidence, type Design, designFaults, designSchema, withCost } from './design.ts';
+import { numbered, withId } from './plan/items.ts';
 import {
+  askAdvocate,
+  askRole,
+  citationsAndGaps,
   claimsThat,
-  type Heard,
   moderate,
   type Point,
   position,
   type RecordedRound,
+  type RoleAnswer,
+  type RoleContext,
   required,
-  type Stage,
-  speak,
-  speakAgainst,
-  testimony,
-} from './stage.ts';
+} from './roles.ts';
+import type { Assessment } from './rules.ts';
+import { locked, type Scope } from './scope.ts';
 
 const reviewSchema = z.object({
   objections: z
@@ -46,28 +46,28 @@ export interface Feasibility {
   design: Design;
   /** What the debate changed, in the moderator's words. */
   changed: string[];
-  standing: Stances;
+  assessment: Assessment;
   round: RecordedRound;
 }
 
 type Review = Checked<z.infer<typeof reviewSchema>>;
 type Replies = Checked<z.infer<typeof revisionSchema>>['replies'];
-type Objection = Review['objections'][number] & { id: string; role: Heard<Review>['role'] };
+type Objection = Review['objections'][number] & { id: string; role: RoleAnswer<Review>['role'] };
 
-export function* feasibilityRound(stage: Stage, scope: Scope): Flow<Feasibility> {
+export function* feasibilityRound(context: RoleContext, scope: Scope): Flow<Feasibility> {
   const mustHaves = locked(scope).map((item) => item.id);
   const answer = json(designSchema, (design) => designFaults(design, mustHaves));
-  const opening = yield* speak('round-2/design', stage, 'architect', { task: 'design', answer });
+  const opening = yield* askRole('round-2/design', context, 'architect', { task: 'design', answer });
   const draft = required(opening, 'design');
-  const [manager, advocate] = yield* hearReviews(stage, draft);
+  const [manager, advocate] = yield* askForReviews(context, draft);
   const objections = numbered('O', [manager, advocate].flatMap(objectionsOf));
-  const revision = yield* revise(stage, draft, objections, mustHaves);
+  const revision = yield* revise(context, draft, objections, mustHaves);
 
   const design = revision.value?.design ?? draft;
   const points = objections.map((objection) => pointOf(objection, revision.value?.replies));
   const outcome = { Design: withCost(design), Objections: points };
-  const { verdict, items: changed } = yield* moderate('round-2/moderator', stage, 'design-verdict', outcome);
-  const standing = {
+  const { verdict, items: changed } = yield* moderate('round-2/moderator', context, 'design-verdict', outcome);
+  const assessment = {
     confidence: {
       manager: manager.value?.confidence,
       architect: design.confidence,
@@ -79,26 +79,26 @@ export function* feasibilityRound(stage: Stage, scope: Scope): Flow<Feasibility>
     conditions: [],
     killCriteria: [],
   };
-  const round = { title: 'Feasibility', verdict, points, ...testimony(opening, manager, advocate, revision) };
-  return { design, changed, standing, round };
+  const round = { title: 'Feasibility', verdict, points, ...citationsAndGaps(opening, manager, advocate, revision) };
+  return { design, changed, assessment, round };
 }
 
-export const killReason = (word?: { recommendation: string; reason: string }): string | null =>
-  word?.recommendation === 'kill' ? word.reason : null;
+export const killReason = (advocate?: { recommendation: string; reason: string }): string | null =>
+  advocate?.recommendation === 'kill' ? advocate.reason : null;
 
-function hearReviews(stage: Stage, draft: Design) {
+function askForReviews(context: RoleContext, draft: Design) {
   const material = { Design: withCost(draft) };
   const forUsers = { task: 'design-manager', material, answer: json(reviewSchema) };
   const against = { task: 'design-advocate', material, answer: json(reviewSchema.extend(recommendation)) };
   return all([
-    speak('round-2/manager', stage, 'product-manager', forUsers),
-    speakAgainst('round-2/advocate', stage, against),
+    askRole('round-2/manager', context, 'product-manager', forUsers),
+    askAdvocate('round-2/advocate', context, against),
   ]);
 }
 
-function* revise(stage: Stage, draft: Design, objections: Objection[], mustHaves: string[]) {
+function* revise(context: RoleContext, draft: Design, objections: Objection[], mustHaves: string[]) {
   if (objections.length === 0) return { role: 'architect' as const };
-  return yield* speak('round-2/revision', stage, 'architect', {
+  return yield* askRole('round-2/revision', context, 'architect', {
     task: 'design-revision',
     material: { Design: withCost(draft), Objections: objections },
     answer: json(revisionSchema, ({ replies, design }) => {
@@ -109,7 +109,7 @@ function* revise(stage: Stage, draft: Design, objections: Objection[], mustHaves
   });
 }
 
-const objectionsOf = ({ role, value }: Heard<Review>): Omit<Objection, 'id'>[] =>
+const objectionsOf = ({ role, value }: RoleAnswer<Review>): Omit<Objection, 'id'>[] =>
   value?.objections.map((objection) => ({ role, ...objection })) ?? [];
 
 function pointOf(

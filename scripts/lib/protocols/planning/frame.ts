@@ -26,15 +26,15 @@ export function* frame(request: PlanRequest): Flow<PlanFrame> {
 
 function* nameFeature(given: string | null): Flow<Pick<PlanFrame, 'feature' | 'overwrite'>> {
   let feature = given;
-  for (let turn = 1; turn <= NAME_TRIES; turn++) {
+  for (let attempt = 1; attempt <= NAME_TRIES; attempt++) {
     const text = 'What is the feature called? Give a kebab-case name, such as saved-searches.';
-    feature ??= asFeatureName(yield* question(`frame/name-${turn}`, { text }));
+    feature ??= asFeatureName(yield* question(`frame/name-${attempt}`, { text }));
     if (!feature) continue;
     const path = planPath(feature);
-    const taken = yield* action(`frame/taken-${turn}`, ({ project, run }) => isTaken(join(project.root, path), run));
+    const taken = yield* action(`frame/taken-${attempt}`, ({ project, run }) => isTaken(join(project.root, path), run));
     if (!taken) return { feature, overwrite: false };
 
-    const answer = yield* question(`frame/overwrite-${turn}`, {
+    const answer = yield* question(`frame/overwrite-${attempt}`, {
       text: `${path} exists.`,
       choices: { overwrite: 'Replace it once the new plan is approved', rename: 'Use another name', cancel: 'Stop' },
     });

@@ -3,17 +3,19 @@ import { likelyMatches, quoteMatches } from '../../blackboard/memory.ts';
 import { action, all, budget, type Flow, note } from '../../run/flow.ts';
 import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
-import { emit, recall, snapshot as takeSnapshot } from '../../run/steps.ts';
+import { recall, snapshot as takeSnapshot } from '../../run/steps.ts';
+import { adviceMaterial, scout, takeAdvice } from './advisers.ts';
 import { conclude, concludeEmpty } from './conclude.ts';
-import { announce, debateDesign } from './debate.ts';
+import { debateOf, round } from './debate.ts';
 import { decide } from './decide.ts';
+import { feasibilityRound } from './feasibility.ts';
 import { type PlanFrame, frame as settleFrame } from './frame.ts';
 import { plannedCalls } from './mode.ts';
 import type { PlanRequest } from './request.ts';
+import { riskRound } from './risk.ts';
+import { type RoleContext, withMaterial } from './roles.ts';
 import { savePlan } from './save.ts';
-import { locked, scopeRound } from './scope.ts';
-import { scout } from './scout.ts';
-import type { Stage } from './stage.ts';
+import { locked, scopeMaterial, scopeRound } from './scope.ts';
 
 const HOST_ALONE = "The host's subagents take every role, so the code goes to no other vendor.";
 
@@ -30,25 +32,28 @@ export const planning: Protocol<PlanningInput> = {
 
   *flow(input): Flow<Conclusion> {
     const frame = yield* settleFrame(input.request);
-    const bare = yield* setStage(frame, input);
-    yield* budget('frame/calls', plannedCalls(frame.mode, frame));
-    const stage = yield* scout(bare);
+    const scouted = yield* scout(yield* prepareRoles(frame, input));
 
-    const scope = yield* scopeRound(stage);
-    yield* announce(1, scope.round);
+    const scope = yield* round(1, scopeRound(scouted));
     if (locked(scope).length === 0) return yield* concludeEmpty(frame, scope);
-    const debate = yield* debateDesign(stage, frame, scope);
+    const scoped = withMaterial(scouted, scopeMaterial(scope));
+
+    // The specialists' advice goes to the last round.
+    const advice = yield* takeAdvice(scoped, frame);
+    const advised = withMaterial(scoped, adviceMaterial(advice));
+    const full = frame.mode === 'full';
+    const feasibility = yield* round(2, feasibilityRound(full ? scoped : advised, scope));
+    const risk = full ? yield* round(3, riskRound(advised, feasibility)) : undefined;
+    const debate = debateOf({ frame, scope, advice }, feasibility, risk);
 
     const decision = yield* decide(debate);
-    if (decision.status === 'rejected') return yield* conclude(debate, decision, null);
-    const saved = yield* savePlan(debate, decision);
-    const override = decision.status === 'user_override';
-    yield* emit('plan/approved', 'plan_approved', { plan: frame.feature, mode: frame.mode, override });
-    return yield* conclude(debate, decision, saved);
+    const plan = decision.status === 'rejected' ? null : yield* savePlan(debate, decision);
+    return yield* conclude(debate, decision, plan);
   },
 };
 
-function* setStage({ feature, brief, mode }: PlanFrame, { seats, timeout }: PlanningInput): Flow<Stage> {
+function* prepareRoles(frame: PlanFrame, { seats, timeout }: PlanningInput): Flow<RoleContext> {
+  const { feature, brief, mode } = frame;
   const memory = yield* recall('frame/memory', { skill: 'planning', task: `${feature}: ${brief}` });
   const [players, snapshot, team] = yield* all([
     findPlayers('frame/cast', { seats, outsiders: mode !== 'lite' }),
@@ -57,11 +62,12 @@ function* setStage({ feature, brief, mode }: PlanFrame, { seats, timeout }: Plan
   ]);
   // Where seats were looked for, the players has said who sees the code.
   if (mode === 'lite' && players.seats.length === 0) yield* note('frame/readers', HOST_ALONE);
-  const context = {
+  yield* budget('frame/calls', plannedCalls(mode, frame));
+  const material = {
     Feature: { name: feature, debate_mode: mode, team: team ?? 'not stated; assume one developer with coding agents' },
     Brief: brief,
     Constraints: memory.constraints,
     'Related work in this project': quoteMatches(likelyMatches(memory)),
   };
-  return { players, snapshot, mode, timeout, context };
+  return { players, snapshot, mode, timeout, material };
 }

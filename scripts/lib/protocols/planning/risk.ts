@@ -6,20 +6,20 @@ import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
 import { all, type Flow } from '../../run/flow.ts';
-import { confidence, numbered, withId } from './answers.ts';
-import { withCost } from './design.ts';
+import { confidence, withCost } from './design.ts';
 import { type Feasibility, killReason, recommendation } from './feasibility.ts';
-import { type RiskOutcome, riskOutcome, type Stances } from './rules.ts';
+import { numbered, withId } from './plan/items.ts';
 import {
+  askRole,
+  citationsAndGaps,
   claimsThat,
   moderate,
   type Point,
   position,
   type RecordedRound,
-  type Stage,
-  speak,
-  testimony,
-} from './stage.ts';
+  type RoleContext,
+} from './roles.ts';
+import { type Assessment, type RiskOutcome, riskOutcome } from './rules.ts';
 
 const challenge = z.object({ claim: filled, evidence });
 
@@ -62,37 +62,40 @@ interface Answers {
 }
 
 export function* riskRound(
-  stage: Stage,
-  { design, standing }: Feasibility,
-): Flow<{ standing: Stances; round: RecordedRound }> {
-  const plan = { 'Agreed design': { ...withCost(design), risks: standing.accepted, unresolved: standing.unresolved } };
+  context: RoleContext,
+  { design, assessment }: Feasibility,
+): Flow<{ assessment: Assessment; round: RecordedRound }> {
+  const plan = {
+    'Agreed design': { ...withCost(design), risks: assessment.accepted, unresolved: assessment.unresolved },
+  };
   const opening = { task: 'risk-attack', material: plan, answer: json(attackSchema) };
-  const attack = yield* speak('round-3/attack', stage, 'advocate', opening);
-  if (!attack.value) return { standing, round: { title: 'Risk', verdict: null, points: [], ...testimony(attack) } };
+  const attack = yield* askRole('round-3/attack', context, 'advocate', opening);
+  if (!attack.value)
+    return { assessment, round: { title: 'Risk', verdict: null, points: [], ...citationsAndGaps(attack) } };
 
   const challenges = challengesIn(attack.value);
-  const heard = yield* hearAnswers(stage, challenges, plan);
-  const [manager, architect, advocate] = heard;
+  const replies = yield* answerChallenges(context, challenges, plan);
+  const [manager, architect, advocate] = replies;
   const answers = { manager: manager.value, architect: architect.value, advocate: advocate.value };
   const risks = challenges.map((each) => riskOf(each, answers));
 
   const outcome = { Risks: risks, 'Kill criteria': advocate.value?.kill_criteria };
-  const { verdict } = yield* moderate('round-3/moderator', stage, 'risk-verdict', outcome);
+  const { verdict } = yield* moderate('round-3/moderator', context, 'risk-verdict', outcome);
   return {
-    standing: standingAfter(standing, risks, answers),
-    round: { title: 'Risk', verdict, points: risks, ...testimony(attack, ...heard) },
+    assessment: assessmentAfter(assessment, risks, answers),
+    round: { title: 'Risk', verdict, points: risks, ...citationsAndGaps(attack, ...replies) },
   };
 }
 
-function* hearAnswers(stage: Stage, challenges: Challenge[], plan: object) {
+function* answerChallenges(context: RoleContext, challenges: Challenge[], plan: object) {
   const eachOnce = ({ replies }: { replies: { id: string }[] }): string[] => answeredOnce(challenges, replies);
   const material = { ...plan, Challenges: challenges };
   const defence = { task: 'risk-defence', material, answer: json(defenceSchema, eachOnce) };
   const [manager, architect] = yield* all([
-    speak('round-3/manager', stage, 'product-manager', defence),
-    speak('round-3/architect', stage, 'architect', defence),
+    askRole('round-3/manager', context, 'product-manager', defence),
+    askRole('round-3/architect', context, 'architect', defence),
   ]);
-  const advocate = yield* speak('round-3/judgement', stage, 'advocate', {
+  const advocate = yield* askRole('round-3/judgement', context, 'advocate', {
     task: 'risk-judgement',
     material: { ...material, 'Product manager': manager.value?.replies, Architect: architect.value?.replies },
     answer: json(judgementSchema, eachOnce),
@@ -115,7 +118,7 @@ function riskOf({ id, kind, claim }: Challenge, { manager, architect, advocate }
 }
 
 /** What round 2 accepted or left open stays so. The confidences and the advocate's word are this round's. */
-const standingAfter = (before: Stances, risks: Risk[], { manager, architect, advocate }: Answers): Stances => ({
+const assessmentAfter = (before: Assessment, risks: Risk[], { manager, architect, advocate }: Answers): Assessment => ({
   confidence: { manager: manager?.confidence, architect: architect?.confidence, advocate: advocate?.confidence },
   kill: advocate ? killReason(advocate) : before.kill,
   caseAnswered: risks.some(({ kind, outcome }) => kind === 'against building' && outcome !== 'unresolved'),

@@ -1,16 +1,16 @@
 // What code decides from the debaters' answers. No model's summary enters here.
-import type { Confidence, Size } from './answers.ts';
+import type { Confidence, Size } from './design.ts';
 import { type Design, taskWording } from './design.ts';
 import { type Mode, riskWordsIn } from './mode.ts';
 
 const MOST_BACKEND_TASKS = 5;
 
-export type Fate = 'locked' | 'deferred' | 'rejected' | 'unresolved';
+export type ScopeStatus = 'locked' | 'deferred' | 'rejected' | 'unresolved';
 export type RiskOutcome = 'accepted' | 'mitigated' | 'refuted' | 'unresolved';
 type Stance<Word> = { stance: Word } | undefined;
 
 /** Where the debate stands after its last round. */
-export interface Stances {
+export interface Assessment {
   confidence: { manager?: Confidence; architect?: Confidence; advocate?: Confidence };
   /** The advocate's reason, if it says kill. */
   kill: string | null;
@@ -24,7 +24,10 @@ export interface Stances {
 }
 
 /** A must-have is locked if nobody objects, and cut if its proposer gives it up. */
-export function fateOf(answers: readonly Stance<string>[], reply?: Stance<'keep' | 'defer' | 'reject'>): Fate {
+export function scopeStatus(
+  answers: readonly Stance<string>[],
+  reply?: Stance<'keep' | 'defer' | 'reject'>,
+): ScopeStatus {
   if (answers.every((answer) => !answer || answer.stance === 'keep')) return 'locked';
   return ({ keep: 'unresolved', defer: 'deferred', reject: 'rejected' } as const)[reply?.stance ?? 'keep'];
 }
@@ -40,10 +43,10 @@ export function riskOutcome(
 }
 
 /** Why code cannot approve the plan; empty if it can. A debater who was not heard has agreed to nothing. */
-export function obstacles(mode: Mode, standing: Stances, gaps: readonly string[]): string[] {
-  const open = [...standing.unresolved.map((claim) => `Unresolved: ${claim}`), ...gaps];
+export function obstacles(mode: Mode, assessment: Assessment, gaps: readonly string[]): string[] {
+  const open = [...assessment.unresolved.map((claim) => `Unresolved: ${claim}`), ...gaps];
   if (mode === 'lite') return open;
-  const { confidence, kill, caseAnswered } = standing;
+  const { confidence, kill, caseAnswered } = assessment;
   const confident = (given?: Confidence): boolean => given === 'high' || given === 'medium';
   return [
     kill !== null && `The devil's advocate says kill: ${kill}`,

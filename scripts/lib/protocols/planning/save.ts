@@ -7,6 +7,7 @@ import { parseJson } from '../../base/parse.ts';
 import type { Project } from '../../base/places.mjs';
 import { oneOf } from '../../base/schemas.ts';
 import { action, type Flow, question } from '../../run/flow.ts';
+import { emit } from '../../run/steps.ts';
 import type { Debate } from './debate.ts';
 import type { PlanDecision } from './decide.ts';
 import { isTaken, planPath, saveRecord, WORKFLOW_STATE } from './plan/file.ts';
@@ -26,7 +27,7 @@ const autopilotSchema = z.looseObject({ mode: oneOf(['autopilot']) });
 
 /** Writes the plan and records its lock. A plan that it replaces is kept in the run's folder. */
 export function* savePlan(debate: Debate, decision: PlanDecision): Flow<Saved> {
-  const { feature, overwrite } = debate.frame;
+  const { feature, mode, overwrite } = debate.frame;
   const apart = !overwrite && (yield* keepsNewcomer(planPath(feature)));
   const saved = yield* action('plan/write', ({ project, run, folder }) => {
     const name = apart ? `${feature}-${run}` : feature;
@@ -38,7 +39,9 @@ export function* savePlan(debate: Debate, decision: PlanDecision): Flow<Saved> {
     saveRecord({ project, path, text, plan });
     return { name, path, scope_hash: hashesOf(lockOf(plan)).scope_hash };
   });
-  return { ...saved, autopilot: yield* action('plan/autopilot', ({ project }) => advanceAutopilot(project)) };
+  const autopilot = yield* action('plan/autopilot', ({ project }) => advanceAutopilot(project));
+  yield* emit('plan/approved', 'plan_approved', { plan: feature, mode, override: decision.status === 'user_override' });
+  return { ...saved, autopilot };
 }
 
 /** A debate takes minutes, in which someone else may write a plan of the same name. */

@@ -6,20 +6,21 @@ import { filled, oneOf } from '../../base/schemas.ts';
 import { evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id, texts } from '../../run/brief/fields.ts';
 import { all, type Flow, question } from '../../run/flow.ts';
-import { numbered, type Size, size, withId } from './answers.ts';
+import { type Size, size } from './design.ts';
+import { numbered, withId } from './plan/items.ts';
 import { MAX_MUST_HAVES } from './plan/read.ts';
-import { type Fate, fateOf } from './rules.ts';
 import {
+  askAdvocate,
+  askRole,
+  citationsAndGaps,
   moderate,
   type Point,
   position,
   type RecordedRound,
+  type RoleContext,
   required,
-  type Stage,
-  speak,
-  speakAgainst,
-  testimony,
-} from './stage.ts';
+} from './roles.ts';
+import { type ScopeStatus, scopeStatus } from './rules.ts';
 
 const proposalSchema = z.object({
   problem: filled,
@@ -50,7 +51,7 @@ const advocateSchema = z.object({
 const replySchema = z.object({ items: z.array(stanceSchema) });
 
 type Stance = Omit<z.infer<typeof stanceSchema>, 'evidence'> & { size?: Size };
-type Stances = Partial<Record<'architect' | 'advocate' | 'reply', Stance[]>>;
+type StancesByRole = Partial<Record<'architect' | 'advocate' | 'reply', Stance[]>>;
 
 interface ScopeItem {
   id: string;
@@ -58,7 +59,7 @@ interface ScopeItem {
   because: string;
   /** The architect's estimate. */
   size?: Size;
-  fate: Fate;
+  status: ScopeStatus;
   positions: string[];
   /** Whether the user settled it. */
   byUser?: boolean;
@@ -69,7 +70,8 @@ export interface Scope extends Omit<z.infer<typeof proposalSchema>, 'must_haves'
   round: RecordedRound;
 }
 
-export const locked = ({ items }: Pick<Scope, 'items'>): ScopeItem[] => items.filter(({ fate }) => fate === 'locked');
+export const locked = ({ items }: Pick<Scope, 'items'>): ScopeItem[] =>
+  items.filter(({ status }) => status === 'locked');
 
 export const mustHaveWording = ({ requirement, because }: ScopeItem): string =>
   `${requirement.replace(/^\[M\d+\]\s*/, '')} — BECAUSE ${because.replace(/^because\s+/i, '')}`;
@@ -81,15 +83,15 @@ export const scopeMaterial = (scope: Scope) => ({
     users: scope.users,
     must_haves: locked(scope).map((item) => `[${item.id}] ${mustHaveWording(item)}`),
     exclusions: scope.exclusions,
-    not_now: [...scope.items.filter(({ fate }) => fate !== 'locked'), ...scope.nice_to_haves].map(
+    not_now: [...scope.items.filter(({ status }) => status !== 'locked'), ...scope.nice_to_haves].map(
       ({ requirement }) => requirement,
     ),
     verdict: scope.round.verdict,
   },
 });
 
-export function* scopeRound(stage: Stage): Flow<Scope> {
-  const opening = yield* speak('round-1/proposal', stage, 'product-manager', {
+export function* scopeRound(context: RoleContext): Flow<Scope> {
+  const opening = yield* askRole('round-1/proposal', context, 'product-manager', {
     task: 'scope-proposal',
     values: { most: MAX_MUST_HAVES },
     answer: json(proposalSchema),
@@ -97,37 +99,44 @@ export function* scopeRound(stage: Stage): Flow<Scope> {
   const { must_haves, ...proposal } = required(opening, 'scope');
   const proposed = numbered('M', must_haves);
   const material = { Proposal: { ...proposal, must_haves: proposed } };
-  const [architect, advocate] = yield* hearAnswers(stage, proposed, material);
+  const [architect, advocate] = yield* askForStances(context, proposed, material);
 
   const debate = { ...material, Architect: architect.value, "Devil's advocate": advocate.value };
   const stances = { architect: architect.value?.items, advocate: advocate.value?.items };
-  const contested = proposed.filter((item) => argued(item, stances).fate === 'unresolved');
-  const reply = yield* replyTo(contested, stage, debate);
-  const items = yield* all(proposed.map((item) => settle(argued(item, { ...stances, reply: reply.value?.items }))));
+  const contested = proposed.filter((item) => withStances(item, stances).status === 'unresolved');
+  const reply = yield* replyTo(contested, context, debate);
+  const items = yield* all(
+    proposed.map((item) => settleDispute(withStances(item, { ...stances, reply: reply.value?.items }))),
+  );
 
   const points = items.map(pointOf);
-  const minutes = yield* moderate('round-1/moderator', stage, 'scope-verdict', { ...debate, Outcome: points });
+  const moderator = yield* moderate('round-1/moderator', context, 'scope-verdict', { ...debate, Outcome: points });
   return {
     ...proposal,
     items,
-    exclusions: distinct([...proposal.exclusions, ...minutes.items]),
-    round: { title: 'Scope', verdict: minutes.verdict, points, ...testimony(opening, architect, advocate, reply) },
+    exclusions: distinct([...proposal.exclusions, ...moderator.items]),
+    round: {
+      title: 'Scope',
+      verdict: moderator.verdict,
+      points,
+      ...citationsAndGaps(opening, architect, advocate, reply),
+    },
   };
 }
 
-function hearAnswers(stage: Stage, proposed: readonly { id: string }[], material: Record<string, unknown>) {
+function askForStances(context: RoleContext, proposed: readonly { id: string }[], material: Record<string, unknown>) {
   const eachOnce = ({ items }: { items: { id: string }[] }): string[] => answeredOnce(proposed, items);
   const feasible = { task: 'scope-architect', material, answer: json(architectSchema, eachOnce) };
   const smaller = { task: 'scope-advocate', material, answer: json(advocateSchema, eachOnce) };
   return all([
-    speak('round-1/architect', stage, 'architect', feasible),
-    speakAgainst('round-1/advocate', stage, smaller),
+    askRole('round-1/architect', context, 'architect', feasible),
+    askAdvocate('round-1/advocate', context, smaller),
   ]);
 }
 
-function* replyTo(contested: readonly { id: string }[], stage: Stage, material: Record<string, unknown>) {
+function* replyTo(contested: readonly { id: string }[], context: RoleContext, material: Record<string, unknown>) {
   if (contested.length === 0) return { role: 'product-manager' as const };
-  return yield* speak('round-1/reply', stage, 'product-manager', {
+  return yield* askRole('round-1/reply', context, 'product-manager', {
     task: 'scope-reply',
     values: { ids: contested.map((item) => item.id).join(', ') },
     material,
@@ -135,9 +144,9 @@ function* replyTo(contested: readonly { id: string }[], stage: Stage, material: 
   });
 }
 
-function argued(
+function withStances(
   { id, requirement, because }: Pick<ScopeItem, 'id' | 'requirement' | 'because'>,
-  taken: Stances,
+  taken: StancesByRole,
 ): ScopeItem {
   const [architect, advocate, reply] = [taken.architect, taken.advocate, taken.reply].map((given) => withId(given, id));
   const positions = [
@@ -145,23 +154,30 @@ function argued(
     ...position('advocate', advocate),
     ...position('product-manager', reply),
   ];
-  return { id, requirement, because, positions, size: architect?.size, fate: fateOf([architect, advocate], reply) };
+  return {
+    id,
+    requirement,
+    because,
+    positions,
+    size: architect?.size,
+    status: scopeStatus([architect, advocate], reply),
+  };
 }
 
 /** The user settles a dispute at once, since the design depends on it. */
-function* settle(item: ScopeItem): Flow<ScopeItem> {
-  if (item.fate !== 'unresolved') return item;
-  const fates: Record<string, Fate> = { lock: 'locked', defer: 'deferred', reject: 'rejected' };
+function* settleDispute(item: ScopeItem): Flow<ScopeItem> {
+  if (item.status !== 'unresolved') return item;
+  const statuses: Record<string, ScopeStatus> = { lock: 'locked', defer: 'deferred', reject: 'rejected' };
   const answer = yield* question(`round-1/dispute-${item.id}`, {
     text: [`Unresolved: [${item.id}] ${mustHaveWording(item)}`, ...item.positions].join('\n'),
     choices: { lock: 'Build it now', defer: 'Leave it for later', reject: 'Do not build it' },
   });
-  return { ...item, fate: fates[answer] ?? 'deferred', byUser: true };
+  return { ...item, status: statuses[answer] ?? 'deferred', byUser: true };
 }
 
-const pointOf = ({ id, requirement, positions, fate, byUser }: ScopeItem): Point => ({
+const pointOf = ({ id, requirement, positions, status, byUser }: ScopeItem): Point => ({
   id,
   claim: requirement,
   positions,
-  outcome: byUser ? `unresolved, then ${fate} by the user` : fate,
+  outcome: byUser ? `unresolved, then ${status} by the user` : status,
 });

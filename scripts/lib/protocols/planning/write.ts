@@ -4,8 +4,7 @@ import { distinct } from '../../base/lists.ts';
 import { withFrontMatter } from '../../base/yaml.ts';
 import { type Block, blocks, facts, list, text } from '../../report/document.ts';
 import { blocksToMarkdown, codeSpan, inline } from '../../report/markdown.ts';
-import type { Notes } from './advice.ts';
-import { numbered } from './answers.ts';
+import type { Notes } from './advisers.ts';
 import {
   ADVICE_HEADINGS,
   captioned,
@@ -19,21 +18,22 @@ import {
 import type { Debate } from './debate.ts';
 import type { PlanDecision } from './decide.ts';
 import { type Design, layersOf, taskWording } from './design.ts';
+import { numbered } from './plan/items.ts';
 import { hashesOf, lockOf } from './plan/lock.ts';
 import { evenPath } from './plan/paths.ts';
 import { type Layer, PLAN_FORMAT, readPlan } from './plan/read.ts';
-import type { Fate } from './rules.ts';
+import type { ScopeStatus } from './rules.ts';
 import { locked, mustHaveWording } from './scope.ts';
 
 /** The hashes come from reading the body back, so that they are the ones that any later reader finds. */
 export function planText(debate: Debate, decision: PlanDecision, run: string): string {
-  const { frame, standing, design } = debate;
+  const { frame, assessment, design } = debate;
   const body = planBody(debate, decision);
   const head = {
     feature: frame.feature,
     debate_mode: frame.mode,
     ...hashesOf(lockOf(readPlan(body, 'The plan'))),
-    da_confidence: frame.mode === 'lite' ? 'N/A' : (standing.confidence.advocate ?? 'none'),
+    da_confidence: frame.mode === 'lite' ? 'N/A' : (assessment.confidence.advocate ?? 'none'),
     // On one line, where restyling the plan's bullets cannot break it.
     layers: new Document().createNode(layersOf(design), { flow: true }),
     status: decision.status,
@@ -45,7 +45,7 @@ export function planText(debate: Debate, decision: PlanDecision, run: string): s
 }
 
 export function planBody(debate: Debate, decision: PlanDecision): string {
-  const { frame, scope, design, advice, standing, rounds } = debate;
+  const { frame, scope, design, advice, assessment, rounds } = debate;
   const parts = [
     `# Plan: ${frame.feature}`,
     under('## Problem and Users', blocks(text(scope.problem), text(scope.users))),
@@ -64,10 +64,10 @@ export function planBody(debate: Debate, decision: PlanDecision): string {
     ...rounds.map((round, at) => under(`### Round ${at + 1}: ${round.title}`, roundBlocks(round))),
     under("### Specialists' Evidence", evidenceBlocks(advice.citations)),
     under('### What the Debate Changed', blocks(list(debate.changed))),
-    under('### Accepted Risks', blocks(list(standing.accepted))),
+    under('### Accepted Risks', blocks(list(assessment.accepted))),
     under('### Risk Notes', blocks(list(debate.riskNotes))),
-    entries('## Conditions', 'C', standing.conditions),
-    entries('## Kill Criteria', 'K', standing.killCriteria),
+    entries('## Conditions', 'C', assessment.conditions),
+    entries('## Kill Criteria', 'K', assessment.killCriteria),
     '## Tasks',
     ...layersOf(design).map((layer) => taskList(design, layer)),
     `## Acceptance Criteria\n\n${numbered('A', design.criteria).flatMap(criterionLines).join('\n')}`,
@@ -78,8 +78,10 @@ export function planBody(debate: Debate, decision: PlanDecision): string {
 
 function scopeLock({ scope, design }: Debate): string {
   const labelled = (label: string, lines: string[]): string => `**${label}:**\n\n${lines.join('\n') || 'None.'}`;
-  const cut = (wanted: Fate): string[] =>
-    scope.items.filter(({ fate }) => fate === wanted).map(({ id, requirement }) => `- ${id}: ${inline(requirement)}`);
+  const cut = (wanted: ScopeStatus): string[] =>
+    scope.items
+      .filter(({ status }) => status === wanted)
+      .map(({ id, requirement }) => `- ${id}: ${inline(requirement)}`);
   const nice = numbered('N', scope.nice_to_haves).map(
     ({ id, requirement, cut_if }) => `- ${id}: ${inline(requirement)} — CUT IF ${inline(cut_if)}`,
   );

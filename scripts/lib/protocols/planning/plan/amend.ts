@@ -7,9 +7,18 @@ import { parseFrontMatter, toYaml } from '../../../base/yaml.ts';
 import { recordEvent } from '../../../blackboard/events.ts';
 import { codeSpan, inline } from '../../../report/markdown.ts';
 import { type PlanFile, saveRecord } from './file.ts';
-import { changesBetween, coverageFaults, describeChange, hashesOf, type Lock, lockOf } from './lock.ts';
+import {
+  changesBetween,
+  coverageFaults,
+  describeChange,
+  hashesOf,
+  type Lock,
+  type LockChange,
+  lockOf,
+} from './lock.ts';
 import { outline, type Part } from './outline.ts';
 import { lockList, partsUnder, readPlan } from './read.ts';
+import { originalLock, verifyPlan } from './verify.ts';
 
 export interface Amendment {
   reason: string;
@@ -50,8 +59,40 @@ export function amendPlan(
   return amended;
 }
 
+interface Confirmation {
+  /** Whether the lock holds now. */
+  ok: boolean;
+  amended: boolean;
+  scope_hash: string;
+  changes: LockChange[];
+  text: string;
+}
+
+/** Locks what was edited by hand, if `confirm` says so once it has shown the changes. */
+export async function confirmAmendment(
+  file: PlanFile,
+  reason: string,
+  confirm: (changes: string) => boolean | Promise<boolean>,
+): Promise<Confirmation> {
+  const lock = lockOf(file.plan);
+  const { scope_hash } = hashesOf(lock);
+  if (file.plan.head.scope_hash && (await verifyPlan(file)).ok) {
+    const text = `The lock of ${file.path} holds, so there is nothing to amend. Edit the plan first.`;
+    return { ok: true, amended: false, scope_hash, changes: [], text };
+  }
+  refuseUnsound(file);
+  const original = await originalLock(file);
+  const changes = original ? changesBetween(original, lock) : [];
+  const shown =
+    changes.map(describeChange).join('\n') || ['It would lock, as they stand:', ...lock.must_haves].join('\n  ');
+  const amended = await confirm(shown);
+  if (amended) amendPlan(file, original, { reason });
+  const text = amended ? `Amended ${file.path}, and locked it again.` : 'Nothing was amended. --yes confirms this.';
+  return { ok: amended, amended, scope_hash, changes, text };
+}
+
 /** A plan of ours must stay whole when it is edited by hand. Other tools' plans never promised that. */
-export function refuseUnsound({ plan, path }: PlanFile): void {
+function refuseUnsound({ plan, path }: PlanFile): void {
   const ids = plan.mustHaves.map(({ id }) => id);
   const faults = plan.head.plan_format ? coverageFaults(ids, plan.tasks, plan.criteria) : [];
   if (faults.length > 0) throw badInput(`${path} cannot be locked. ${faults.join(' ')}`, 'Mend it and try again.');

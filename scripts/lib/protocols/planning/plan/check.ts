@@ -2,11 +2,10 @@
 import { badInput } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
 import { type ChangedPath, captureTree, changedPaths, mergeBase, resolveRevision } from '../../../workspace/trees.ts';
-import { committedPlan } from './committed.ts';
 import { type PlanFile, WORKFLOW_STATE } from './file.ts';
 import { changesBetween, type LockChange, lockOf } from './lock.ts';
 import { allows } from './paths.ts';
-import { type LockCheck, type LockVerification, verificationText, verifyPlan } from './verify.ts';
+import { committedPlan, type LockCheck, type LockVerification, verificationText, verifyPlan } from './verify.ts';
 
 interface ScopeCheck extends LockVerification {
   base: string;

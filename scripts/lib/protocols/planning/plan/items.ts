@@ -18,6 +18,14 @@ const FIELD = /^[*_]{0,2}(serves|after|paths|run)[*_]{0,2}:(?:\*\*|__)?(.*)$/i;
 /** The form in which text is compared and hashed. */
 export const canonical = (text: string): string => text.normalize('NFC').replace(/\s+/g, ' ').trim();
 
+export const numbered = <Entry extends object>(letter: string, entries: readonly Entry[]): (Entry & { id: string })[] =>
+  entries.map((entry, at) => ({ id: `${letter}${at + 1}`, ...entry }));
+
+export const withId = <Entry extends { id: string }>(
+  entries: readonly Entry[] | undefined,
+  id: string,
+): Entry | undefined => entries?.find((entry) => entry.id === id);
+
 /** A must-have runs from its id to the next one, so nothing can be slipped in between them unhashed. */
 export function mustHavesIn(lines: readonly Line[]): Item[] {
   const hasId = ({ text, indent }: Line): boolean => indent < Infinity && /^M/.test(idOf(text) ?? '');

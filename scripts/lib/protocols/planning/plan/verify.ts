@@ -1,7 +1,8 @@
-import { badInput } from '../../../base/errors.ts';
+import { badInput, ConclaveError } from '../../../base/errors.ts';
+import { asText } from '../../../base/files.ts';
 import { type PlanFile, recordedLock } from './file.ts';
 import { changesBetween, describeChange, hashesOf, type Lock, type LockChange, lockOf } from './lock.ts';
-import type { Plan } from './read.ts';
+import { type Plan, readPlan } from './read.ts';
 
 export interface LockCheck {
   check: 'scope_hash' | 'boundary_hash' | 'record' | 'base' | 'paths';
@@ -42,10 +43,22 @@ export async function verifyPlan(file: PlanFile): Promise<LockVerification> {
 export async function originalLock(file: PlanFile): Promise<Lock | undefined> {
   const recorded = recordedLock(file);
   if (recorded || !file.project.git) return recorded;
-  const { committedPlan } = await import('./committed.ts');
   const committed = await committedPlan(file, 'HEAD');
   const lock = committed && lockOf(committed);
   return lock && hashesOf(lock).scope_hash === statedHash(file.plan.head.scope_hash) ? lock : undefined;
+}
+
+/** The plan as a commit holds it; undefined if it is not there, or was no plan yet. */
+export async function committedPlan({ project, path }: PlanFile, commit: string): Promise<Plan | undefined> {
+  // Most verifications need no git, and loading it would double their time.
+  const { tryGit } = await import('../../../workspace/git.ts');
+  try {
+    const { code, stdoutBytes } = await tryGit(project.root, ['cat-file', 'blob', `${commit}:${path}`]);
+    return code === 0 ? readPlan(asText(stdoutBytes), path) : undefined;
+  } catch (error) {
+    if (error instanceof ConclaveError) return undefined;
+    throw error;
+  }
 }
 
 export function verificationText({ checks, changes }: LockVerification, path: string): string {

@@ -21,17 +21,17 @@ const ROLE_NAMES = {
 };
 type Role = keyof typeof ROLE_NAMES;
 
-export interface Stage {
+export interface RoleContext {
   players: Players;
   snapshot: Snapshot;
   mode: Mode;
   timeout?: number;
   /** Material for every role. */
-  context: Record<string, unknown>;
+  material: Record<string, unknown>;
 }
 
 /** A role's answer, or why there is none. */
-export interface Heard<T> {
+export interface RoleAnswer<T> {
   role: Role;
   value?: T;
   failure?: string;
@@ -52,25 +52,30 @@ export interface RecordedRound {
   verdict: string | null;
   points: Point[];
   citations: (CheckedCitation & { note: string })[];
-  /** Each debater who should have been heard and was not. */
+  /** Each debater who gave no answer. */
   gaps: string[];
 }
 
-type Turn<T> = Pick<AgentStep<T>, 'task' | 'values' | 'material' | 'answer'>;
+type RoleTask<T> = Pick<AgentStep<T>, 'task' | 'values' | 'material' | 'answer'>;
 
-const minutesSchema = z.object({
+const verdictSchema = z.object({
   verdict: filled.describe('50 words at most, and no ids such as M1 or R2'),
   items: texts('the list that your task asks for'),
 });
 
-export function* speak<T>(name: string, stage: Stage, role: Role, turn: Turn<T>): Flow<Heard<T>> {
-  const { players, snapshot, timeout, context } = stage;
+export const withMaterial = (context: RoleContext, more: object): RoleContext => ({
+  ...context,
+  material: { ...context.material, ...more },
+});
+
+export function* askRole<T>(name: string, context: RoleContext, role: Role, asked: RoleTask<T>): Flow<RoleAnswer<T>> {
+  const { players, snapshot, timeout } = context;
   const player = playerFor(players, role === 'advocate' ? 'outsider' : 'lead');
-  const material = { ...context, ...turn.material };
+  const material = { ...context.material, ...asked.material };
   const workspace = { access: 'read', snapshot } as const;
   const outcome = yield* agent(name, {
-    ...turn,
-    task: `planning/${turn.task}`,
+    ...asked,
+    task: `planning/${asked.task}`,
     role,
     material,
     player,
@@ -81,17 +86,22 @@ export function* speak<T>(name: string, stage: Stage, role: Role, turn: Turn<T>)
 }
 
 /** Lite has no advocate, and its silence there is no gap. */
-export function* speakAgainst<T>(name: string, stage: Stage, turn: Turn<T>): Flow<Heard<T>> {
-  return stage.mode === 'lite' ? { role: 'advocate' } : yield* speak(name, stage, 'advocate', turn);
+export function* askAdvocate<T>(name: string, context: RoleContext, asked: RoleTask<T>): Flow<RoleAnswer<T>> {
+  return context.mode === 'lite' ? { role: 'advocate' } : yield* askRole(name, context, 'advocate', asked);
 }
 
-export function* moderate(name: string, stage: Stage, task: string, material: Record<string, unknown>) {
-  const { value } = yield* speak(name, stage, 'moderator', { task, material, answer: json(minutesSchema) });
+export function* moderate(
+  name: string,
+  context: RoleContext,
+  task: string,
+  material: Record<string, unknown>,
+): Flow<{ verdict: string | null; items: string[] }> {
+  const { value } = yield* askRole(name, context, 'moderator', { task, material, answer: json(verdictSchema) });
   return value ?? { verdict: null, items: [] };
 }
 
 /** For an answer without which there is nothing to debate. */
-export function required<T>({ role, value, failure }: Heard<T>, what: string): T {
+export function required<T>({ role, value, failure }: RoleAnswer<T>, what: string): T {
   if (value !== undefined) return value;
   throw new Halt(
     `No plan was made: the ${ROLE_NAMES[role].toLowerCase()} gave no ${what} (${failure}).`,
@@ -100,9 +110,9 @@ export function required<T>({ role, value, failure }: Heard<T>, what: string): T
 }
 
 /** What a round's record takes from the answers, whatever their shape. */
-export const testimony = (...heard: Heard<unknown>[]): Pick<RecordedRound, 'citations' | 'gaps'> => ({
-  citations: heard.flatMap(({ role, value }) => citedIn(value).map((each) => ({ ...each, note: ROLE_NAMES[role] }))),
-  gaps: heard.flatMap(({ role, failure }) => (failure ? `${ROLE_NAMES[role]} gave no answer (${failure}).` : [])),
+export const citationsAndGaps = (...answers: RoleAnswer<unknown>[]): Pick<RecordedRound, 'citations' | 'gaps'> => ({
+  citations: answers.flatMap(({ role, value }) => citedIn(value).map((each) => ({ ...each, note: ROLE_NAMES[role] }))),
+  gaps: answers.flatMap(({ role, failure }) => (failure ? `${ROLE_NAMES[role]} gave no answer (${failure}).` : [])),
 });
 
 export const position = (role: Role, given: { stance: string; reason: string } | undefined): string[] =>
