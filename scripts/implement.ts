@@ -9,7 +9,7 @@ import { collectAnswers } from './lib/cli/replies.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { implement } from './lib/protocols/implement/protocol.ts';
 import { findPlan, refuseUnbuildable, unfinishedRun } from './lib/protocols/implement/start.ts';
-import type { WorkSettings } from './lib/protocols/implement/work.ts';
+import type { BuildSettings } from './lib/protocols/implement/state.ts';
 import { verificationText, verifyPlan } from './lib/protocols/planning/plan/verify.ts';
 
 protocolMain(
@@ -19,7 +19,7 @@ protocolMain(
     .option('--setup <command>', 'installs or builds before the checks, in their throwaway copy')
     .option('--timeout <seconds>', 'for each command', seconds)
     .option('--seats <keys>', 'seats to review and to arbitrate (default: a subagent reviews)', commaList)
-    .action(async (feature: string | undefined, flags: RunFlags & WorkSettings) => {
+    .action(async (feature: string | undefined, flags: RunFlags & BuildSettings) => {
       if (!flags.subagents) {
         throw badInput('Builders are subagents of the host.', 'Run /implement in an agent that can start them.');
       }

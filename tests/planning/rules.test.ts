@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { assessMustHave } from '../../scripts/lib/protocols/implement/rules.ts';
+import { mustHaveStatus } from '../../scripts/lib/protocols/implement/rules.ts';
 import { costOf, designFaults } from '../../scripts/lib/protocols/planning/design.ts';
 import { taskWaves } from '../../scripts/lib/protocols/planning/plan/paths.ts';
 import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
@@ -91,8 +91,8 @@ test.each([
   ['built', true, 'not_met', 'verified', 'not_done'],
   ['blocked', true, 'met', 'verified', 'not_done'],
 ])('task %s, command passing %s, review %s, citation %s: %s', (built, passed, verdict, status, expected) => {
-  const work = { file: { plan: readPlan(planOf(), 'plan') }, tasks: [{ id: 'T1', status: built }] };
+  const build = { file: { plan: readPlan(planOf(), 'plan') }, tasks: [{ id: 'T1', status: built }] };
   const commands = passed === undefined ? [] : [{ command: design.criteria[0].command, passed }];
   const review = verdict && { must_haves: [{ id: 'M1', verdict, evidence: [{ status }] }] };
-  expect(assessMustHave('M1', work, { commands, idle: [], review }).status).toBe(expected);
+  expect(mustHaveStatus('M1', build, { commands, idle: [], review }).status).toBe(expected);
 });

@@ -5,29 +5,28 @@ import type { Conclusion } from '../../run/protocol.ts';
 import { emit, remember } from '../../run/steps.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
 import type { Inspection } from './inspect.ts';
-import { guardPlan } from './keep-lock.ts';
-import { savePatch } from './patch.ts';
+import { guardPlan } from './lock.ts';
 import { implementReport } from './report.ts';
-import { assessMustHave, findingsIn, workOutcome } from './rules.ts';
-import { changesOf } from './strays.ts';
-import type { Work } from './work.ts';
+import { buildOutcome, findingsIn, mustHaveStatus } from './rules.ts';
+import type { Build } from './state.ts';
+import { changesOf, savePatch } from './strays.ts';
 
 const featureOf = ({ plan, path }: PlanFile): string => plan.head.feature ?? basename(path, '.md');
 
 export const taskOf = (file: PlanFile): string =>
   [`Build ${featureOf(file)}`, ...file.plan.mustHaves.map(({ text }) => text)].join('\n');
 
-export function* conclude(work: Work, inspection: Inspection): Flow<Conclusion> {
-  yield* guardPlan('report', work);
-  const { changed, outside } = yield* changesOf('report/changes', work);
-  yield* savePatch('report/patch', work, 'changes.patch', changed);
-  work.strays.push(...outside.map((path) => ({ path, fate: 'left' as const })));
+export function* conclude(build: Build, inspection: Inspection): Flow<Conclusion> {
+  yield* guardPlan('report', build);
+  const { changed, outside } = yield* changesOf('report/changes', build);
+  yield* savePatch('report/patch', build, 'changes.patch', changed);
+  build.strays.push(...outside.map((path) => ({ path, fate: 'left' as const })));
 
-  const { file, tasks, strays, settlements, reworks } = work;
+  const { file, tasks, strays, arbitrations, reworks } = build;
   const feature = featureOf(file);
-  const mustHaves = file.plan.mustHaves.map(({ id }) => assessMustHave(id, work, inspection));
-  const outcome = workOutcome(work, mustHaves, inspection);
-  const report = implementReport(work, inspection, { feature, outcome, mustHaves, changed });
+  const mustHaves = file.plan.mustHaves.map(({ id }) => mustHaveStatus(id, build, inspection));
+  const outcome = buildOutcome(build, mustHaves, inspection);
+  const report = implementReport(build, inspection, { feature, outcome, mustHaves, changed });
 
   yield* remember('report/memory', {
     status: outcome,
@@ -42,7 +41,7 @@ export function* conclude(work: Work, inspection: Inspection): Flow<Conclusion> 
       stray_paths: strays.map(({ path }) => path),
     },
   });
-  const findings = findingsIn(work, inspection).length;
+  const findings = findingsIn(build, inspection).length;
   yield* emit('report/event', 'review_complete', { skill: 'implement', outcome, rounds: reworks + 1, findings });
   return {
     result: {
@@ -54,9 +53,9 @@ export function* conclude(work: Work, inspection: Inspection): Flow<Conclusion> 
       changed,
       strays,
       reworks,
-      arbitrations: settlements,
+      arbitrations,
       suite: inspection.suite?.verdict ?? null,
-      kill: work.kill ?? null,
+      kill: build.kill ?? null,
     },
     report,
     outcome,

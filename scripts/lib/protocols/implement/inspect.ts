@@ -15,10 +15,10 @@ import { emit, snapshot as takeSnapshot } from '../../run/steps.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
 import { changedPaths, diffTrees } from '../../workspace/trees.ts';
 import { sortChanges } from '../planning/plan/check.ts';
+import { unescaped } from '../planning/plan/file.ts';
 import type { PlanItem } from '../planning/plan/read.ts';
 import { idleAmong } from './idle.ts';
-import { unescaped } from './terms.ts';
-import { killFaults, killSchema, type Work } from './work.ts';
+import { type Build, killFaults, killSchema } from './state.ts';
 
 const MAX_SHOWN_DIFF = 100_000;
 
@@ -39,15 +39,11 @@ export interface Inspection {
 
 export const UNINSPECTED: Inspection = { commands: [], idle: [], suite: null, review: null };
 
-export function* inspect(round: number, work: Work): Flow<Inspection> {
-  const snapshot = yield* takeSnapshot(`check-${round}/snapshot`);
-  const checks = yield* runChecks(`check-${round}`, work, snapshot.tree);
-  return { ...checks, review: yield* review(`review-${round}`, work, snapshot, checks) };
-}
+type Checks = Omit<Inspection, 'review'> & { snapshot: Snapshot };
 
-type Checks = Omit<Inspection, 'review'>;
-
-function* runChecks(name: string, { file, settings, approved, base }: Work, tree: string): Flow<Checks> {
+export function* check(name: string, { file, settings, approved, base }: Build): Flow<Checks> {
+  const snapshot = yield* takeSnapshot(`${name}/snapshot`);
+  const { tree } = snapshot;
   const { suite: whole } = settings;
   const wanted = approved.filter((command) => file.plan.criteria.some((each) => each.command === command));
   const commands = yield* action(`${name}/acceptance`, (context) =>
@@ -66,16 +62,16 @@ function* runChecks(name: string, { file, settings, approved, base }: Work, tree
   const failures = commands.length - passing.length;
   const event = { skill: 'implement', check: 'acceptance', tests: commands.length, failures };
   if (commands.length > 0) yield* emit(`${name}/event`, failures > 0 ? 'test_failed' : 'test_passed', event);
-  return { commands, idle, suite };
+  return { snapshot, commands, idle, suite };
 }
 
-function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): Flow<Inspection['review']> {
-  const { plan } = work.file;
+export function* review(name: string, build: Build, { snapshot, ...checks }: Checks): Flow<Inspection['review']> {
+  const { plan } = build.file;
   const diff = yield* action(`${name}/diff`, async ({ project }) => {
-    const { changed } = sortChanges(work.file, await changedPaths(project, work.base, snapshot.tree));
-    return clip(await diffTrees(project, work.base, snapshot.tree, { paths: changed }), MAX_SHOWN_DIFF);
+    const { changed } = sortChanges(build.file, await changedPaths(project, build.base, snapshot.tree));
+    return clip(await diffTrees(project, build.base, snapshot.tree, { paths: changed }), MAX_SHOWN_DIFF);
   });
-  const listing = (entries: PlanItem[]) => entries.map(({ id, text }) => ({ id, text: unescaped(work.file, text) }));
+  const listing = (entries: PlanItem[]) => entries.map(({ id, text }) => ({ id, text: unescaped(build.file, text) }));
   const outcome = yield* agent(`${name}/inspector`, {
     role: 'inspector',
     task: 'planning/review',
@@ -85,8 +81,8 @@ function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): 
       'Acceptance commands': checks.commands.map(({ command, passed }) => ({ command, passed })),
       Suite: checks.suite?.reason,
       'Tests that the change rewrote, and fails as they were': checks.suite?.old_form_failures,
-      'Refused changes': work.settlements.flatMap(({ kept, change }) => (kept ? [] : change)),
-      'The plan': work.terms,
+      'Refused changes': build.arbitrations.flatMap(({ kept, change }) => (kept ? [] : change)),
+      'The plan': build.planText,
       'The change': diff || 'No file was changed.',
     },
     answer: json(reviewSchema, ({ must_haves, exclusions, kill }) => [
@@ -94,7 +90,7 @@ function* review(name: string, work: Work, snapshot: Snapshot, checks: Checks): 
       ...answeredOnce(plan.exclusions, exclusions),
       ...killFaults(plan, kill),
     ]),
-    player: playerFor(work.players, 'outsider'),
+    player: playerFor(build.players, 'outsider'),
     workspace: { access: 'read', snapshot },
   });
   if (outcome.ok) return outcome.value;

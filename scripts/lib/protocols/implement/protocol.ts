@@ -4,14 +4,14 @@ import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { approveAll, labelled, recall, usersTree } from '../../run/steps.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
+import { planForModels } from '../planning/plan/file.ts';
+import { arbitrateExclusions } from './arbitration.ts';
 import { buildTasks, rework } from './build.ts';
 import { conclude, taskOf } from './conclude.ts';
-import { inspect, UNINSPECTED } from './inspect.ts';
+import { check, review, UNINSPECTED } from './inspect.ts';
 import { findingsIn } from './rules.ts';
-import { settleExclusions } from './settle.ts';
-import { holdToScope } from './strays.ts';
-import { planTerms } from './terms.ts';
-import type { Work, WorkSettings } from './work.ts';
+import type { Build, BuildSettings } from './state.ts';
+import { handleStrays } from './strays.ts';
 
 const MAX_REWORKS = 2;
 
@@ -20,7 +20,7 @@ interface ImplementInput {
   file: PlanFile;
   /** What that verification could and could not check. */
   verification: string;
-  settings: WorkSettings;
+  settings: BuildSettings;
 }
 
 export const implement: Protocol<ImplementInput> = {
@@ -29,27 +29,28 @@ export const implement: Protocol<ImplementInput> = {
   phases: ['lock', 'build', 'check', 'review', 'arbitration', 'rework', 'report'],
 
   *flow(input): Flow<Conclusion> {
-    const work = yield* prepare(input);
-    yield* buildTasks(work);
+    const build = yield* lock(input);
+    yield* buildTasks(build);
 
-    for (let round = 1; !work.kill; round++) {
-      yield* holdToScope(`check-${round}`, work);
-      if (!work.tasks.some(({ status }) => status === 'built')) break;
-      const inspected = yield* inspect(round, work);
-      work.kill = inspected.review?.kill;
-      const inspection = yield* settleExclusions(work, inspected);
+    for (let round = 1; !build.kill; round++) {
+      yield* handleStrays(`check-${round}`, build);
+      if (!build.tasks.some(({ status }) => status === 'built')) break;
+      const checks = yield* check(`check-${round}`, build);
+      const reviewed = yield* review(`review-${round}`, build, checks);
+      build.kill = reviewed?.kill;
+      const inspection = yield* arbitrateExclusions(build, { ...checks, review: reviewed });
 
-      const findings = findingsIn(work, inspection);
+      const findings = findingsIn(build, inspection);
       const callsLeft = yield* action(`review-${round}/calls-left`, ({ spending }) => spending.callsLeft);
-      const over = work.kill || findings.length === 0 || round > MAX_REWORKS || callsLeft <= 0;
-      if (over) return yield* conclude(work, inspection);
-      yield* rework(work, findings);
+      const over = build.kill || findings.length === 0 || round > MAX_REWORKS || callsLeft <= 0;
+      if (over) return yield* conclude(build, inspection);
+      yield* rework(build, findings);
     }
-    return yield* conclude(work, UNINSPECTED);
+    return yield* conclude(build, UNINSPECTED);
   },
 };
 
-function* prepare({ file, verification, settings }: ImplementInput): Flow<Work> {
+function* lock({ file, verification, settings }: ImplementInput): Flow<Build> {
   const { tasks, criteria } = file.plan;
   yield* note('lock/verified', verification);
   const { constraints } = yield* recall('lock/memory', { skill: 'implement', task: taskOf(file) });
@@ -67,6 +68,6 @@ function* prepare({ file, verification, settings }: ImplementInput): Flow<Work> 
     ? distinct(wanted.map(({ command }) => command))
     : [];
   const base = yield* usersTree('lock/base');
-  const progress = { tasks: [], settlements: [], strays: [], reworks: 0 };
-  return { file, terms: planTerms(file), settings, players, constraints, approved, base, ...progress };
+  const progress = { tasks: [], arbitrations: [], strays: [], reworks: 0 };
+  return { file, planText: planForModels(file), settings, players, constraints, approved, base, ...progress };
 }

@@ -16,17 +16,17 @@ import {
 import { someOf } from '../../report/gist.ts';
 import { caption } from '../planning/blocks.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
+import { unescaped } from '../planning/plan/file.ts';
 import { withId } from '../planning/plan/items.ts';
 import type { PlanItem } from '../planning/plan/read.ts';
 import type { Inspection } from './inspect.ts';
-import { type Assessment, brokenExclusions, trialOf, type WorkOutcome } from './rules.ts';
-import { unescaped } from './terms.ts';
-import type { Work } from './work.ts';
+import { type BuildOutcome, brokenExclusions, criterionStatus, type MustHaveStatus } from './rules.ts';
+import type { Build } from './state.ts';
 
-interface Account {
+interface Summary {
   feature: string;
-  outcome: WorkOutcome;
-  mustHaves: Assessment[];
+  outcome: BuildOutcome;
+  mustHaves: MustHaveStatus[];
   changed: string[];
 }
 
@@ -34,27 +34,27 @@ const MAX_NAMED_FILES = 8;
 
 const PATCH = "`changes.patch` in the run's folder holds these edits, apart from your own.";
 
-const HEADLINES: Record<WorkOutcome, [string, Tone]> = {
+const HEADLINES: Record<BuildOutcome, [string, Tone]> = {
   verified: ['Built and verified', 'good'],
   assumed: ['Built, but not all verified', 'warn'],
   incomplete: ['Not finished', 'bad'],
   killed: ['Stopped by a kill criterion', 'bad'],
 };
 
-const STATUSES: Record<Assessment['status'], Cell> = {
+const STATUSES: Record<MustHaveStatus['status'], Cell> = {
   verified: { text: 'verified', tone: 'good' },
   assumed: { text: 'assumed', tone: 'warn' },
   not_done: { text: 'not done', tone: 'bad' },
 };
 
-export function implementReport(work: Work, inspection: Inspection, account: Account): Report {
-  const { feature, outcome, mustHaves, changed } = account;
+export function implementReport(build: Build, inspection: Inspection, summary: Summary): Report {
+  const { feature, outcome, mustHaves, changed } = summary;
   const { commands, suite, review } = inspection;
   const [words, tone] = HEADLINES[outcome];
   const verified = mustHaves.filter(({ status }) => status === 'verified').length;
   const headline = `${words}: ${feature}, ${verified} of ${plural(mustHaves.length, 'must-have')} verified`;
   const judged = [...(review?.must_haves ?? []), ...(review?.exclusions ?? [])];
-  const tasks = work.tasks.map(({ id, status, summary }) => [label(work.file, 'tasks', id), status, summary]);
+  const tasks = build.tasks.map(({ id, status, summary }) => [label(build.file, 'tasks', id), status, summary]);
   const outputs = commands.map(
     (result): Block => ({
       type: 'verbatim',
@@ -64,8 +64,8 @@ export function implementReport(work: Work, inspection: Inspection, account: Acc
   );
   return {
     kind: 'Implementation',
-    subject: work.file.path,
-    verdict: { headline, tone, blocks: verdictBlocks(work, inspection, account) },
+    subject: build.file.path,
+    verdict: { headline, tone, blocks: verdictBlocks(build, inspection, summary) },
     sections: [
       ...section('Tasks', table(['Task', 'Outcome', 'What was reported'], tasks)),
       ...section('Acceptance commands', ...outputs),
@@ -78,14 +78,14 @@ export function implementReport(work: Work, inspection: Inspection, account: Acc
         ),
         exhibits(judged.flatMap(({ id, evidence }) => evidence.map((citation) => ({ ...citation, note: id })))),
       ),
-      ...section('Arbitration', list(work.settlements.map(({ id, change, ruling }) => `${id}: ${change} ${ruling}`))),
+      ...section('Arbitration', list(build.arbitrations.map(({ id, change, ruling }) => `${id}: ${change} ${ruling}`))),
       ...section('Changed files', list(changed.map((path) => `\`${path}\``)), text(changed.length > 0 && PATCH)),
     ],
   };
 }
 
-function verdictBlocks(work: Work, inspection: Inspection, { mustHaves, changed }: Account): Block[] {
-  const { file, kill, strays, settlements, reworks, settings } = work;
+function verdictBlocks(build: Build, inspection: Inspection, { mustHaves, changed }: Summary): Block[] {
+  const { file, kill, strays, arbitrations, reworks, settings } = build;
   const strayed = (wanted: string): string =>
     strays.flatMap(({ path, fate }) => (fate === wanted ? `\`${path}\`` : [])).join(', ');
   const keepsExclusions = Boolean(inspection.review?.exclusions.length) && brokenExclusions(inspection).length === 0;
@@ -99,9 +99,9 @@ function verdictBlocks(work: Work, inspection: Inspection, { mustHaves, changed 
     ),
     list([
       ...leftToCheck(file, inspection, mustHaves),
-      ...work.tasks.flatMap(({ id, status, summary }) => (status === 'blocked' ? `${id} is blocked: ${summary}` : [])),
+      ...build.tasks.flatMap(({ id, status, summary }) => (status === 'blocked' ? `${id} is blocked: ${summary}` : [])),
       ...brokenExclusions(inspection).map(({ id, reason }) => `Exclusion ${id} is broken: ${reason}`),
-      ...settlements.map(
+      ...arbitrations.map(
         ({ id, change, kept }) => `${kept ? 'Kept by amendment' : 'Refused'}, against ${id}: ${change}`,
       ),
     ]),
@@ -120,10 +120,10 @@ function verdictBlocks(work: Work, inspection: Inspection, { mustHaves, changed 
 }
 
 /** The criteria that no command settled, in full, since the user has to. */
-function leftToCheck(file: PlanFile, inspection: Inspection, mustHaves: readonly Assessment[]): string[] {
+function leftToCheck(file: PlanFile, inspection: Inspection, mustHaves: readonly MustHaveStatus[]): string[] {
   const isAssumed = (id: string): boolean => withId(mustHaves, id)?.status === 'assumed';
   return file.plan.criteria
-    .filter((criterion) => criterion.serves.some(isAssumed) && trialOf(criterion, inspection) !== 'passed')
+    .filter((criterion) => criterion.serves.some(isAssumed) && criterionStatus(criterion, inspection) !== 'passed')
     .map(({ text, command }) => unescaped(file, `Yours to check: ${text}${command ? ` Run: \`${command}\`` : ''}`));
 }
 

@@ -5,27 +5,27 @@ import type { CommandResult } from '../../proof/types.ts';
 import { withId } from '../planning/plan/items.ts';
 import type { AcceptanceCriterion, Plan } from '../planning/plan/read.ts';
 import type { Inspection } from './inspect.ts';
-import { isBuilt, type Work } from './work.ts';
+import { type Build, isBuilt } from './state.ts';
 
-export interface Assessment {
+export interface MustHaveStatus {
   id: string;
   status: 'verified' | 'assumed' | 'not_done';
   reason: string;
 }
 
-export type WorkOutcome = 'verified' | 'assumed' | 'incomplete' | 'killed';
+export type BuildOutcome = 'verified' | 'assumed' | 'incomplete' | 'killed';
 
-type Trial = 'passed' | 'failed' | 'not run' | 'by hand';
+type CriterionStatus = 'passed' | 'failed' | 'not run' | 'by hand';
 
-type Progress = Pick<Work, 'tasks'> & { file: { plan: Plan } };
+type Progress = Pick<Build, 'tasks'> & { file: { plan: Plan } };
 
-export function assessMustHave(id: string, work: Progress, inspection: Inspection): Assessment {
-  const criteria = work.file.plan.criteria.filter(({ serves }) => serves.includes(id));
-  const those = (wanted: Trial, words: string): string | false => {
-    const ids = criteria.filter((each) => trialOf(each, inspection) === wanted).map((each) => each.id);
+export function mustHaveStatus(id: string, build: Progress, inspection: Inspection): MustHaveStatus {
+  const criteria = build.file.plan.criteria.filter(({ serves }) => serves.includes(id));
+  const those = (wanted: CriterionStatus, words: string): string | false => {
+    const ids = criteria.filter((each) => criterionStatus(each, inspection) === wanted).map((each) => each.id);
     return ids.length > 0 && `${listed(ids)} ${words}`;
   };
-  const unbuilt = unbuiltFor(id, work);
+  const unbuilt = unbuiltFor(id, build);
   const judged = withId(inspection.review?.must_haves, id);
 
   const faults = [
@@ -50,18 +50,18 @@ export function assessMustHave(id: string, work: Progress, inspection: Inspectio
   return { id, status: doubts.length > 0 ? 'assumed' : 'verified', reason: [...grounds, ...doubts].join(' ') };
 }
 
-export function trialOf({ command }: AcceptanceCriterion, { commands }: Inspection): Trial {
+export function criterionStatus({ command }: AcceptanceCriterion, { commands }: Inspection): CriterionStatus {
   const result = commands.find((each) => each.command === command);
   if (!result) return command ? 'not run' : 'by hand';
   return result.passed ? 'passed' : 'failed';
 }
 
 /** What a builder should mend. What fails only because its task was never built is no matter for rework. */
-export function findingsIn(work: Progress, inspection: Inspection): object[] {
+export function findingsIn(build: Progress, inspection: Inspection): object[] {
   const { commands, suite, review } = inspection;
-  const built = (id: string): boolean => unbuiltFor(id, work).length === 0;
+  const built = (id: string): boolean => unbuiltFor(id, build).length === 0;
   const isDue = ({ command }: CommandResult): boolean =>
-    work.file.plan.criteria.some((criterion) => criterion.command === command && criterion.serves.every(built));
+    build.file.plan.criteria.some((criterion) => criterion.command === command && criterion.serves.every(built));
   return [
     ...commands
       .filter((result) => !result.passed && isDue(result))
@@ -74,15 +74,15 @@ export function findingsIn(work: Progress, inspection: Inspection): object[] {
   ];
 }
 
-export function workOutcome(
-  work: Pick<Work, 'kill' | 'tasks'>,
-  mustHaves: readonly Assessment[],
+export function buildOutcome(
+  build: Pick<Build, 'kill' | 'tasks'>,
+  mustHaves: readonly MustHaveStatus[],
   inspection: Inspection,
-): WorkOutcome {
-  if (work.kill) return 'killed';
+): BuildOutcome {
+  if (build.kill) return 'killed';
   const unfinished =
     mustHaves.some(({ status }) => status === 'not_done') ||
-    work.tasks.some(({ status }) => status !== 'built') ||
+    build.tasks.some(({ status }) => status !== 'built') ||
     inspection.commands.some(({ passed }) => !passed);
   if (unfinished || breaksSuite(inspection) || brokenExclusions(inspection).length > 0) return 'incomplete';
   const sure = mustHaves.every(({ status }) => status === 'verified') && inspection.suite?.verdict !== 'inconclusive';
@@ -96,8 +96,8 @@ const breaksSuite = ({ suite }: Inspection): boolean =>
   suite !== null && (suite.verdict === 'regressed' || suite.new_failures.length > 0);
 
 /** Where a plan does not say which tasks serve a must-have, it needs them all. */
-function unbuiltFor(id: string, work: Progress): string[] {
-  const { tasks } = work.file.plan;
+function unbuiltFor(id: string, build: Progress): string[] {
+  const { tasks } = build.file.plan;
   const serving = tasks.filter(({ serves }) => serves.includes(id));
-  return (serving.length > 0 ? serving : tasks).flatMap((task) => (isBuilt(work, task.id) ? [] : task.id));
+  return (serving.length > 0 ? serving : tasks).flatMap((task) => (isBuilt(build, task.id) ? [] : task.id));
 }

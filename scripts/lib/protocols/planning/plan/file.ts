@@ -19,6 +19,8 @@ export interface PlanFile {
   plan: Plan;
 }
 
+const CODE_OR_ESCAPE = /```[\s\S]*?```|(``?)(?!`).+?\1|\\([!-/:-@[-`{-~])/g;
+
 const recordSchema = z.object({ format: z.literal(1), run: z.string().nullable(), lock: lockSchema });
 
 export const planPath = (feature: string): string => `${PLANS_FOLDER}/${feature}.md`;
@@ -36,6 +38,16 @@ export function openPlan(given: string): PlanFile {
   const path = relative(project.root, join(realpathSync(top), relative(top, resolve(given))));
   return { project, path: path.replaceAll(sep, '/'), text, plan: readPlan(text, given) };
 }
+
+/** The plan as builders and reviewers get it: without the rounds, where ideas that lost read like instructions. */
+export function planForModels(file: PlanFile): string {
+  const parts = file.text.split(/^(?=#{1,3} )/m).filter((part) => !/^### Round \d: /.test(part));
+  return unescaped(file, parts.join(''));
+}
+
+/** A model reads Markdown raw, so it would copy our escapes into a pattern. Other tools' plans may never have had any. */
+export const unescaped = ({ plan }: PlanFile, markdown: string): string =>
+  plan.head.plan_format ? markdown.replace(CODE_OR_ESCAPE, (code, _, escaped?: string) => escaped ?? code) : markdown;
 
 export function saveRecord({ project, path, plan }: PlanFile): void {
   const record = { format: 1, run: plan.head.run ?? null, lock: lockOf(plan) };

@@ -5,39 +5,38 @@ import { ConclaveError } from '../../base/errors.ts';
 import { writeUsersFile } from '../../base/files.ts';
 import { action, type Flow, note } from '../../run/flow.ts';
 import { type Amendment, amendPlan } from '../planning/plan/amend.ts';
-import { openPlan, type PlanFile, recordedLock } from '../planning/plan/file.ts';
+import { openPlan, type PlanFile, planForModels, recordedLock } from '../planning/plan/file.ts';
 import { changesBetween, hashesOf, lockOf } from '../planning/plan/lock.ts';
-import { planTerms } from './terms.ts';
-import type { Work } from './work.ts';
+import type { Build } from './state.ts';
 
 /** Takes up an edit that leaves the lock alone or was confirmed as an amendment, and undoes any other. */
-export function* guardPlan(name: string, work: Work): Flow<void> {
-  const { project, path, text } = work.file;
+export function* guardPlan(name: string, build: Build): Flow<void> {
+  const { project, path, text } = build.file;
   const { file, kept } = yield* action(`${name}/plan`, ({ folder }) => {
     const [target, kept] = [join(project.root, path), join(folder, `${name.replaceAll('/', '-')}-edited-plan.md`)];
-    const file = stillLocked(work.file, target);
+    const file = stillLocked(build.file, target);
     if (file) return { file };
     if (existsSync(target)) copyFileSync(target, kept);
     return { kept: existsSync(kept) ? ` The edited text is in ${kept}.` : '' };
   });
-  if (file) return takeUp(work, file);
+  if (file) return takeUp(build, file);
   // A step of its own: if it were repeated with the check, that would find the lock whole, and tell nobody.
   yield* action(`${name}/restore-plan`, () => writeUsersFile(join(project.root, path), text));
   yield* note(`${name}/plan-restored`, `The lock of ${path} was broken during the run, so it was put back.${kept}`);
 }
 
-export function* amend(name: string, work: Work, amendment: Amendment): Flow<void> {
-  yield* guardPlan(name, work);
-  const { file } = work;
+export function* amend(name: string, build: Build, amendment: Amendment): Flow<void> {
+  yield* guardPlan(name, build);
+  const { file } = build;
   const amended = yield* action(`${name}/write`, ({ run, key }) =>
     amendPlan(file, lockOf(file.plan), amendment, { run, key }),
   );
-  takeUp(work, amended);
+  takeUp(build, amended);
 }
 
-function takeUp(work: Work, file: PlanFile): void {
-  if (file.plan.amendments > work.file.plan.amendments) work.terms = planTerms(file);
-  work.file = file;
+function takeUp(build: Build, file: PlanFile): void {
+  if (file.plan.amendments > build.file.plan.amendments) build.planText = planForModels(file);
+  build.file = file;
 }
 
 function stillLocked(ours: PlanFile, target: string): PlanFile | undefined {

@@ -2,17 +2,17 @@ import { type Flow, question, within } from '../../run/flow.ts';
 import { arbitrate, type Conflict, type Ruling } from '../council/arbitration.ts';
 import { withId } from '../planning/plan/items.ts';
 import type { Inspection } from './inspect.ts';
-import { amend } from './keep-lock.ts';
-import type { Contradiction, Work } from './work.ts';
+import { amend } from './lock.ts';
+import type { Build, Contradiction } from './state.ts';
 
 /** After these the user decides alone, so that a run cannot spend its calls on councils. */
 const MAX_ARBITRATIONS = 3;
 
 /** Whether a change that goes against the plan is kept. The council can refuse it; only the user can amend the plan. */
-export function* settle(work: Work, contradiction: Contradiction): Flow<boolean> {
+export function* arbitrateChange(build: Build, contradiction: Contradiction): Flow<boolean> {
   const { id, change, why } = contradiction;
-  const { plan } = work.file;
-  const number = work.settlements.length + 1;
+  const { plan } = build.file;
+  const number = build.arbitrations.length + 1;
   const name = `arbitration-${number}`;
   const intent = withId([...plan.mustHaves, ...plan.exclusions], id)?.text ?? "The plan's technical approach";
   const conflict = {
@@ -20,34 +20,34 @@ export function* settle(work: Work, contradiction: Contradiction): Flow<boolean>
     'ORIGINAL INTENT': intent,
     CHANGE: change,
     REASON: why,
-    PLAN: work.terms,
+    PLAN: build.planText,
   };
   const { decision, debug_log_entry: ruling } =
     number > MAX_ARBITRATIONS
       ? { decision: null, debug_log_entry: `No council sat: a run holds ${MAX_ARBITRATIONS} at most.` }
-      : yield* within(name, askCouncil(work, conflict));
+      : yield* within(name, askCouncil(build, conflict));
 
   const kept = decision !== 'revert_fix' && (yield* confirm(name, `${intent}\nThe change: ${change}\n${ruling}`));
-  if (kept) yield* amend(`${name}/amend`, work, { reason: `${change} ${ruling}`, exception: { id, text: change } });
-  work.settlements.push({ ...contradiction, kept, ruling });
+  if (kept) yield* amend(`${name}/amend`, build, { reason: `${change} ${ruling}`, exception: { id, text: change } });
+  build.arbitrations.push({ ...contradiction, kept, ruling });
   return kept;
 }
 
 /** Each exclusion that the reviewer finds broken is settled once. If the user excepts the change, it counts as kept. */
-export function* settleExclusions(work: Work, inspection: Inspection): Flow<Inspection> {
+export function* arbitrateExclusions(build: Build, inspection: Inspection): Flow<Inspection> {
   const { review } = inspection;
-  if (!review || work.kill) return inspection;
+  if (!review || build.kill) return inspection;
   const why = 'The reviewer found this in the change; no builder gave a reason for it.';
   const exclusions: typeof review.exclusions = [];
   for (const judged of review.exclusions) {
-    const fresh = judged.verdict === 'broken' && !withId(work.settlements, judged.id);
-    const excepted = fresh && (yield* settle(work, { id: judged.id, change: judged.reason, why }));
+    const fresh = judged.verdict === 'broken' && !withId(build.arbitrations, judged.id);
+    const excepted = fresh && (yield* arbitrateChange(build, { id: judged.id, change: judged.reason, why }));
     exclusions.push(excepted ? { ...judged, verdict: 'kept', reason: `By amendment: ${judged.reason}` } : judged);
   }
   return { ...inspection, review: { ...review, exclusions } };
 }
 
-function* askCouncil({ settings, constraints }: Work, conflict: Conflict): Flow<Ruling> {
+function* askCouncil({ settings, constraints }: Build, conflict: Conflict): Flow<Ruling> {
   const council = {
     seats: settings.seats ?? [],
     rounds: 2,

@@ -8,7 +8,7 @@ import type { Players } from '../../run/players.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
 import type { Plan } from '../planning/plan/read.ts';
 
-export interface WorkSettings {
+export interface BuildSettings {
   seats?: string[];
   suite?: string;
   setup?: string;
@@ -31,18 +31,18 @@ interface TaskOutcome {
   summary: string;
 }
 
-interface Settlement extends Contradiction {
+interface Arbitration extends Contradiction {
   kept: boolean;
   /** The council's words. */
   ruling: string;
 }
 
-export interface Work {
+export interface Build {
   /** As last locked: amendments replace it. */
   file: PlanFile;
   /** The plan as models read it. Only an amendment changes it, so no builder can reword what it is judged by. */
-  terms: string;
-  settings: WorkSettings;
+  planText: string;
+  settings: BuildSettings;
   players: Players;
   constraints: string[];
   /** The commands that the user lets this run execute. */
@@ -50,13 +50,13 @@ export interface Work {
   /** The tree before the run, with the user's own uncommitted work in it. */
   base: string;
   tasks: TaskOutcome[];
-  settlements: Settlement[];
+  arbitrations: Arbitration[];
   strays: { path: string; fate: 'reverted' | 'amended' | 'left' }[];
   reworks: number;
   kill?: Checked<z.infer<typeof killSchema>>;
 }
 
-export const isBuilt = ({ tasks }: Pick<Work, 'tasks'>, task: string): boolean =>
+export const isBuilt = ({ tasks }: Pick<Build, 'tasks'>, task: string): boolean =>
   tasks.some(({ id, status }) => id === task && status === 'built');
 
 export const killFaults = ({ killCriteria }: Plan, kill?: { id: string }): string[] =>
