@@ -1,8 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** `npm run test:quick`: the rules, the readers, and one stored run of each protocol. None needs an agent CLI. */
+const QUICK = [
+  'tests/architecture.test.ts',
+  'tests/**/*rules.test.ts',
+  'tests/{base,evidence,council/ballot}/*.test.ts',
+  'tests/run/{journal,replay,stored-journals}.test.ts',
+];
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['tests/**/*.test.ts'],
+    include: mode === 'quick' ? QUICK : ['tests/**/*.test.ts'],
     exclude: ['**/node_modules/**', 'tests/samples/**'],
     setupFiles: ['tests/support/setup.ts'],
     reporters: ['default', './tests/support/totals.ts'],
@@ -12,4 +20,4 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
-});
+}));

@@ -3,16 +3,20 @@ import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { installRoot } from '../scripts/lib/base/places.mjs';
+import { fillNpmCache } from './install/npm-cache.mjs';
 
-for (const folder of [installRoot, join(installRoot, 'tests/tools')]) {
+const args = process.argv.slice(2);
+const quick = args.join(' ').includes('--mode quick');
+
+for (const folder of quick ? [installRoot] : [installRoot, join(installRoot, 'tests/tools')]) {
   const installed = join(folder, 'node_modules/.package-lock.json');
   const outdated = () => statSync(installed).mtimeMs < statSync(join(folder, 'package-lock.json')).mtimeMs - 5000;
   if (!existsSync(installed) || outdated()) {
     execSync('npm ci --include=dev --no-audit --no-fund', { cwd: folder, stdio: 'inherit' });
   }
 }
+if (!quick) fillNpmCache();
 
-const args = process.argv.slice(2);
 const program =
   args[0] === '--bench'
     ? ['--import', 'tsx', 'bench/run.ts', ...args.slice(1)]
