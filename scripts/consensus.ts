@@ -31,7 +31,7 @@ function describe({ synthesized, raw_votes = [] }: Partial<Envelope>): string {
   const rows = raw_votes.map(({ model, verdict, rationale }) =>
     [model, verdict ?? '(no choice)', rationale].map((cell) => clip(oneLine(cell), 80)),
   );
-  return [synthesized && headline(synthesized), columns(rows, '  ')].filter(Boolean).join('\n\n');
+  return [synthesized && headline(synthesized), columns(rows, { indent: '  ' })].filter(Boolean).join('\n\n');
 }
 
 function headline({ outcome, choice, tally, agreement_ratio, degraded }: Envelope['synthesized']): string {

@@ -27,7 +27,7 @@ export function printRun(run: Run): void {
     ...running.map((step) => [step, 'a seat is at work']),
     ...summary.steps.map(({ id, agent }) => [id, `waits for ${agent ?? 'the user'}`]),
   ];
-  const lines = [title, columns(rows, '  '), `\`conclave next ${run.id}\` goes on.`];
+  const lines = [title, columns(rows, { indent: '  ' }), `\`conclave next ${run.id}\` goes on.`];
   print({ ...summary, running }, () => lines.filter(Boolean).join('\n'));
 }
 

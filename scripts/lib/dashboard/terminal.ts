@@ -1,4 +1,5 @@
 // The dashboard as plain text: aligned columns and wrapped lines, which read the same in a terminal and in a chat.
+import { columns } from '../base/terminal.ts';
 import { oneLine } from '../base/text.ts';
 import { type Block, type Cell, cellText, type Report } from '../report/document.ts';
 import { blocksToMarkdown } from '../report/markdown.ts';
@@ -19,19 +20,15 @@ export function toTerminal({ subject, verdict, sections }: Report): string {
 function linesOf(block: Block, indent: string): string[] {
   if (block.type === 'text') return wrapped(block.text, indent, indent);
   if (block.type === 'list') return block.items.flatMap((item) => wrapped(item, `${indent}- `, `${indent}  `));
-  if (block.type === 'table')
-    return grid([['', ...block.columns.slice(1)], ...block.rows]).map((line) => indent + line);
+  if (block.type === 'table') return [grid([['', ...block.columns.slice(1)], ...block.rows], indent)];
   return [blocksToMarkdown([block])];
 }
 
 /** Labels to the left, figures to the right. */
-function grid(cells: readonly Cell[][]): string[] {
+function grid(cells: readonly Cell[][], indent: string): string {
   const rows = cells.map((row) => row.map((cell) => oneLine(cellText(cell))));
-  const widths = (rows[0] ?? []).map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0));
-  const labelWidth = Math.max(widths[0] ?? 0, widths.length > 3 ? 0 : LABEL_WIDTH);
-  return rows.map(([label = '', ...figures]) =>
-    [label.padEnd(labelWidth), ...figures.map((figure, at) => figure.padStart(widths[at + 1] ?? 0))].join('   '),
-  );
+  const labelWidth = (rows[0]?.length ?? 0) > 3 ? 0 : LABEL_WIDTH;
+  return columns(rows, { indent, labelWidth, alignRight: (column) => column > 0 });
 }
 
 /** A command in backticks stays on one line, so that it can be copied. */
