@@ -3,6 +3,8 @@ import { Script } from 'node:vm';
 import { fs, requireBuiltin } from '../lib/base/builtins.mjs';
 import { cacheFolder, folderKey, installRoot } from '../lib/base/places.mjs';
 
+const MAX_USES = 100;
+
 /**
  * @typedef {object} Bundle
  * @property {string} code
@@ -29,27 +31,35 @@ export async function runBundle(command) {
 }
 
 /**
- * Compiles with what V8 compiled on earlier runs. That holds only the functions which they called, so a run that does
- * much more than they did, as a council does after `--help`, stores it anew.
+ * Compiles with what V8 compiled on earlier runs. That holds only the functions which they called, so it is stored anew
+ * after each kind of use that it has not seen, as a council is after `--help`.
  * @param {string} file @param {Bundle} bundle
  */
 function compile(file, { id, code }) {
   const compiledFile = `${file}.${process.version}.v8`;
   const stored = readIfPresent(compiledFile) ?? Buffer.alloc(0);
   const split = stored.indexOf('\n');
-  const [storedId, storedWork] = stored.toString('latin1', 0, Math.min(split, 100)).split(' ');
+  const [storedId, ...storedUses] = stored.toString('latin1', 0, split).split(' ');
   // V8 checks only the source's length against its compiled code, so the bundle's id stands before it.
   const cachedData = storedId === id ? stored.subarray(split + 1) : undefined;
   const script = new Script(code, { filename: file, cachedData });
-  const warm = cachedData !== undefined && !script.cachedDataRejected;
-  const began = process.cpuUsage();
-  process.once('exit', () => {
-    // A cold run spends its time compiling, which says nothing of how much it did.
-    const work = warm ? process.cpuUsage(began).user : 0;
-    if (warm && work <= 1.5 * Number(storedWork)) return;
-    keep(compiledFile, Buffer.concat([Buffer.from(`${id} ${work}\n`), script.createCachedData()]));
+  const uses = cachedData && !script.cachedDataRejected ? storedUses : [];
+  process.once('exit', (exitCode) => {
+    const use = kindOfUse(exitCode);
+    if (uses.includes(use)) return;
+    const header = [id, use, ...uses.slice(0, MAX_USES)].join(' ');
+    keep(compiledFile, Buffer.concat([Buffer.from(`${header}\n`), script.createCachedData()]));
   });
   return script;
+}
+
+/**
+ * The exit code, the subcommand and the flags, without their values.
+ * @param {number} exitCode
+ */
+function kindOfUse(exitCode) {
+  const words = process.argv.slice(2).filter((word, at) => (at === 0 ? /^[a-z-]+$/ : /^--?[a-z][a-z-]*$/).test(word));
+  return [exitCode, ...new Set(words.sort())].join();
 }
 
 /** @param {string} path */
