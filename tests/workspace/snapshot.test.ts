@@ -10,7 +10,6 @@ import {
   takeSnapshot,
 } from '../../scripts/lib/workspace/snapshot.ts';
 import { escapingLinks } from '../../scripts/lib/workspace/symlinks.ts';
-import { until } from '../support/sandbox.ts';
 import { onDisk, workspace } from './support.ts';
 
 test('runs share a folder while the tree is the same, and a leased folder never changes', async () => {
@@ -78,19 +77,37 @@ test('a wiped cache is rebuilt at the same path, which no other run takes meanwh
   expect(box.git('-C', snapshot.folder, 'rev-parse', 'HEAD')).toBe(snapshot.commit);
 });
 
-test('a process that is killed while it fills a folder holds nobody up', async () => {
-  const files = Object.fromEntries(Array.from({ length: 500 }, (_, file) => [`src/${file}`, `${file}`]));
-  const box = workspace({ files });
+test('a process that is killed at any write to a folder holds nobody up, and leaves no mixture of two trees', async () => {
+  const box = workspace({ files: { same: '1', changed: '1' } });
   const script = `
-    import { takeSnapshot } from ${JSON.stringify(join(installRoot, 'scripts/lib/workspace/snapshot.ts'))};
-    await takeSnapshot(${JSON.stringify(box.project)}, 'one');`;
-  const victim = box.exec(process.execPath, ['--import=tsx', '--input-type=module', '-e', script], {
-    cwd: installRoot,
-  });
-  await until(() => listSnapshotFolders(box.project).length > 0);
-  victim.child.kill('SIGKILL');
-  await victim;
-  expect(onDisk((await takeSnapshot(box.project, 'one')).folder)).toEqual(files);
+    import fs from 'node:fs';
+    import { syncBuiltinESMExports } from 'node:module';
+    let writesLeft = Number(process.argv[1]);
+    for (const name of ['renameSync', 'copyFileSync']) {
+      const write = fs[name];
+      fs[name] = (from, to) => {
+        if (to.includes('/snapshots/') && writesLeft-- === 0) process.kill(process.pid, 'SIGKILL');
+        write(from, to);
+      };
+    }
+    syncBuiltinESMExports();
+    const { takeSnapshot } = await import(${JSON.stringify(join(installRoot, 'scripts/lib/workspace/snapshot.ts'))});
+    await takeSnapshot(${JSON.stringify(box.project)}, 'run');`;
+  await takeSnapshot(box.project, 'run');
+  let kills = 0;
+  for (; ; kills++) {
+    await releaseSnapshots(box.project, 'run');
+    box.write({ changed: '2' });
+    const args = ['--import=tsx', '--input-type=module', '-e', script, String(kills)];
+    const { signal, stderr } = await box.exec(process.execPath, args, { cwd: installRoot });
+    expect(stderr).toBe('');
+    if (!signal) break;
+    // Back to the old tree, which a note that outlived the kill would say that the folder still shows.
+    await releaseSnapshots(box.project, 'run');
+    box.write({ changed: '1' });
+    expect(onDisk((await takeSnapshot(box.project, 'run')).folder)).toEqual({ same: '1', changed: '1' });
+  }
+  expect(kills).toBeGreaterThan(5);
 });
 
 test('only a free folder can be removed', async () => {

@@ -1,8 +1,8 @@
 import { sumOf } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { oneLine, plural } from '../base/text.ts';
+import { findLeftovers } from './find-leftovers.ts';
 import { type Leftover, type LeftoverKind, removeLeftover, type Spared, sizeOf } from './leftover.ts';
-import { findLeftovers } from './survey.ts';
 
 const MOST_NAMED = 10;
 const HEADINGS: Record<LeftoverKind, string> = {
@@ -16,13 +16,13 @@ const HEADINGS: Record<LeftoverKind, string> = {
 
 type Item = Omit<Leftover, 'remove'> & { bytes: number };
 
-interface Cleaning {
+interface CleanPlan {
   items: Item[];
   bytes: number;
   spared: Spared[];
 }
 
-export async function planCleaning(project: Project, before: Date): Promise<Cleaning> {
+export async function planCleaning(project: Project, before: Date): Promise<CleanPlan> {
   const { leftovers, spared } = await findLeftovers(project, before);
   const items = leftovers.map(({ kind, name, paths }) => ({
     kind,
@@ -34,7 +34,7 @@ export async function planCleaning(project: Project, before: Date): Promise<Clea
 }
 
 /** Removes what was shown, but looks again first: a run may have begun while the user was reading. */
-export async function clean(project: Project, before: Date, shown: Cleaning): Promise<Cleaning> {
+export async function clean(project: Project, before: Date, shown: CleanPlan): Promise<CleanPlan> {
   const { leftovers, spared } = await findLeftovers(project, before);
   const items: Item[] = [];
   for (const leftover of leftovers) {
@@ -46,7 +46,7 @@ export async function clean(project: Project, before: Date, shown: Cleaning): Pr
   return { items, bytes: totalOf(items), spared };
 }
 
-export function cleaningText({ items, spared }: Cleaning): string {
+export function cleaningText({ items, spared }: CleanPlan): string {
   const groups = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
     const group = items.filter((item) => item.kind === kind);
     const lines = group
@@ -65,7 +65,7 @@ export function cleaningText({ items, spared }: Cleaning): string {
   ].join('\n\n');
 }
 
-export const amountText = ({ items, bytes }: Cleaning): string =>
+export const amountText = ({ items, bytes }: CleanPlan): string =>
   `${plural(items.length, 'item')} (${sizeText(bytes)})`;
 
 const totalOf = (items: readonly Item[]): number => sumOf(items, ({ bytes }) => bytes);

@@ -8,8 +8,8 @@ import { shellWord } from '../base/text.ts';
 import { readDiskFile, removeFolder } from './disk.ts';
 import { compareTrees, type Difference, readBlobs } from './entries.ts';
 import { writePatch } from './patches.ts';
-import { readRefs } from './refs.ts';
 import { openStore, type Repository } from './repository.ts';
+import { readRefs } from './revisions.ts';
 
 export interface Backup {
   /** Holds `restore.patch`, and each file as it was as `files/PATH.orig`. */

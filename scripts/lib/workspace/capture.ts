@@ -6,11 +6,12 @@ import { distinct } from '../base/lists.ts';
 import { cacheFolder, stateFolder } from '../base/places.mjs';
 import { entryAt } from './disk.ts';
 import { editTree, MODE, nulSeparated, records } from './entries.ts';
-import { filteredFiles, hasLooseAttributes } from './filtered.ts';
-import { keepTree } from './keep.ts';
+import { filteredFiles, hasLooseAttributes } from './filters.ts';
+import type { GitSettings } from './git.ts';
 import { gitFolders } from './layout.ts';
 import { isHome, LEFT_OUT, refuseCrowdedFolder, refuseHeavyFiles } from './plain-folder.ts';
-import { copyIndex, openCheckout, peekAtCheckout, type Repository, withScratch } from './repository.ts';
+import { copyIndex, openCheckout, type Repository, withScratch } from './repository.ts';
+import { copyIntoStore } from './store-objects.ts';
 
 // File names need not be UTF-8. Here they are held one byte a character, and go back to git unchanged.
 const asBytes = (items: readonly string[]): Buffer => Buffer.from(nulSeparated(items), 'latin1');
@@ -20,22 +21,22 @@ const asName = (raw: string): string => Buffer.from(raw, 'latin1').toString();
 const SPECIAL_ENTRY = /\0(?:[a-zS] |. 160000|[^\t\0]*\t(?:[^\0]*\/)?\.conclave\/)[^\0]*/g;
 
 /** Says which tree's objects need no copy in the store, given the repository that is being captured. */
-type SafeTree = (checkout: Repository) => Promise<string | undefined>;
+type HeldTree = (checkout: Repository) => Promise<string | undefined>;
 
-export async function captureFolder(store: Repository, folder: string, safeTree: SafeTree): Promise<string> {
+export async function captureFolder(store: Repository, folder: string, heldTree: HeldTree): Promise<string> {
   const inGit = gitFolders(folder) !== undefined;
   const plain = !inGit || isHome(folder);
   if (plain) refuseCrowdedFolder(folder);
-  const checkout = peekAtCheckout(store, folder);
+  const checkout = openCheckout(store, folder);
   const [{ tree, nested }, safe] = await Promise.all([
-    withScratch(store, (index) => stageEverything(store, checkout, index, plain)),
-    inGit ? safeTree(checkout) : undefined,
+    withScratch(store, (index) => stageEverything(checkout, index, plain)),
+    inGit ? heldTree(checkout) : undefined,
   ]);
-  if (inGit) await keepTree(store, checkout, tree, safe);
+  if (inGit) await copyIntoStore(store, checkout, tree, safe);
 
   const grafts = new Map<string, string>();
   for (const path of nested.filter((each) => isOtherRepository(folder, each))) {
-    grafts.set(path, await captureFolder(store, join(folder, path), keptHead(store)));
+    grafts.set(path, await captureFolder(store, join(folder, path), copiedHead(store)));
   }
   return editTree(store, tree, new Map(), grafts);
 }
@@ -45,26 +46,23 @@ export async function headTree(checkout: Repository): Promise<string | undefined
 }
 
 /** The store does not borrow from a nested repository, so it copies that one's HEAD, once. */
-const keptHead =
-  (store: Repository): SafeTree =>
+const copiedHead =
+  (store: Repository): HeldTree =>
   async (checkout) => {
     const tree = await headTree(checkout);
-    if (tree) await keepTree(store, checkout, tree);
+    if (tree) await copyIntoStore(store, checkout, tree);
     return tree;
   };
 
-async function stageEverything(store: Repository, checkout: Repository, index: string, plain: boolean) {
-  const copy = { GIT_INDEX_FILE: index };
+/** The checkout's own files as a tree, and the paths of the repositories that lie in it. */
+async function stageEverything(
+  checkout: Repository,
+  index: string,
+  plain: boolean,
+): Promise<{ tree: string; nested: string[] }> {
   copyIndex(join(checkout.gitFolder, 'index'), index);
-  const opening = Promise.all([
-    openCheckout(store, checkout.folder).then((opened) => opened.with(copy)),
-    checkout.with(copy).bytes(['ls-files', '-z', '-s', '-v']),
-  ]);
-  const [[draft], submodules, untracked] = await Promise.all([
-    opening,
-    opening.then(([opened, listing]) => stageTracked(opened, listing)),
-    listUntracked(checkout, plain),
-  ]);
+  const draft = checkout.with({ GIT_INDEX_FILE: index });
+  const [submodules, untracked] = await Promise.all([stageTracked(draft), listUntracked(checkout, plain)]);
   const files = untracked.filter((path) => !path.endsWith('/'));
   const repositories = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
   if (plain) refuseHeavyFiles(draft.folder, files.map(asName));
@@ -87,13 +85,15 @@ async function listUntracked(checkout: Repository, plain: boolean): Promise<stri
 }
 
 /** Brings the tracked files up to date, and returns the submodules' paths. */
-async function stageTracked(draft: Repository, listing: Buffer): Promise<string[]> {
+async function stageTracked(draft: Repository): Promise<string[]> {
+  const [listing, settings] = await Promise.all([draft.bytes(['ls-files', '-z', '-s', '-v']), draft.settings()]);
   if (listing.length === 0) return [];
   // LFS is often set up for the whole machine, and asking for every file's attributes is slow.
-  const filtered = listing.includes('.gitattributes\0') || hasLooseAttributes(draft) ? await filteredFiles(draft) : [];
+  const filtered =
+    listing.includes('.gitattributes\0') || (await hasLooseAttributes(draft)) ? await filteredFiles(draft) : [];
   const special = (`\0${listing.toString('latin1')}`.match(SPECIAL_ENTRY) ?? []).map(parseEntry);
   const corrections = [
-    ...special.flatMap((entry) => correction(draft, entry)),
+    ...special.flatMap((entry) => correction(draft.folder, settings, entry)),
     ...filtered.map(({ path, mode, id }) => `${mode} ${id}\t${Buffer.from(path).toString('latin1')}`),
   ];
   if (corrections.length > 0) await draft.text(['update-index', '-z', '--index-info'], asBytes(corrections));
@@ -101,20 +101,27 @@ async function stageTracked(draft: Repository, listing: Buffer): Promise<string[
   return special.filter(({ mode }) => mode === MODE.submodule).map(({ path }) => path);
 }
 
-function parseEntry(record: string) {
+interface IndexEntry {
+  flag: string;
+  mode: string;
+  id: string;
+  path: string;
+}
+
+function parseEntry(record: string): IndexEntry {
   const tab = record.indexOf('\t');
   const [flag = '', mode = '', id = ''] = record.slice(1, tab).split(' ');
   return { flag, mode, id, path: record.slice(tab + 1) };
 }
 
 /** An entry that is entered anew loses its flags and times, so that git looks at the file. Mode 0 removes it. */
-function correction(draft: Repository, { flag, mode, id, path }: ReturnType<typeof parseEntry>): string[] {
+function correction(folder: string, settings: GitSettings, { flag, mode, id, path }: IndexEntry): string[] {
   if (mode === MODE.submodule || /(^|\/)\.conclave\//.test(path)) return [`0 ${id}\t${path}`];
-  const outsideSparseCheckout = flag.toUpperCase() === 'S' && !entryAt(join(draft.folder, asName(path)));
-  return outsideSparseCheckout && !isPartialClone(draft) ? [] : [`${mode} ${id}\t${path}`];
+  const outsideSparseCheckout = flag.toUpperCase() === 'S' && !entryAt(join(folder, asName(path)));
+  return outsideSparseCheckout && !isPartialClone(settings) ? [] : [`${mode} ${id}\t${path}`];
 }
 
-const isPartialClone = ({ settings }: Repository): boolean =>
+const isPartialClone = (settings: GitSettings): boolean =>
   Object.keys(settings).some((key) => key.endsWith('.promisor') || key === 'extensions.partialclone');
 
 /** Not an empty submodule, nor a linked worktree of this very repository, which would show every file twice. */

@@ -5,8 +5,7 @@ import type { Project } from '../base/places.mjs';
 import { type Backup, backUp } from './backup.ts';
 import { type DiskFile, entryAt, filesUnder, putDiskFile, readDiskFile } from './disk.ts';
 import { compareTrees, type Difference, editTree, nulSeparated, readBlobs } from './entries.ts';
-import { lfsHash, lfsObject } from './filtered.ts';
-import { keepLineEnds } from './line-ends.ts';
+import { lfsHash, lfsObject } from './filters.ts';
 import { ancestors } from './paths.ts';
 import { openCheckout, openStore, withScratch } from './repository.ts';
 import { captureTree } from './trees.ts';
@@ -45,7 +44,7 @@ export async function changeFiles(
   const backup = await backUp(project, { name, before: current, after: wanted });
   const edited = await editedSince(project, current, writes);
   if (edited.length > 0) return { blocked: edited };
-  carryOut(root, [...removals, ...additions]);
+  writeAll(root, [...removals, ...additions]);
   return { backup };
 }
 
@@ -85,7 +84,7 @@ async function checkedOut(
 ): Promise<Map<string, DiskFile | undefined>> {
   const store = openStore(project);
   const paths = changes.filter(({ after }) => after).map(({ path }) => path);
-  const checkout = await openCheckout(store, project.root);
+  const checkout = openCheckout(store, project.root);
   return withScratch(store, async (folder) => {
     mkdirSync(folder);
     const draft = checkout.with({ GIT_INDEX_FILE: join(folder, 'index') });
@@ -123,7 +122,7 @@ const isRenamedByCase = (root: string, path: string, leaving: ReadonlySet<string
   );
 
 /** Undoes its work if a write fails. After a crash each file is whole, and a second call does the rest. */
-function carryOut(root: string, writes: readonly Write[]): void {
+function writeAll(root: string, writes: readonly Write[]): void {
   const done: Write[] = [];
   try {
     for (const write of writes.filter(({ old, next }) => old || next)) {
@@ -134,4 +133,15 @@ function carryOut(root: string, writes: readonly Write[]): void {
     for (const { path, old } of done.reverse()) putDiskFile(root, path, old);
     throw error;
   }
+}
+
+/**
+ * A file's new content, with the line ends that the file has on disk. A checkout would impose those of git's settings,
+ * and turn a shell script's LF into CRLF. Undefined where the old file gives no guide.
+ */
+function keepLineEnds(onDisk: Buffer, oldBlob: Buffer, newBlob: Buffer): Buffer | undefined {
+  if (!onDisk.includes('\n') || newBlob.includes(0)) return undefined;
+  if (onDisk.equals(oldBlob)) return newBlob;
+  if (onDisk.toString('latin1').replaceAll('\r\n', '\n') !== oldBlob.toString('latin1')) return undefined;
+  return Buffer.from(newBlob.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
 }

@@ -21,7 +21,7 @@ export function gitFolders(top: string): GitFolders | undefined {
   return { own, common: resolve(own, readOptional(join(own, 'commondir')).trim()) };
 }
 
-interface Blueprint {
+interface Layout {
   /** The git folder whose objects the new repository reads as its own. */
   borrowsFrom: string | undefined;
   config?: GitSettings;
@@ -29,7 +29,7 @@ interface Blueprint {
 }
 
 /** Makes a repository, or brings one up to date. */
-export function layOutRepository(gitFolder: string, { borrowsFrom, config, files }: Blueprint): void {
+export function layOutRepository(gitFolder: string, { borrowsFrom, config, files }: Layout): void {
   const sha256 = borrowsFrom && /^\s*objectformat\s*=\s*"?sha256/im.test(readOptional(join(borrowsFrom, 'config')));
   const format: GitSettings = sha256
     ? { 'core.repositoryFormatVersion': '1', 'extensions.objectFormat': 'sha256' }

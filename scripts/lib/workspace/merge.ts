@@ -101,7 +101,7 @@ async function ignoredAfter(project: Project, current: string, changes: readonly
   const store = openStore(project);
   const tree = await editTree(store, current, new Map(changes.map(({ path, after }) => [path, after])));
   const rules = await readFiles(project, tree, (await listFiles(project, tree)).filter(isRules));
-  const checkout = await openCheckout(store, project.root);
+  const checkout = openCheckout(store, project.root);
   return withScratch(store, async (folder) => {
     mkdirSync(folder);
     for (const [path, content] of rules) writeText(join(folder, path), content);

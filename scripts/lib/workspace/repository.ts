@@ -17,34 +17,41 @@ const PLAIN_INDEX: GitSettings = {
 
 const NO_USER_CONFIG = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 
+/** These read no file's content, so no filter can start, and they need not wait for the settings that name the filters. */
+const READS_NO_CONTENT = new Set(['ls-files', 'merge-base', 'pack-objects', 'rev-list', 'rev-parse', 'diff-tree']);
+
+const NO_SETTINGS = async (): Promise<GitSettings> => ({});
+
 /** Git, bound to one repository and working tree. */
 export class Repository {
   constructor(
     readonly folder: string,
     readonly gitFolder: string,
-    readonly settings: GitSettings,
+    /** Reading them costs a process, which is started when they are first wanted. */
+    readonly settings: () => Promise<GitSettings>,
     readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  text(args: readonly string[], input?: string | Buffer): Promise<string> {
-    return git(this.folder, args, this.options(input));
+  async text(args: readonly string[], input?: string | Buffer): Promise<string> {
+    return git(this.folder, args, await this.options(args, input));
   }
 
-  bytes(args: readonly string[], input?: string | Buffer): Promise<Buffer> {
-    return gitBytes(this.folder, args, this.options(input));
+  async bytes(args: readonly string[], input?: string | Buffer): Promise<Buffer> {
+    return gitBytes(this.folder, args, await this.options(args, input));
   }
 
-  attempt(args: readonly string[], input?: string): Promise<Exit> {
-    return tryGit(this.folder, args, this.options(input));
+  async attempt(args: readonly string[], input?: string): Promise<Exit> {
+    return tryGit(this.folder, args, await this.options(args, input));
   }
 
   with(env: NodeJS.ProcessEnv): Repository {
     return new Repository(this.folder, this.gitFolder, this.settings, { ...this.env, ...env });
   }
 
-  private options(input?: string | Buffer): GitOptions {
+  private async options([command = '', ...flags]: readonly string[], input?: string | Buffer): Promise<GitOptions> {
     const env = { GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.folder, ...this.env };
-    return { input, env, settings: this.settings, config: PLAIN_INDEX };
+    const harmless = READS_NO_CONTENT.has(command) && !flags.some((flag) => /^(-m|--modified)$/.test(flag));
+    return { input, env, settings: harmless ? {} : await this.settings(), config: PLAIN_INDEX };
   }
 }
 
@@ -57,17 +64,10 @@ export function openStore(project: Project): Repository {
 
 /** A repository whose config we wrote, so that there is none to read or distrust. */
 export const ownRepository = (folder: string, gitFolder = join(folder, '.git')): Repository =>
-  new Repository(folder, gitFolder, {}, NO_USER_CONFIG);
+  new Repository(folder, gitFolder, NO_SETTINGS, NO_USER_CONFIG);
 
 /** A working tree under its own settings and ignore rules. New objects go to the store, and never into its repository. */
-export async function openCheckout(store: Repository, folder: string): Promise<Repository> {
-  const { gitFolder, env } = peekAtCheckout(store, folder);
-  const settings = gitFolder === store.gitFolder ? {} : await readSettings(folder, { GIT_DIR: gitFolder });
-  return new Repository(folder, gitFolder, settings, env);
-}
-
-/** The same without waiting for its settings, so with its filters on: only for commands that read no file's content. */
-export function peekAtCheckout(store: Repository, folder: string): Repository {
+export function openCheckout(store: Repository, folder: string): Repository {
   const folders = gitFolders(folder);
   if (!folders) return ownRepository(folder, store.gitFolder);
   const env = {
@@ -75,7 +75,12 @@ export function peekAtCheckout(store: Repository, folder: string): Repository {
     // Quoted, since this is a list and a path may hold its separator.
     GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(folders.common, 'objects')),
   };
-  return new Repository(folder, folders.own, {}, env);
+  return new Repository(folder, folders.own, settingsOf(folder, folders.own), env);
+}
+
+export function settingsOf(folder: string, gitFolder: string): () => Promise<GitSettings> {
+  let settings: Promise<GitSettings> | undefined;
+  return () => (settings ??= readSettings(folder, { GIT_DIR: gitFolder }));
 }
 
 /** Lends a path for a file or folder, and removes whatever is there afterwards. */

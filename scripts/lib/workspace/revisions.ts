@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import type { Project } from '../base/places.mjs';
+import { readOptional } from './disk.ts';
 import { editTree, listEntries, MODE } from './entries.ts';
-import { unfilter } from './filtered.ts';
-import { keepTree } from './keep.ts';
+import { unfilter } from './filters.ts';
+import { tryGit } from './git.ts';
 import { gitFolders } from './layout.ts';
 import { openCheckout, type Repository } from './repository.ts';
+import { copyIntoStore } from './store-objects.ts';
 
 export async function findCommit(project: Project, checkout: Repository, revision: string): Promise<string> {
   if (!project.git)
@@ -39,14 +41,36 @@ export async function comparableTree(store: Repository, checkout: Repository, tr
 
 async function submoduleTree(store: Repository, folder: string, commit: string): Promise<string | undefined> {
   if (!gitFolders(folder)) return undefined;
-  const submodule = await openCheckout(store, folder);
+  const submodule = openCheckout(store, folder);
   const tree = await lookUp(submodule, `${commit}^{tree}`);
   if (!tree) throw badInput(`The submodule ${folder} lacks its commit ${commit}.`, 'Run `git fetch` there.');
-  await keepTree(store, submodule, tree);
+  await copyIntoStore(store, submodule, tree);
   return comparableTree(store, submodule, tree);
 }
 
 export async function lookUp(repository: Repository, name: string): Promise<string | undefined> {
   const { code, stdout } = await repository.attempt(['rev-parse', '-q', '--verify', '--end-of-options', name]);
   return code === 0 && /^\w+\n$/.test(stdout) ? stdout.trim() : undefined;
+}
+
+export interface Refs {
+  /** Null outside git, and before the first commit. */
+  head: string | null;
+  /** The files that give another repository the project's branches and tags. */
+  files: Record<string, string>;
+}
+
+export async function readRefs(project: Project): Promise<Refs> {
+  const folders = gitFolders(project.root);
+  if (!folders) return { head: null, files: {} };
+  const { stdout } = await tryGit(project.root, ['show-ref', '--head'], {
+    env: { GIT_DIR: folders.own },
+    settings: {},
+  });
+  const refs = stdout.match(/^\w+ refs\/(heads|tags|remotes)\/.*\n/gm) ?? [];
+  const shallow = readOptional(join(folders.common, 'shallow'));
+  return {
+    head: /^(\w+) HEAD$/m.exec(stdout)?.[1] ?? null,
+    files: { 'packed-refs': refs.join(''), ...(shallow && { shallow }) },
+  };
 }

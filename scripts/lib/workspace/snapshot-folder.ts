@@ -8,8 +8,8 @@ import { readOptional, removeFolder } from './disk.ts';
 import { nulSeparated, records } from './entries.ts';
 import { layOutRepository } from './layout.ts';
 import { ancestors } from './paths.ts';
-import type { Refs } from './refs.ts';
 import { copyIndex, ownRepository, type Repository } from './repository.ts';
+import type { Refs } from './revisions.ts';
 
 /** Files are written byte for byte as the tree has them, since citations are checked against the tree. */
 const NO_CONVERSION = '* -text -filter -ident -working-tree-encoding\n';

@@ -2,11 +2,11 @@ import { basename, join } from 'node:path';
 import { noResult } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import { cacheFolder, type Project } from '../base/places.mjs';
-import { dependencyFolders, findLandmarks } from './landmarks.ts';
-import { type Lease, readLeases, saveLeases, withLeases } from './leases.ts';
-import { readRefs } from './refs.ts';
+import { dependencyFolders, findLinksAndManifests } from './links-and-manifests.ts';
 import { openStore } from './repository.ts';
+import { readRefs } from './revisions.ts';
 import { discardFolder, fillFolder, isComplete, markOutdated } from './snapshot-folder.ts';
+import { type Lease, readLeases, saveLeases, withLeases } from './snapshot-leases.ts';
 import { withoutEscapes } from './symlinks.ts';
 import { captureTree } from './trees.ts';
 
@@ -24,10 +24,10 @@ export async function takeSnapshot(project: Project, holder: string): Promise<Sn
   const store = openStore(project);
   const [tree, refs] = await Promise.all([captureTree(project), readRefs(project)]);
   const wanted = { tree, commit: refs.head };
-  const landmarks = await findLandmarks(store, tree);
+  const linksAndManifests = await findLinksAndManifests(store, tree);
   const [shown, dependencies] = await Promise.all([
-    withoutEscapes(store, tree, landmarks),
-    dependencyFolders(store, project.root, tree, landmarks),
+    withoutEscapes(store, tree, linksAndManifests),
+    dependencyFolders(store, project.root, tree, linksAndManifests),
   ]);
   const folder = await withLeases(project, async (leases) => {
     const same = leases.filter((lease) => shows(lease, wanted));
@@ -50,7 +50,7 @@ export async function ensureSnapshot(project: Project, snapshot: Snapshot, holde
     grant(project, leases, snapshot, holder);
     if (isComplete(folder)) return;
     const store = openStore(project);
-    const shown = await withoutEscapes(store, tree, await findLandmarks(store, tree));
+    const shown = await withoutEscapes(store, tree, await findLinksAndManifests(store, tree));
     await fillFolder(store, folder, shown, { ...(await readRefs(project)), head: commit });
   });
 }

@@ -29,7 +29,7 @@ export async function captureTree(project: Project, folder = project.root): Prom
 
 export async function resolveRevision(project: Project, revision: string): Promise<Revision> {
   const store = openStore(project);
-  const checkout = await openCheckout(store, project.root);
+  const checkout = openCheckout(store, project.root);
   const commit = await findCommit(project, checkout, revision);
   const tree = await checkout.text(['rev-parse', `${commit}^{tree}`]);
   return { commit, tree: await comparableTree(store, checkout, tree) };
@@ -37,7 +37,7 @@ export async function resolveRevision(project: Project, revision: string): Promi
 
 /** Where HEAD and a revision parted. */
 export async function mergeBase(project: Project, revision: string): Promise<Revision> {
-  const checkout = await openCheckout(openStore(project), project.root);
+  const checkout = openCheckout(openStore(project), project.root);
   const commit = await findCommit(project, checkout, revision);
   const { code, stdout } = await checkout.attempt(['merge-base', 'HEAD', commit]);
   if (code === 0) return resolveRevision(project, stdout.trim());

@@ -5,12 +5,11 @@ import { badInput } from '../base/errors.ts';
 import { listFolder, writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { readOptional, removeFolder } from './disk.ts';
-import { type GitSettings, readSettings } from './git.ts';
+import type { GitSettings } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
 import { LEFT_OUT } from './plain-folder.ts';
-import { readRefs } from './refs.ts';
-import { openCheckout, openStore, ownRepository, Repository } from './repository.ts';
-import { lookUp } from './revisions.ts';
+import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
+import { lookUp, readRefs } from './revisions.ts';
 import { captureTree } from './trees.ts';
 import { recordStartingTree, startingTree } from './worktree-record.ts';
 
@@ -33,7 +32,7 @@ interface Request {
 const AUTHOR = { name: 'Conclave', email: 'conclave@localhost' };
 const INHERITED_SETTING =
   /^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile)|user\.(name|email))$/;
-const UNFINISHED_BUSINESS = [
+const INTERRUPTED_OPERATIONS = [
   'index.lock',
   'MERGE_HEAD',
   'CHERRY_PICK_HEAD',
@@ -46,7 +45,7 @@ const UNFINISHED_BUSINESS = [
 export async function createWorktree(project: Project, { holder, name, tree, commit }: Request): Promise<Worktree> {
   const folder = worktreePath(project, holder, name);
   const store = openStore(project);
-  const [refs, { settings }] = await Promise.all([readRefs(project), openCheckout(store, project.root)]);
+  const [refs, settings] = await Promise.all([readRefs(project), openCheckout(store, project.root).settings()]);
   const worktree = { folder, tree, commit: commit === undefined ? refs.head : commit };
   if (startingTree(folder)) return worktree;
 
@@ -69,8 +68,8 @@ export async function resetWorktree(
   { keep }: { keep?: readonly string[] } = {},
 ): Promise<void> {
   const gitFolder = join(folder, '.git');
-  for (const name of UNFINISHED_BUSINESS) rmSync(join(gitFolder, name), { recursive: true, force: true });
-  const checkout = new Repository(folder, gitFolder, await readSettings(folder, { GIT_DIR: gitFolder }), {});
+  for (const name of INTERRUPTED_OPERATIONS) rmSync(join(gitFolder, name), { recursive: true, force: true });
+  const checkout = new Repository(folder, gitFolder, settingsOf(folder, gitFolder), {});
   await checkOut(openStore(project), checkout, tree, commit);
   const spared = keep?.map((path) => `--exclude=/${literalPattern(isAbsolute(path) ? relative(folder, path) : path)}`);
   await checkout.text(['clean', '-ffdq', ...(spared ? ['-x', ...spared] : [])]);

@@ -59,7 +59,7 @@ export async function carryDependencies(
 }
 
 async function ignoredPaths(project: Project): Promise<string[]> {
-  const checkout = await openCheckout(openStore(project), project.root);
+  const checkout = openCheckout(openStore(project), project.root);
   const excludes = project.git ? [] : LEFT_OUT.map((name) => `--exclude=${name}`);
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
   const listed = records(await checkout.text(['ls-files', ...flags])).map((path) => path.replace(/\/$/, ''));

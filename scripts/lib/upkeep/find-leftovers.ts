@@ -8,9 +8,9 @@ import { clearAbandoned, listChecks } from '../proof/sides/lease.ts';
 import { type FinishedRun, readFinishedRun } from '../run/store/finished-run.ts';
 import { listRuns, type Run, runFolder } from '../run/store/runs.ts';
 import { removeFolder } from '../workspace/disk.ts';
-import { unneededFiles } from '../workspace/prune.ts';
 import { openStore } from '../workspace/repository.ts';
 import { listSnapshotFolders, releaseSnapshots, removeSnapshotFolder } from '../workspace/snapshot.ts';
+import { unneededFiles } from '../workspace/store-objects.ts';
 import { staleCaches } from './caches.ts';
 import { changedAt, type Leftover, type Spared } from './leftover.ts';
 import { unmergedWork } from './unmerged.ts';
@@ -26,9 +26,9 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
   const holders = listFolder(join(project.state, 'worktrees'));
   const snapshots = listSnapshotFolders(project);
   const checks = new Map(listChecks(project).map(({ holder, running }) => [holder, running]));
-  const runs = listRuns(project).map(withObstacle);
+  const runs = listRuns(project).map(readRun);
 
-  const spared = new Map(runs.flatMap(({ run, obstacle }) => (obstacle ? [[run.id, obstacle] as const] : [])));
+  const spared = new Map(runs.flatMap(({ run, whySpared }) => (whySpared ? [[run.id, whySpared] as const] : [])));
   for (const [holder, running] of checks) if (running) spared.set(holder, 'Its check is still running.');
   for (const holder of holders.filter((each) => !spared.has(each) && !checks.has(each))) {
     const reason = await unmergedWork(project, holder, runs.find(({ run }) => run.id === holder)?.finished);
@@ -73,12 +73,14 @@ async function unneededObjects(project: Project, kept: readonly Run[], before: D
   return paths.length > 0 ? [{ kind: 'store', name: 'git objects that no kept run needs', paths, remove }] : [];
 }
 
-function withObstacle(run: Run): { run: Run; finished?: FinishedRun; obstacle?: string } {
+function readRun(run: Run): { run: Run; finished?: FinishedRun; whySpared?: string } {
   try {
     const finished = readFinishedRun(run);
-    return finished ? { run, finished } : { run, obstacle: `It is unfinished. \`conclave cancel ${run.id}\` ends it.` };
+    return finished
+      ? { run, finished }
+      : { run, whySpared: `It is unfinished. \`conclave cancel ${run.id}\` ends it.` };
   } catch (error) {
-    return { run, obstacle: explainError(error).problem };
+    return { run, whySpared: explainError(error).problem };
   }
 }
 

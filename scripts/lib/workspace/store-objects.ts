@@ -1,11 +1,41 @@
-// The store has no refs, so `git gc` would empty it. What it must keep is whatever the kept runs' records name.
+// What enters the store, and what may leave it. It has no refs, so `git gc` would empty it: what it must keep is
+// whatever the kept runs' records name.
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { listFolder, listPaths } from '../base/files.ts';
+import { listFolder, listPaths, writeText } from '../base/files.ts';
 import { distinct } from '../base/lists.ts';
 import { entryAt, readDiskFile } from './disk.ts';
+import { parseDifferences } from './entries.ts';
 import type { Repository } from './repository.ts';
 
 const OBJECT_ID = /(?<![\da-f])(?:[\da-f]{64}|[\da-f]{40})(?![\da-f])/g;
+
+/**
+ * Copies a tree's objects from the repository that has them into the store, bar those of `heldTree`. Otherwise a run
+ * would lose a staged file to `git gc`, a submodule to `git submodule deinit`, and an agent's commit with its worktree.
+ */
+export async function copyIntoStore(
+  store: Repository,
+  source: Repository,
+  tree: string,
+  heldTree?: string,
+): Promise<void> {
+  const receipt = join(store.gitFolder, 'kept', `${tree}-${heldTree ?? 'whole'}`);
+  if (tree === heldTree || existsSync(receipt)) return;
+  const isOurs = (id: string): boolean => existsSync(join(store.gitFolder, 'objects', id.slice(0, 2), id.slice(2)));
+  const borrowed = (await objectsOf(source, tree, heldTree)).filter((id) => !isOurs(id));
+  if (borrowed.length === 0) return;
+  const pack = join(store.gitFolder, 'objects', 'pack', 'pack');
+  await source.text(['pack-objects', '-q', '--window=0', '--compression=1', pack], `${borrowed.join('\n')}\n`);
+  writeText(receipt, '');
+}
+
+async function objectsOf(source: Repository, tree: string, heldTree: string | undefined): Promise<string[]> {
+  if (!heldTree)
+    return (await source.text(['rev-list', '--objects', '--no-object-names', '--missing=allow-any', tree])).split('\n');
+  const differences = parseDifferences(await source.text(['diff-tree', '-r', '-t', '-z', heldTree, tree]));
+  return [tree, ...differences.flatMap(({ after }) => after?.id ?? [])];
+}
 
 /**
  * The store's files that hold nothing which these records name or reach, and that nobody has written since `before`.
@@ -30,7 +60,7 @@ export async function unneededFiles(store: Repository, records: readonly string[
   }
 
   const objects = [...packs, ...loose];
-  // A receipt is named TREE-SAFETREE, and would keep `keepTree` from copying the objects again.
+  // A receipt is named TREE-HELDTREE, and would keep `copyIntoStore` from copying the objects again.
   const receipts = within('kept').filter((path) => !needed.has(basename(path).split('-')[0] ?? ''));
   return [...(objects.length > 0 ? receipts : []), ...objects, ...within('scratch').filter(isOld)];
 }

@@ -1,4 +1,5 @@
-// Listing a large tree costs as much as the rest of a snapshot, so the last tree's landmarks are kept and brought up to date.
+// Listing a large tree costs as much as the rest of a snapshot, so the last tree's symlinks and manifests are
+// kept and brought up to date.
 
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -21,9 +22,9 @@ const savedSchema = z.object({
 type Saved = z.infer<typeof savedSchema>;
 
 /** A tree's symlinks and package manifests. */
-export type Landmarks = Map<string, TreeEntry>;
+export type LinksAndManifests = Map<string, TreeEntry>;
 
-export async function findLandmarks(store: Repository, tree: string): Promise<Landmarks> {
+export async function findLinksAndManifests(store: Repository, tree: string): Promise<LinksAndManifests> {
   const file = join(store.gitFolder, 'landmarks.json');
   const saved = readSaved(file);
   if (saved?.tree === tree) return new Map(saved.entries);
@@ -38,9 +39,9 @@ export async function dependencyFolders(
   store: Repository,
   root: string,
   tree: string,
-  landmarks: Landmarks,
+  linksAndManifests: LinksAndManifests,
 ): Promise<string[]> {
-  const manifests = [...landmarks.keys()].filter((path) => MANIFEST.test(path));
+  const manifests = [...linksAndManifests.keys()].filter((path) => MANIFEST.test(path));
   const installed = distinct(['.', ...manifests.map((path) => posix.dirname(path))])
     .flatMap((folder) => DEPENDENCY_FOLDERS.map((name) => posix.join(folder, name)))
     .filter((folder) => existsSync(join(root, folder)));
@@ -58,7 +59,7 @@ function readSaved(file: string): Saved | undefined {
 }
 
 /** Nothing if the saved tree has been pruned. */
-async function bringUpToDate(store: Repository, saved: Saved, tree: string): Promise<Landmarks | undefined> {
+async function bringUpToDate(store: Repository, saved: Saved, tree: string): Promise<LinksAndManifests | undefined> {
   const differences = await compareTrees(store, saved.tree, tree).catch(() => undefined);
   if (!differences) return undefined;
   const entries = new Map(saved.entries);

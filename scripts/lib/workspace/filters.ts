@@ -15,7 +15,7 @@ const ANY_FILTER = ['.', ':(exclude,attr:!filter)', ':(exclude,attr:-filter)'];
 
 /** The index entries of the filtered files that our trees take from the disk. */
 export async function filteredFiles(checkout: Repository): Promise<(TreeEntry & { path: string })[]> {
-  if (filterSettings(checkout.settings).length === 0) return [];
+  if (filterSettings(await checkout.settings()).length === 0) return [];
   return records(await checkout.text(['ls-files', '-z', '-s', '--', ...ANY_FILTER])).flatMap((record) => {
     const [mode = '', id = ''] = record.split(' ');
     const path = record.slice(record.indexOf('\t') + 1);
@@ -24,13 +24,13 @@ export async function filteredFiles(checkout: Repository): Promise<(TreeEntry & 
 }
 
 /** Whether attributes may come from a file that is not tracked. */
-export function hasLooseAttributes({ folder, settings }: Repository): boolean {
+export async function hasLooseAttributes({ folder, settings }: Repository): Promise<boolean> {
   const files = [
     join(folder, '.gitattributes'),
     join(gitFolders(folder)?.common ?? folder, 'info', 'attributes'),
     join(configFolder(), '..', 'git', 'attributes'),
   ];
-  return 'core.attributesfile' in settings || files.some((file) => existsSync(file));
+  return 'core.attributesfile' in (await settings()) || files.some((file) => existsSync(file));
 }
 
 /** The edits that give a commit's filtered files their real contents, where those can be had without the filter. */
