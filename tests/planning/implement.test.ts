@@ -4,7 +4,7 @@ import glob from 'fast-glob';
 import { expect, test } from 'vitest';
 import { journalOf } from '../support/crashes.ts';
 import { until } from '../support/sandbox.ts';
-import { block, PAUSE, playHost } from '../support/scripted.ts';
+import { addSeat, block, PAUSE, playHost } from '../support/scripted.ts';
 import { edit, plannedShop, rehash } from './planned.ts';
 import {
   build,
@@ -19,6 +19,7 @@ import {
   shop,
   stepOf,
   task,
+  verdictOf,
   writes,
 } from './support.ts';
 
@@ -60,6 +61,13 @@ test("builds in place and in parallel, verifies, and leaves the user's own work 
   expect([run.code, box.read('README.md')]).toEqual([0, 'Uncommitted, and outside the plan.\n']);
   const { json } = await box.conclave(['blackboard', 'search', 'coupons', '--json']);
   expect(json.matches[0].experience.task_type).toBe('implementation');
+});
+
+test("a subagent stands in for the reviewer's seat when it fails", async () => {
+  const box = plannedShop({ suite: undefined });
+  addSeat(box, 'b', () => process.exit(1));
+  const run = await build(box, {}, ['--seats', 'b']);
+  expect([ids(run, 'inspector'), run.json.outcome]).toEqual([['review-1/inspector-again'], 'verified']);
 });
 
 test('a cancelled run says where its edits are', async () => {
@@ -145,7 +153,7 @@ test('a command that passes without the change verifies nothing, unless the chan
   });
   expect(run.json.must_haves).toMatchObject([
     { status: 'verified' },
-    { status: 'assumed', reason: expect.stringContaining("pass without this run's change too") },
+    { status: 'assumed', reason: expect.stringContaining('pass without') },
   ]);
 });
 
@@ -153,10 +161,13 @@ test('the verdict says what is left to check by hand, and what held', async () =
   const criteria = [...design.criteria, { must_have: 'M2', text: 'It reads well aloud.' }];
   const box = plannedShop({ suite: undefined, criteria });
   const { run } = await build(box);
-  const [verdict] = box.read(`.conclave/runs/${run}/report.md`).split('\n## ');
-  expect(verdict).toContain('| assumed | A2 passed. The reviewer finds it met. A3 can only be checked by hand. |');
-  expect(verdict).toContain('- Yours to check: [A3] It reads well aloud.');
-  expect(verdict).toMatch(/none broken.*`src\/coupon.js` and `web\/cart.html`.*Outside the plan:\*\* Nothing/s);
+  const { rows, items, facts } = await verdictOf(box, run);
+  expect(rows[1].slice(1)).toMatchObject([{ text: 'assumed' }, expect.stringMatching(/A2 passed.*met.*A3 .*by hand/)]);
+  expect(items).toEqual([expect.stringContaining('[A3] It reads well aloud.')]);
+  expect(facts).toMatchObject({
+    Exclusions: expect.stringContaining('none broken'),
+    'Changed, and not committed': '`src/coupon.js` and `web/cart.html`',
+  });
 });
 
 test('a builder cannot reword the conditions that it is judged by', async () => {

@@ -18,6 +18,7 @@ import {
   stance,
   stances,
   stepOf,
+  verdictOf,
 } from './support.ts';
 
 const written = (box) => readPlan(box.read(PLAN), PLAN);
@@ -100,10 +101,13 @@ test('a lite result says who saw the code, where the risks and the advice are, a
   const run = await plan(box, 'coupons --lite --design --gtm -- Codes', {
     'round-1/proposal': { ...proposal, nice_to_haves: [{ requirement, cut_if: 'time is short' }] },
   });
-  expect(run.notes.join()).toContain('the code goes to no other vendor');
-  const { stdout } = await box.conclave(['next', 'last']);
-  expect(stdout).toMatch(/Risks:.*no devil's advocate.*\n.*"Design Notes" and "Go-to-Market Notes" in the plan/);
-  expect(stdout).toContain(requirement);
+  expect(run.notes.join()).toContain('no other vendor');
+  const { facts, items } = await verdictOf(box, run.run);
+  expect(facts).toMatchObject({
+    Risks: expect.stringContaining("no devil's advocate"),
+    Advice: expect.stringMatching(/Design Notes.*Go-to-Market Notes/),
+  });
+  expect(items).toContain(requirement);
 });
 
 test('a product manager who insists on six gets no plan', async () => {

@@ -130,6 +130,13 @@ export const plan = (box, args, script = {}, flags = []) =>
 
 export const stepOf = ({ steps }, id) => steps.findLast((step) => step.id === id);
 
+/** The blocks of a finished run's verdict, with its facts by label. */
+export async function verdictOf(box, run) {
+  const { blocks } = (await box.conclave(['report', run, '--json'])).json.report.verdict;
+  const all = (type, key) => blocks.flatMap((block) => (block.type === type ? block[key] : []));
+  return { facts: Object.fromEntries(all('facts', 'facts')), rows: all('table', 'rows'), items: all('list', 'items') };
+}
+
 export const events = (box, prefix) =>
   box
     .read('.conclave/events.log')

@@ -1,31 +1,11 @@
 // Actions that most protocols take.
-import { distinct } from '../base/lists.ts';
 import type { EventFields, EventType } from '../blackboard/event-types.ts';
 import { recordEvent } from '../blackboard/events.ts';
 import * as blackboard from '../blackboard/memory.ts';
 import type { NewExperience } from '../blackboard/shapes.ts';
 import { type Snapshot, takeSnapshot } from '../workspace/snapshot.ts';
 import { captureTree } from '../workspace/trees.ts';
-import { action, approval, type Flow } from './flow.ts';
-
-export interface LabelledCommand {
-  /** What the command is for, in our own words: "suite". */
-  label: string;
-  command: string;
-}
-
-/** None if there is no command, so that a list of them can be spread together. */
-export const labelled = (label: string, command: string | null | undefined): LabelledCommand[] =>
-  command ? [{ label, command }] : [];
-
-/** Asks leave to run commands, and says what each is for. One that serves twice is shown once, with both labels. */
-export function approveAll(name: string, why: string, wanted: readonly LabelledCommand[]): Flow<boolean> {
-  const commands = distinct(wanted.map(({ command }) => command));
-  const labelsOf = (command: string): string[] =>
-    wanted.flatMap((each) => (each.command === command ? each.label : []));
-  const labels = Object.fromEntries(commands.map((command) => [command, distinct(labelsOf(command)).join(', ')]));
-  return approval(name, { why, commands, labels });
-}
+import { action, type Flow } from './flow.ts';
 
 export const snapshot = (name: string): Flow<Snapshot> =>
   action(name, ({ project, run }) => takeSnapshot(project, run));

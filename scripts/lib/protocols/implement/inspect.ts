@@ -1,15 +1,14 @@
 // One round of checks on one pinned tree: the commands by code, then the must-haves and exclusions by a fresh model.
 
 import * as z from 'zod';
+import { distinct } from '../../base/lists.ts';
 import { filled, oneOf } from '../../base/schemas.ts';
 import { clip } from '../../base/text.ts';
-import { runCommands } from '../../proof/run-commands.ts';
-import { compareSuite } from '../../proof/suite.ts';
+import { passingWithout, runOn, suiteBeforeAndAfter } from '../../change/commands.ts';
 import type { CommandResult, SuiteComparison } from '../../proof/types.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
 import { action, agent, type Flow, note } from '../../run/flow.ts';
-import { jobFor } from '../../run/job.ts';
 import { playerFor } from '../../run/players.ts';
 import { emit, snapshot as takeSnapshot } from '../../run/steps.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
@@ -17,7 +16,6 @@ import { changedPaths, diffTrees } from '../../workspace/trees.ts';
 import { sortChanges } from '../planning/plan/check.ts';
 import { unescaped } from '../planning/plan/file.ts';
 import type { PlanItem } from '../planning/plan/read.ts';
-import { idleAmong } from './idle.ts';
 import { type Build, killFaults, killSchema } from './state.ts';
 
 const MAX_SHOWN_DIFF = 100_000;
@@ -43,21 +41,14 @@ type Checks = Omit<Inspection, 'review'> & { snapshot: Snapshot };
 
 export function* check(name: string, { file, settings, approved, base }: Build): Flow<Checks> {
   const snapshot = yield* takeSnapshot(`${name}/snapshot`);
-  const { tree } = snapshot;
-  const { suite: whole } = settings;
-  const wanted = approved.filter((command) => file.plan.criteria.some((each) => each.command === command));
-  const commands = yield* action(`${name}/acceptance`, (context) =>
-    runCommands(context.project, { ...jobFor(context, settings), tree, commands: wanted }),
-  );
-  const passing = commands.flatMap(({ command, passed }) => (passed ? command : []));
-  const idle = yield* action(`${name}/idle`, (context) =>
-    idleAmong(context.project, { ...jobFor(context, settings), base, tree, commands: passing }),
-  );
-  const suite = yield* action(`${name}/suite`, (context) =>
-    whole && approved.includes(whole)
-      ? compareSuite(context.project, { ...jobFor(context, settings), base, fix: tree, suite: whole })
-      : null,
-  );
+  const trees = { base, tree: snapshot.tree };
+  const how = { ...approved, timeout: settings.timeout };
+  const isWanted = (command: string): boolean => file.plan.criteria.some((each) => each.command === command);
+  const wanted = distinct(Object.values(approved?.acceptance ?? {}).flatMap((each) => each ?? [])).filter(isWanted);
+  const commands = yield* action(`${name}/acceptance`, (context) => runOn(context, how, trees.tree, wanted));
+  const passing = wanted.filter((_, at) => commands[at]?.passed);
+  const idle = yield* action(`${name}/idle`, (context) => passingWithout(context, how, trees, passing));
+  const suite = yield* action(`${name}/suite`, (context) => suiteBeforeAndAfter(context, how, trees));
 
   const failures = commands.length - passing.length;
   const event = { skill: 'implement', check: 'acceptance', tests: commands.length, failures };

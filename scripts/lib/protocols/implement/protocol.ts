@@ -1,10 +1,9 @@
-import { distinct } from '../../base/lists.ts';
+import { approveCommands } from '../../change/approve.ts';
 import { action, budget, type Flow, note } from '../../run/flow.ts';
 import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
-import { approveAll, labelled, recall, usersTree } from '../../run/steps.ts';
-import type { PlanFile } from '../planning/plan/file.ts';
-import { planForModels } from '../planning/plan/file.ts';
+import { recall, usersTree } from '../../run/steps.ts';
+import { type PlanFile, planForModels } from '../planning/plan/file.ts';
 import { arbitrateExclusions } from './arbitration.ts';
 import { buildTasks, rework } from './build.ts';
 import { conclude, taskOf } from './conclude.ts';
@@ -58,15 +57,13 @@ function* lock({ file, verification, settings }: ImplementInput): Flow<Build> {
   // A builder for each task, a review, and a builder and a review for each rework.
   yield* budget('lock/calls', tasks.length + 1 + 2 * MAX_REWORKS);
 
-  const wanted = [
-    ...labelled('setup', settings.setup),
-    ...criteria.flatMap(({ id, command }) => labelled(`criterion ${id}`, command)),
-    ...labelled('suite', settings.suite),
-  ];
+  const acceptance = Object.fromEntries(criteria.map(({ id, command }) => [`criterion ${id}`, command]));
   const why = "Run the plan's commands to check the work, in a throwaway copy? Without them nothing is verified.";
-  const approved = (yield* approveAll('lock/commands', why, wanted))
-    ? distinct(wanted.map(({ command }) => command))
-    : [];
+  const approved = yield* approveCommands('lock/commands', why, {
+    setup: settings.setup,
+    acceptance,
+    suite: settings.suite,
+  });
   const base = yield* usersTree('lock/base');
   const progress = { tasks: [], arbitrations: [], strays: [], reworks: 0 };
   return { file, planText: planForModels(file), settings, players, constraints, approved, base, ...progress };

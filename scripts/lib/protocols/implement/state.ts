@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { filled } from '../../base/schemas.ts';
+import type { Approved } from '../../change/approve.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { id } from '../../run/brief/fields.ts';
 import type { Players } from '../../run/players.ts';
@@ -46,7 +47,7 @@ export interface Build {
   players: Players;
   constraints: string[];
   /** The commands that the user lets this run execute. */
-  approved: string[];
+  approved: Approved<{ setup?: string; acceptance: Record<string, string | null>; suite?: string }> | null;
   /** The tree before the run, with the user's own uncommitted work in it. */
   base: string;
   tasks: TaskOutcome[];

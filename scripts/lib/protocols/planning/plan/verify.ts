@@ -1,5 +1,6 @@
 import { badInput, ConclaveError } from '../../../base/errors.ts';
 import { asText } from '../../../base/files.ts';
+import { columns } from '../../../base/terminal.ts';
 import { type PlanFile, recordedLock } from './file.ts';
 import { changesBetween, describeChange, hashesOf, type Lock, type LockChange, lockOf } from './lock.ts';
 import { type Plan, readPlan } from './read.ts';
@@ -66,7 +67,10 @@ export function verificationText({ checks, changes }: LockVerification, path: st
   const cure = 'Undo the edit or, if it is meant, confirm it with `conclave scope-hash amend PLAN --reason TEXT`.';
   return [
     `The lock of ${path} ${broken ? 'is broken' : 'holds'}.`,
-    checks.map(({ status, detail }) => `  ${MARKS[status].padEnd(13)}${detail}`).join('\n'),
+    columns(
+      checks.map(({ status, detail }) => [MARKS[status], detail]),
+      { indent: '  ' },
+    ),
     changes.map(describeChange).join('\n'),
     broken &&
       `${changes.length === 0 ? 'The original is not known here, so the change cannot be shown.\n' : ''}${cure}`,
