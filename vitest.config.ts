@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 /** `npm run test:quick`: the rules, the readers, and one stored run of each protocol. None needs an agent CLI. */
 const QUICK = [
   'tests/architecture.test.ts',
-  'tests/**/*rules.test.ts',
+  'tests/**/*{rules,golden}.test.ts',
   'tests/{base,evidence,council/ballot}/*.test.ts',
   'tests/run/{journal,replay,stored-journals}.test.ts',
 ];

@@ -17,20 +17,20 @@ const ERROR = /\b(\w*(Error|Exception):|error(\[\w+\]| \w+\d)?:|panic(:|ked at)|
 export function watchFailures(event) {
   const command = String(event.tool_input.command);
   if (event.agent_id || event.is_interrupt || command.includes('conclave.mjs')) return undefined;
-  const signs = signsOf(command, event);
+  const failures = failuresIn(command, event);
   const log = join(cacheFolder(), 'failures', `${encodeURIComponent(event.session_id)}.jsonl`);
-  if (signs.length === 0 && !fs.existsSync(log)) return undefined;
+  if (failures.length === 0 && !fs.existsSync(log)) return undefined;
 
   /** @type {{ command: string, signs: string[], offered?: boolean }[]} */
   const past = readJsonLines(log);
-  if (signs.length === 0) {
-    if (!event.error && past.some((each) => each.command === command)) append(log, { command, signs });
+  if (failures.length === 0) {
+    if (!event.error && past.some((each) => each.command === command)) append(log, { command, signs: failures });
     return undefined;
   }
-  const offered = past.some((each) => each.offered && each.signs.some((sign) => signs.includes(sign)));
-  const stubborn = !offered && signs.find((sign) => streak(past, sign) + 1 >= TIMES);
+  const offered = past.some((each) => each.offered && each.signs.some((failure) => failures.includes(failure)));
+  const stubborn = !offered && failures.find((failure) => streak(past, failure) + 1 >= TIMES);
   const additionalContext = stubborn && offer(event, stubborn);
-  append(log, { command, signs, offered: Boolean(additionalContext) });
+  append(log, { command, signs: failures, offered: Boolean(additionalContext) });
   return additionalContext
     ? { hookSpecificOutput: { hookEventName: event.hook_event_name, additionalContext } }
     : undefined;
@@ -41,7 +41,7 @@ export function watchFailures(event) {
  * @param {string} command
  * @param {HookEvent} event
  */
-function signsOf(command, { error, tool_response: response }) {
+function failuresIn(command, { error, tool_response: response }) {
   if (!error && !TEST_COMMAND.test(command)) return [];
   const lines = (error ?? `${response?.stdout}\n${response?.stderr}`)
     .replace(/\p{Cc}\[[\d;]*m/gu, '')
@@ -54,22 +54,22 @@ function signsOf(command, { error, tool_response: response }) {
 }
 
 /**
- * How often a sign has shown since a command that showed it last ran without it.
+ * How often a failure has shown since a command that showed it last ran without it.
  * @param {{ command: string, signs: string[] }[]} past
- * @param {string} sign
+ * @param {string} failure
  */
-function streak(past, sign) {
+function streak(past, failure) {
   /** @type {string[]} */
   let showing = [];
-  for (const { command, signs } of past) {
-    if (signs.includes(sign)) showing.push(command);
+  for (const { command, signs: failures } of past) {
+    if (failures.includes(failure)) showing.push(command);
     else if (showing.includes(command)) showing = [];
   }
   return showing.length;
 }
 
-/** @param {HookEvent} event @param {string} sign */
-function offer(event, sign) {
+/** @param {HookEvent} event @param {string} failure */
+function offer(event, failure) {
   const configs = [sessionProject(event).store, configFolder()].map((folder) => join(folder, 'config.yaml'));
   const mode = configs.map(warRoomSetting).find(Boolean) ?? 'offer';
   const debugging = liveRuns(event).some((run) => /^(war-room|debug-loop)$/.test(readRun(run).start?.command ?? ''));
@@ -78,7 +78,7 @@ function offer(event, sign) {
     mode === 'auto'
       ? "The user's Conclave settings ask for the war room now: use the conclave:war-room skill on this failure."
       : "Unless that was expected, offer the user Conclave's war room (/war-room) in one sentence. Start it only on their yes.";
-  return `The same failure has now shown ${TIMES} times: ${JSON.stringify(sign)}. ${advice}`;
+  return `The same failure has now shown ${TIMES} times: ${JSON.stringify(failure)}. ${advice}`;
 }
 
 /** One key of a config file, without a YAML parser. Dropping NULs reads UTF-16 too. @param {string} path */

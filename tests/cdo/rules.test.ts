@@ -72,7 +72,7 @@ function simulate(start, script) {
     state = { ...state, turns: [...state.turns, turn] };
     const decided = decideStop(state, turn, 1);
     checks = [...checks, decided.checks.map(({ gate }) => gate)];
-    if (decided.ending) return { ...state, ending: decided.ending, checks };
+    if (decided.stopReason) return { ...state, stopReason: decided.stopReason, checks };
     expect(state.turns.length).toBeLessThan(200);
   }
 }
@@ -102,7 +102,7 @@ test('under any modifiers, no directive skips a gate', () => {
       const start = begin(preset, typed, `min_turns=${least.turns} min_total_agents=${least.agents}`);
       if (typed.includes('plan')) start.waves = [roles('a', 'b', 'c'), roles('d')];
       const bounds = boundsOf(start);
-      const { turns, ending, checks, modifiers: used } = simulate(start, script);
+      const { turns, stopReason, checks, modifiers: used } = simulate(start, script);
 
       expect(turns.length).toSatisfy((count) => count >= bounds.turns.min && count <= bounds.turns.max);
       for (const [at, turn] of turns.entries()) {
@@ -111,7 +111,7 @@ test('under any modifiers, no directive skips a gate', () => {
         if (at > 0 && agreementOf(turns[at - 1]) > 0.7) expect(namesIn(turn)).toContain('devils-advocate');
       }
       if (used.includes('judge'))
-        expect(ending).toBe(turns.at(-1).judgement.verdicts[0].met ? 'accepted' : 'turn_limit');
+        expect(stopReason).toBe(turns.at(-1).judgement.verdicts[0].met ? 'accepted' : 'turn_limit');
       if (used.includes('autoresearch')) {
         expect(turns.length).toBeGreaterThanOrEqual(least.turns);
         expect(turns.flatMap(namesIn).length).toBeGreaterThanOrEqual(least.agents);
@@ -134,7 +134,7 @@ test.each([
 
 test('a consensus that nobody has challenged does not end a run with turns left', () => {
   const turns = history({}, { agreeing: [...'abcdefghij'] });
-  expect(decideStop({ ...begin('think'), turns }, turns[1], 1).ending).toBeUndefined();
+  expect(decideStop({ ...begin('think'), turns }, turns[1], 1).stopReason).toBeUndefined();
 });
 
 test('the ledger closes points by id, and knows a point that comes again', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { share } from '../../scripts/lib/dashboard/figures.ts';
+import { share } from '../../scripts/lib/dashboard/tables.ts';
 import { parseWhen } from '../../scripts/lib/dashboard/when.ts';
 import { table } from '../council/table.ts';
 import { postgres, sqlite } from '../report/runs.ts';

@@ -6,7 +6,7 @@ import { cacheFolder, folderKey, type Project } from '../base/places.mjs';
 import { noteProject } from './projects.ts';
 import { EMPTY_MATRIX, type Matrix } from './search/matrix.ts';
 
-/** Raise this when cards, terms or signs are made differently. */
+/** Raise this when cards, terms or observations are made differently. */
 const CATALOG_VERSION = 3;
 
 /** Row `n` of each column is one experience. Cards stay JSON until they are asked for, since a search needs few. */

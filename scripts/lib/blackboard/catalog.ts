@@ -7,10 +7,10 @@ import { once } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { type Columns, readCache, writeCache } from './catalog-cache.ts';
 import { draftSchema, type Experience, firstDate, tagOf } from './experience.ts';
+import { experienceFiles, experienceFolder, readStored, reportDamage } from './files.ts';
+import { observationsOf, patternId } from './observations.ts';
 import { type Matrix, reviseMatrix } from './search/matrix.ts';
 import { termsOfExperience } from './search/terms.ts';
-import { experienceFiles, experienceFolder, readStored, reportDamage } from './shelf.ts';
-import { patternId, signsOf } from './signs.ts';
 
 /** Reading a few files again costs less than writing a large cache, so it may lag by this share of its cards. */
 const TOLERATED_LAG = 1 / 500;
@@ -23,7 +23,7 @@ export interface Card {
   type: string;
   tags: string[];
   /** The ids of the patterns that it supports. */
-  signs: string[];
+  observations: string[];
 }
 
 interface Stamped {
@@ -93,12 +93,12 @@ export function readExperience(project: Project, file: string): Experience | und
 
 function cardText(experience: Experience): string {
   const { id, recorded_at, task_type, tags } = experience;
-  return JSON.stringify([id, recorded_at, tagOf(task_type), tags, distinct(signsOf(experience).map(patternId))]);
+  return JSON.stringify([id, recorded_at, tagOf(task_type), tags, distinct(observationsOf(experience).map(patternId))]);
 }
 
 function cardOf(file: string, text: string): Card {
   const fields = JSON.parse(text);
-  return { file, id: fields[0], at: fields[1], type: fields[2], tags: fields[3], signs: fields[4] };
+  return { file, id: fields[0], at: fields[1], type: fields[2], tags: fields[3], observations: fields[4] };
 }
 
 /** The cached rows whose files are as they were, and the files that must be read. */

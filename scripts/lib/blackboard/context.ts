@@ -3,8 +3,8 @@ import { badInput } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
+import { sharedFile } from './files.ts';
 import { maskText } from './secrets.ts';
-import { sharedFile } from './shelf.ts';
 
 export const RECENT_DECISIONS = 10;
 const MAX_NOTE_LENGTH = 500;

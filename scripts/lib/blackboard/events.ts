@@ -5,8 +5,8 @@ import { ensureStore } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { tell } from '../base/terminal.ts';
 import { plural } from '../base/text.ts';
-import { digest } from './digest.ts';
 import { admit, type EventFields, type EventType, type LoggedEvent } from './event-types.ts';
+import { digest } from './files.ts';
 
 const NEWLINE = 10;
 const LINE_START = '{"v":1,"at":"';

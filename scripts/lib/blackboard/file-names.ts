@@ -6,9 +6,8 @@ import { once } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { slug } from '../base/text.ts';
 import { readExperience } from './catalog.ts';
-import { digest } from './digest.ts';
 import { type Experience, headline } from './experience.ts';
-import { experienceFolder } from './shelf.ts';
+import { digest, experienceFolder } from './files.ts';
 
 /** A given id can be any text, so in file names and events its digest stands for it. Our own ids are digests already. */
 export const markOf = (id: string): string => (/^[\da-f]{12}$/.test(id) ? id : digest(id));

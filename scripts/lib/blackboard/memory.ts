@@ -3,13 +3,12 @@ import { validate } from '../base/parse.ts';
 import type { Project } from '../base/places.mjs';
 import { clip, fenced } from '../base/text.ts';
 import { closeTask, constraintsIn, openTask } from './context.ts';
-import { digest } from './digest.ts';
 import { draftSchema } from './experience.ts';
 import { fileFinder } from './file-names.ts';
+import { digest, experienceFiles } from './files.ts';
 import type { Filter } from './listing.ts';
 import { type Match, type SearchResult, search } from './search/search.ts';
 import type { NewExperience } from './shapes.ts';
-import { experienceFiles } from './shelf.ts';
 import { recordExperiences } from './store.ts';
 
 const MOST_MATCHES = 5;

@@ -3,8 +3,8 @@ import * as z from 'zod';
 import type { Project } from '../base/places.mjs';
 import { allCards, type Card, type Changes, cardsById, oldestFirst, readExperience } from './catalog.ts';
 import { recordEvent } from './events.ts';
-import { sharedFile } from './shelf.ts';
-import { CATEGORIES, type Category, patternId, type Sign, signsOf } from './signs.ts';
+import { sharedFile } from './files.ts';
+import { CATEGORIES, type Category, type Observation, observationsOf, patternId } from './observations.ts';
 
 export const LEAST_SUPPORT = 3;
 const MAX_LINKS = 50;
@@ -53,12 +53,12 @@ export async function promotePatterns(project: Project, notice: Changes): Promis
 function findPatterns(project: Project, stored: Patterns, notice: Changes): Patterns {
   const known = new Map(
     CATEGORIES.flatMap((category) =>
-      stored[category].map((each): [string, Sign] => [each.id, [category, each.description]]),
+      stored[category].map((each): [string, Observation] => [each.id, [category, each.description]]),
     ),
   );
   const patterns: Patterns = { recurring_issues: [], codebase_insights: [], execution_patterns: [] };
-  for (const [id, cards] of supportedSigns(project, notice)) {
-    const [category, description] = known.get(id) ?? signIn(project, cards[0] as Card, id) ?? [];
+  for (const [id, cards] of supportedObservations(project, notice)) {
+    const [category, description] = known.get(id) ?? observationIn(project, cards[0] as Card, id) ?? [];
     const experiences = cards.slice(-MAX_LINKS).map((card) => card.id);
     if (category && description) patterns[category].push({ id, description, support: cards.length, experiences });
   }
@@ -66,20 +66,20 @@ function findPatterns(project: Project, stored: Patterns, notice: Changes): Patt
   return patterns;
 }
 
-function supportedSigns(project: Project, notice: Changes): [id: string, cards: Card[]][] {
-  const bySign = new Map<string, Card[]>();
+function supportedObservations(project: Project, notice: Changes): [id: string, cards: Card[]][] {
+  const byObservation = new Map<string, Card[]>();
   for (const card of cardsById(allCards(project, notice)).values()) {
-    for (const sign of card.signs) {
-      if (!bySign.has(sign)) bySign.set(sign, []);
-      bySign.get(sign)?.push(card);
+    for (const observation of card.observations) {
+      if (!byObservation.has(observation)) byObservation.set(observation, []);
+      byObservation.get(observation)?.push(card);
     }
   }
-  const supported = [...bySign].filter(([, cards]) => cards.length >= LEAST_SUPPORT);
+  const supported = [...byObservation].filter(([, cards]) => cards.length >= LEAST_SUPPORT);
   for (const [, cards] of supported) cards.sort(oldestFirst);
   return supported.sort(([, one], [, other]) => other.length - one.length);
 }
 
-function signIn(project: Project, card: Card, id: string): Sign | undefined {
+function observationIn(project: Project, card: Card, id: string): Observation | undefined {
   const experience = readExperience(project, card.file);
-  return experience && signsOf(experience).find((sign) => patternId(sign) === id);
+  return experience && observationsOf(experience).find((observation) => patternId(observation) === id);
 }

@@ -7,15 +7,14 @@ import { ensureStore, tooLarge, writeJson } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { allCards, readExperience } from './catalog.ts';
 import { dropCache } from './catalog-cache.ts';
-import { digest } from './digest.ts';
 import { recordEvent } from './events.ts';
 import type { Draft, Experience, Outcome } from './experience.ts';
 import { fileFinder, markOf, newFileName } from './file-names.ts';
+import { digest, experienceFiles, experienceFolder, FORMAT_VERSION, MAX_FILE_BYTES, withLock } from './files.ts';
 import { findExperience } from './listing.ts';
 import { LEAST_SUPPORT, promotePatterns } from './patterns.ts';
 import { noteProject } from './projects.ts';
 import { maskSecrets, maskText } from './secrets.ts';
-import { experienceFiles, experienceFolder, FORMAT_VERSION, MAX_FILE_BYTES, withLock } from './shelf.ts';
 
 /** Half of what a file may hold, which leaves room for outcomes. */
 const MAX_EXPERIENCE_BYTES = MAX_FILE_BYTES / 2;

@@ -4,10 +4,10 @@ import { columns } from '../base/terminal.ts';
 import { clip, listed, oneLine, plural } from '../base/text.ts';
 import { type Context, constraintsIn } from './context.ts';
 import type { ListedExperience } from './listing.ts';
+import { CATEGORIES } from './observations.ts';
 import type { Patterns } from './patterns.ts';
 import type { Match, SearchResult } from './search/search.ts';
 import type { MatchVerdict } from './search/verdict.ts';
-import { CATEGORIES } from './signs.ts';
 import type { Receipt } from './store.ts';
 import type { TrackRecord } from './track-record.ts';
 
@@ -33,7 +33,7 @@ function matchText(match: Match): string {
   };
   return [
     match.summary,
-    `  ${[match.id, match.verdict, task_type, recorded_at.slice(0, 10), standing(match)].map(oneLine).join('  ')}`.trimEnd(),
+    `  ${[match.id, match.verdict, task_type, recorded_at.slice(0, 10), fateOf(match)].map(oneLine).join('  ')}`.trimEnd(),
     ...Object.entries(lessons).flatMap(([label, text]) =>
       typeof text === 'string' ? `  ${label}: ${clip(oneLine(text), 200)}` : [],
     ),
@@ -43,7 +43,7 @@ function matchText(match: Match): string {
 export function entriesText(entries: ListedExperience[]): string {
   const row = (entry: ListedExperience): string[] => {
     const { task_type, recorded_at } = entry.experience;
-    return [entry.id, recorded_at.slice(0, 10), task_type, standing(entry), clip(entry.summary, 80)].map(oneLine);
+    return [entry.id, recorded_at.slice(0, 10), task_type, fateOf(entry), clip(entry.summary, 80)].map(oneLine);
   };
   return (
     columns(entries.map(row)) || 'No experiences. Runs leave them here, and `conclave blackboard record` adds yours.'
@@ -110,8 +110,7 @@ export function trackRecordsText(records: TrackRecord[]): string {
   ]);
 }
 
-const standing = ({ outcome, stale }: ListedExperience): string =>
-  [outcome, stale && 'stale'].filter(Boolean).join(', ');
+const fateOf = ({ outcome, stale }: ListedExperience): string => [outcome, stale && 'stale'].filter(Boolean).join(', ');
 
 const titled = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : [[title, ...lines.map((line) => `  ${oneLine(line)}`)].join('\n')];

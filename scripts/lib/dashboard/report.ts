@@ -1,8 +1,7 @@
 import { clip, listed, oneLine, plural } from '../base/text.ts';
 import { type Block, blocks, list, type Report, section, text } from '../report/document.ts';
-import { count } from './figures.ts';
 import type { OpenDecision, Overview } from './overview.ts';
-import { marginTable, type Spans, seatBlocks, skillTable, trackRecordBlocks, workBlocks } from './tables.ts';
+import { count, marginTable, type Spans, seatBlocks, skillTable, trackRecordBlocks, workBlocks } from './tables.ts';
 
 const MOST_LISTED = 5;
 const IF_STALE = 'The lines that these rest on have changed, so ask again.';

@@ -8,7 +8,7 @@ export interface Protocol<Input = never> {
   version: number;
   /** The phase headings of its SKILL.md. Each step's name begins with one: `frame/seats`, `round-2/codex`. */
   phases: readonly string[];
-  /** Whether it listens to `signal`. Other protocols refuse one, so that the user's word is never dropped unheard. */
+  /** Whether it listens to `signal`. Other protocols refuse one, so that none is dropped unheard. */
   signals?: boolean;
   flow(input: Input): Flow<Conclusion>;
 }

@@ -1,4 +1,5 @@
 // feed-the-machine's files are written by a model, so their fields go by several names.
+
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
@@ -7,12 +8,11 @@ import { distinct } from '../../base/lists.ts';
 import { parseJson, validate } from '../../base/parse.ts';
 import type { Project } from '../../base/places.mjs';
 import { changeContext, contextSchema, RECENT_DECISIONS, wordingOf } from '../context.ts';
-import { digest } from '../digest.ts';
 import { type Draft, draftSchema, firstDate } from '../experience.ts';
+import { digest, MAX_FILE_BYTES } from '../files.ts';
+import { CATEGORIES } from '../observations.ts';
 import { type Pattern, patternsFile } from '../patterns.ts';
 import { maskSecrets } from '../secrets.ts';
-import { MAX_FILE_BYTES } from '../shelf.ts';
-import { CATEGORIES } from '../signs.ts';
 
 const object = z.looseObject({});
 const items = z.array(z.union([z.string(), object])).nullish();

@@ -68,6 +68,6 @@ function nearest(project: Project, query: string, options: SearchOptions): Candi
     if (wanted(card)) candidates.push({ card, likeness });
     if (candidates.length >= Math.max(options.limit, LEAST_OPENED)) break;
   }
-  const standing = cardsById(candidates.map(({ card }) => card));
-  return candidates.filter(({ card }) => standing.get(card.id) === card);
+  const newest = cardsById(candidates.map(({ card }) => card));
+  return candidates.filter(({ card }) => newest.get(card.id) === card);
 }

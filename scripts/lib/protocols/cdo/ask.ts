@@ -28,7 +28,7 @@ export function* askFor<T>(name: string, framing: Framing, step: AgentStep<T>): 
   return outcome.ok ? outcome.value : undefined;
 }
 
-/** For what the run cannot go on without. Gives nothing only when the user's word withdrew the step. */
+/** For what the run cannot go on without. Gives nothing only when a signal withdrew the step. */
 export function* askOrHalt<T>(name: string, framing: Framing, step: AgentStep<T>, lack: string): Flow<T | undefined> {
   const outcome = yield* ask(name, framing, step);
   if (outcome.ok) return outcome.value;

@@ -6,21 +6,21 @@ import { hooksOf, overheadOf } from './modifiers/hooks.ts';
 import { type Deliberation, type Role, uses } from './record.ts';
 import { boundsOf, FINAL_CALLS, rangeText } from './rules/bounds.ts';
 import { compose } from './turn/compose.ts';
-import { consult, heedSignals } from './user.ts';
+import { applySignals, consult } from './user.ts';
 
 const MAX_LINE = 400;
 
 /** Shows the user what would run, where the preset or a modifier calls for it. Their own words get a new proposal. */
 export function* preview(start: Deliberation): Flow<Deliberation> {
   let state = start;
-  for (let draft = 1; !state.ending; draft++) {
+  for (let draft = 1; !state.stopReason; draft++) {
     const seen = state.corrections.length;
     state = yield* within(`preview-${draft}`, propose(state));
     if (state.corrections.length === seen) break;
   }
-  if (state.ending === 'stopped') return state;
-  yield* budget('preview/budget', state.ending ? FINAL_CALLS : mostCalls(state));
-  return yield* heedSignals('preview/signals', state);
+  if (state.stopReason === 'stopped') return state;
+  yield* budget('preview/budget', state.stopReason ? FINAL_CALLS : mostCalls(state));
+  return yield* applySignals('preview/signals', state);
 }
 
 function* propose(start: Deliberation): Flow<Deliberation> {

@@ -25,9 +25,9 @@ export const cdo: Protocol<CdoInput> = {
     if (preset === 'debug') return yield* within('debug', debugTurns({ problem }));
 
     let state = yield* preview(yield* within('frame', setUp(input, framing, preset)));
-    const epic = uses(state, 'bd') && !state.ending ? yield* within('preview/bd', openEpic(problem)) : null;
+    const epic = uses(state, 'bd') && !state.stopReason ? yield* within('preview/bd', openEpic(problem)) : null;
 
-    for (let pauses = 0; !state.ending; ) {
+    for (let pauses = 0; !state.stopReason; ) {
       const turn = `turn-${state.turns.length + 1}`;
       if (state.paused) state = yield* pause(`${turn}/pause-${++pauses}`, state, 'You asked the run to wait.');
       else state = yield* within(turn, takeTurn(state));

@@ -3,7 +3,7 @@ import type { Players } from '../../run/players.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
 import type { Limits } from './input/limits.ts';
 import type { Preset, Registry } from './input/registry.ts';
-import type { AcceptanceCriterion, CriteriaVerdicts } from './modifiers/judge.ts';
+import type { CriteriaVerdicts, JudgeCriterion } from './modifiers/judge.ts';
 import type { Pass } from './modifiers/modes.ts';
 import type { Reality } from './modifiers/reality.ts';
 import type { Strategy } from './rules/schedule.ts';
@@ -36,7 +36,7 @@ export interface Deliberation extends Framing {
   skills: Skill[];
   /** What earlier deliberations on a like problem found. */
   earlier: string[];
-  criteria?: AcceptanceCriterion[];
+  criteria?: JudgeCriterion[];
   waves?: PlanNode[][];
   turns: TurnRecord[];
   gates: GateResult[];
@@ -46,7 +46,7 @@ export interface Deliberation extends Framing {
   /** Corrections that came after the author had begun. */
   late?: string[];
   paused?: boolean;
-  ending?: StopReason;
+  stopReason?: StopReason;
 }
 
 export type StopReason =

@@ -1,7 +1,6 @@
 import type { Block, TreeNode } from '../document.ts';
 import { exhibitsToHtml, verbatimToHtml } from './code.ts';
-import { cell, html, inline, type Markup } from './markup.ts';
-import { proseToHtml } from './prose.ts';
+import { cell, html, inline, type Markup, proseToHtml } from './markup.ts';
 import { tableToHtml } from './table.ts';
 import { votesToHtml } from './votes.ts';
 

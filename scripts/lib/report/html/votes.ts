@@ -1,4 +1,4 @@
-// Each seat is a track through the rounds. A choice has a sign as well as a colour, and a move has an arrow and a word.
+// Each seat is a track through the rounds. A choice has initials as well as a colour, and a move has an arrow and a word.
 
 import { distinct } from '../../base/lists.ts';
 import { clip, oneLine } from '../../base/text.ts';
@@ -10,7 +10,7 @@ const LABEL_LENGTH = 36;
 
 interface Option {
   text: string;
-  sign: string;
+  initials: string;
   colour: string;
 }
 
@@ -19,7 +19,11 @@ type Track = (Option | undefined)[];
 
 export function votesToHtml({ rounds, seats }: Extract<Block, { type: 'votes' }>): Markup {
   const texts = distinct(rounds.flatMap((_, round) => seats.flatMap(({ choices }) => choices[round] ?? [])));
-  const options = signsOf(texts).map((sign, at) => ({ text: texts[at] ?? '', sign, colour: `option-${at % COLOURS}` }));
+  const options = initialsOf(texts).map((initials, at) => ({
+    text: texts[at] ?? '',
+    initials,
+    colour: `option-${at % COLOURS}`,
+  }));
   const tracks = seats.map(({ choices }) => choices.map((choice) => options.find(({ text }) => text === choice)));
 
   const head = rounds.map((name) => html`<th scope="col">${name}</th>`);
@@ -37,7 +41,7 @@ export function votesToHtml({ rounds, seats }: Extract<Block, { type: 'votes' }>
 }
 
 /** The first kind of initial that tells all the options apart, or else their numbers. */
-function signsOf(texts: readonly string[]): string[] {
+function initialsOf(texts: readonly string[]): string[] {
   const words = texts.map((text) => text.match(/[\p{L}\p{N}]+/gu) ?? []);
   const start = (word = '', length = 1): string =>
     [...word]
@@ -49,7 +53,7 @@ function signsOf(texts: readonly string[]): string[] {
     words.map(([first]) => start(first, 2)),
     words.map(([first, second]) => start(first) + start(second)),
   ];
-  const telling = kinds.find((signs) => new Set(signs.filter(Boolean)).size === texts.length);
+  const telling = kinds.find((all) => new Set(all.filter(Boolean)).size === texts.length);
   return telling ?? texts.map((_, at) => `#${at + 1}`);
 }
 
@@ -65,7 +69,7 @@ function stop(track: Track, round: number): Markup {
 
 function count(option: Option, tracks: readonly Track[], round: number): Markup | false {
   const ballots = tracks.filter((track) => track[round] === option).length;
-  return ballots > 0 && html`<span class="count"><b class="${option.colour}">${option.sign}</b> ${ballots}</span> `;
+  return ballots > 0 && html`<span class="count"><b class="${option.colour}">${option.initials}</b> ${ballots}</span> `;
 }
 
-const token = ({ sign, colour }: Option): Markup => html`<span class="token ${colour}">${sign}</span>`;
+const token = ({ initials, colour }: Option): Markup => html`<span class="token ${colour}">${initials}</span>`;

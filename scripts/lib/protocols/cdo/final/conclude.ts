@@ -7,23 +7,23 @@ import { action, type Flow, within } from '../../../run/flow.ts';
 import type { Conclusion } from '../../../run/protocol.ts';
 import { emit, remember } from '../../../run/steps.ts';
 import { closeEpic } from '../modifiers/beads.ts';
-import { standingOfCriteria, unmetCriteria } from '../modifiers/judge.ts';
+import { judgedCriteria, unmetCriteria } from '../modifiers/judge.ts';
 import { agentsHeard, type Deliberation, type TurnRecord, withGates } from '../record.ts';
 import { agreementOf } from '../rules/lineup.ts';
-import { heedSignals } from '../user.ts';
+import { applySignals } from '../user.ts';
 import { decisionOf, experienceOf } from './decision.ts';
 import { cdoReport, deliverable } from './report.ts';
 import { type Final, writeFinal } from './write.ts';
 
 /** Writes FINAL.md, closes the epic, and tells the project's memory. */
 export function* conclude(deliberated: Deliberation, epic: string | null): Flow<Conclusion> {
-  const { ending, turns } = deliberated;
-  const answerable = ending === 'shipped' || (ending !== 'stopped' && agentsHeard(turns) > 0);
+  const { stopReason, turns } = deliberated;
+  const answerable = stopReason === 'shipped' || (stopReason !== 'stopped' && agentsHeard(turns) > 0);
   const final = answerable ? yield* writeFinal(deliberated) : undefined;
-  const heard = yield* heedSignals('signals', deliberated);
+  const heard = yield* applySignals('signals', deliberated);
   const late = heard.corrections.slice(deliberated.corrections.length);
-  const state = withGates({ ...deliberated, ending: heard.ending, late }, 0, final?.checks ?? []);
-  const outcome = state.ending ?? 'failed';
+  const state = withGates({ ...deliberated, stopReason: heard.stopReason, late }, 0, final?.checks ?? []);
+  const outcome = state.stopReason ?? 'failed';
 
   const { file, shown, cost } = yield* action('deliverable', ({ project, folder, spending }) => {
     const path = join(folder, 'FINAL.md');
@@ -47,7 +47,7 @@ export function* conclude(deliberated: Deliberation, epic: string | null): Flow<
 
 function exitCodeOf(state: Deliberation, final?: Final): ExitCode {
   if (!final) return EXIT.noResult;
-  return unmetCriteria(state).length > 0 && state.ending !== 'shipped' ? EXIT.checkFailed : EXIT.done;
+  return unmetCriteria(state).length > 0 && state.stopReason !== 'shipped' ? EXIT.checkFailed : EXIT.done;
 }
 
 const resultOf = (state: Deliberation, final?: Final): object => ({
@@ -61,7 +61,7 @@ const resultOf = (state: Deliberation, final?: Final): object => ({
   confidence: final?.confidence ?? null,
   actions: final?.actions ?? [],
   claims: final?.claims ?? [],
-  criteria: standingOfCriteria(state),
+  criteria: judgedCriteria(state),
   turns: state.turns.map(turnJson),
   gates: state.gates,
 });

@@ -14,7 +14,7 @@ export function decisionOf(state: Deliberation, final: Final): Decision {
   const others = [ADVOCATE, ...(last ? dissentersOf(last) : [])];
   const chosen = final.options.find((option) => option.chosen)?.name;
   const options = final.options.map(({ name, pros, cons }) => ({ name, pros, cons }));
-  const standing = final.claims.filter(({ verdict }) => verdict !== 'retracted');
+  const upheld = final.claims.filter(({ verdict }) => verdict !== 'retracted');
   return {
     context: problem,
     drivers: [...criteria.map(({ text }) => text), ...constraints, ...corrections],
@@ -24,7 +24,7 @@ export function decisionOf(state: Deliberation, final: Final): Decision {
     deciders: (last ? answered(last) : []).map(({ role }) => role.name).filter((name) => !others.includes(name)),
     standing: `confidence ${final.confidence} (${confidenceInWords(final.confidence)})`,
     risks: openPoints(turns).map(({ text }) => text),
-    evidence: foundLines(standing.flatMap(({ evidence }) => evidence)),
+    evidence: foundLines(upheld.flatMap(({ evidence }) => evidence)),
     dissent: final.minority.map(({ who, position }) => `${who}: ${position}`),
     reopenIf: final.minority.map(({ right_if }) => right_if),
   };

@@ -3,7 +3,7 @@
 import type { CheckedCitation } from '../../../evidence/citation.ts';
 import { type Block, type Cell, type Tone, type TreeNode, table } from '../../../report/document.ts';
 import { gist } from '../../../report/gist.ts';
-import { standingOfCriteria } from '../modifiers/judge.ts';
+import { judgedCriteria } from '../modifiers/judge.ts';
 import type { Reality } from '../modifiers/reality.ts';
 import { answered, type Deliberation, type GateResult, type Role, type TurnRecord } from '../record.ts';
 import type { RuledClaim } from '../rules/claims.ts';
@@ -35,7 +35,7 @@ export const claimTable = (claims: readonly RuledClaim[]): Block | undefined =>
 export const criteriaTable = (state: Deliberation): Block | undefined =>
   table(
     ['Id', 'Criterion', 'Verdict', 'Why'],
-    standingOfCriteria(state).map(({ id, text, met, reason }) => [
+    judgedCriteria(state).map(({ id, text, met, reason }) => [
       id,
       text,
       met ? { text: 'met', tone: 'good' } : { text: 'unmet', tone: 'bad' },

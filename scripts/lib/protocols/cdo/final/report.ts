@@ -23,7 +23,7 @@ import { openPointLines } from '../rules/ledger.ts';
 import { claimTable, criteriaTable, gateTable, goalTable, passTable, planTable, turnTable, turnTree } from './parts.ts';
 import type { Final } from './write.ts';
 
-const ENDINGS: Record<StopReason, string> = {
+const STOP_REASONS: Record<StopReason, string> = {
   converged: 'it converged',
   accepted: 'the judge found every criterion met',
   stalled: 'two turns brought nothing new',
@@ -46,7 +46,7 @@ export const deliverable = (state: Deliberation, final: Final): Report => ({
   verdict: { headline: final.headline, tone: 'plain', blocks: blocks(list(warningsOf(state, final))) },
   sections: [
     ...section('Answer', prose(final.answer), prose(final.details)),
-    ...section('Confidence', text(confidenceText(final)), text(endingText(state)), text(judgedText(state))),
+    ...section('Confidence', text(confidenceText(final)), text(stopReasonText(state)), text(judgedText(state))),
     ...findings(state, final),
   ],
 });
@@ -61,13 +61,13 @@ export function cdoReport(
   const cost = `${plural(run.cost.calls, 'model call')}, ${duration(run.cost.ms)}.`;
   const summary = facts({
     Confidence: final && confidenceText(final),
-    Run: [endingText(state), final && judgedText(state), cost].filter(Boolean).join(' '),
+    Run: [stopReasonText(state), final && judgedText(state), cost].filter(Boolean).join(' '),
     'Details and action items': final && `\`${run.file}\``,
   });
   const failures = state.turns.flatMap(({ number, contributions }) =>
     contributions.flatMap(({ role, failure }) => (failure ? `Turn ${number}, ${role.name}: ${failure}` : [])),
   );
-  const unanswered = state.ending === 'stopped' ? 'Stopped, with no final answer' : 'No final answer was reached';
+  const unanswered = state.stopReason === 'stopped' ? 'Stopped, with no final answer' : 'No final answer was reached';
   const problem = oneLine(state.problem);
   return {
     kind: 'CDO',
@@ -120,8 +120,8 @@ function findings(state: Deliberation, { tensions, minority, actions, claims }: 
 const confidenceText = ({ confidence, confidence_reason }: Final): string =>
   `${confidence} (${confidenceInWords(confidence)}). ${confidence_reason}`;
 
-const endingText = ({ preset, turns, ending = 'failed' }: Deliberation): string =>
-  `The ${preset.name} preset heard ${plural(agentsHeard(turns), 'agent')} in ${plural(turns.length, 'turn')}, and ended because ${ENDINGS[ending]}.`;
+const stopReasonText = ({ preset, turns, stopReason = 'failed' }: Deliberation): string =>
+  `The ${preset.name} preset heard ${plural(agentsHeard(turns), 'agent')} in ${plural(turns.length, 'turn')}, and ended because ${STOP_REASONS[stopReason]}.`;
 
 function judgedText({ turns }: Deliberation): string | undefined {
   const judged = turns.findLast(({ judgement }) => judgement);
@@ -129,14 +129,14 @@ function judgedText({ turns }: Deliberation): string | undefined {
 }
 
 function doubtText({ id, claim, drafted, verdict, reason }: RuledClaim): string {
-  const standing = drafted ? ` What holds: ${claim}` : '';
-  return `Claim ${id} is ${verdict}: "${drafted ?? claim}" Why: ${gist(reason, MAX_REASON)}${standing}`;
+  const remainder = drafted ? ` What holds: ${claim}` : '';
+  return `Claim ${id} is ${verdict}: "${drafted ?? claim}" Why: ${gist(reason, MAX_REASON)}${remainder}`;
 }
 
 /** What a reader of the answer alone would be misled without. */
 function warningsOf(state: Deliberation, final?: Final): string[] {
   const last = state.turns.at(-1);
-  const failure = state.ending === 'failed' && last?.contributions.find((each) => each.failure)?.failure;
+  const failure = state.stopReason === 'failed' && last?.contributions.find((each) => each.failure)?.failure;
   const short = state.gates.filter(
     ({ turn, gate, passed }) => turn === last?.number && gate.startsWith('minimum') && !passed,
   );

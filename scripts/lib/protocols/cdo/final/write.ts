@@ -6,7 +6,7 @@ import { type Flow, note } from '../../../run/flow.ts';
 import { playerFor } from '../../../run/players.ts';
 import { isStop } from '../../../run/signals.ts';
 import { ask, askFor, failureText } from '../ask.ts';
-import { standingOfCriteria } from '../modifiers/judge.ts';
+import { judgedCriteria } from '../modifiers/judge.ts';
 import { agentsHeard, answered, type Check, type Deliberation, latest } from '../record.ts';
 import { claimId, type RuledClaim, ruleOnClaims, sectionFaults } from '../rules/claims.ts';
 import { ledgerOf } from '../rules/ledger.ts';
@@ -24,7 +24,7 @@ export function* writeFinal(state: Deliberation): Flow<Final | undefined> {
     role: 'author',
     task: 'cdo/final',
     until: isStop,
-    values: { ending: state.ending },
+    values: { stopReason: state.stopReason },
     material: authorsMaterial(state),
     answer: withSoftFaults(json(finalDraftSchema), (draft) => sectionFaults(draft, state)),
   });
@@ -87,7 +87,7 @@ function authorsMaterial(state: Deliberation): Record<string, unknown> {
     'Gaps and tensions, with the turns that opened and closed them': ledgerOf(state.turns),
     'Last synthesis': last && { ...last, directive: { confidence: last.directive.confidence } },
     'Declared goals, and the steps toward them': latest(state, 'reality'),
-    "The judge's verdicts": standingOfCriteria(state),
+    "The judge's verdicts": judgedCriteria(state),
     Layers: state.layers,
   };
 }

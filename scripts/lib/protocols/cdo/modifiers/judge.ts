@@ -18,7 +18,7 @@ const criteriaVerdictsSchema = z.object({
 
 export type CriteriaVerdicts = Checked<z.infer<typeof criteriaVerdictsSchema>>;
 
-export interface AcceptanceCriterion {
+export interface JudgeCriterion {
   id: string;
   text: string;
 }
@@ -64,7 +64,7 @@ export const judgeHooks: Hooks = {
 };
 
 /** Each criterion as the judge last ruled on it. One that was never judged is unmet. */
-export function standingOfCriteria(state: Deliberation): (AcceptanceCriterion & { met: boolean; reason: string })[] {
+export function judgedCriteria(state: Deliberation): (JudgeCriterion & { met: boolean; reason: string })[] {
   const verdicts = latest(state, 'judgement')?.verdicts ?? [];
   return (state.criteria ?? []).map((criterion) => {
     const { met = false, reason = 'never judged' } = verdicts.find((verdict) => verdict.id === criterion.id) ?? {};
@@ -73,4 +73,4 @@ export function standingOfCriteria(state: Deliberation): (AcceptanceCriterion & 
 }
 
 export const unmetCriteria = (state: Deliberation): string[] =>
-  standingOfCriteria(state).flatMap(({ id, text, met, reason }) => (met ? [] : `${id}: ${text} (${reason})`));
+  judgedCriteria(state).flatMap(({ id, text, met, reason }) => (met ? [] : `${id}: ${text} (${reason})`));

@@ -18,14 +18,14 @@ import { ADVOCATE } from './names.ts';
 const ENOUGH_CONFIDENCE = 0.8;
 
 /** A gate that ends the run when it passes. */
-type Exit = Check & { ending: StopReason };
+type Exit = Check & { stopReason: StopReason };
 
 /** Whether the run ends after this turn, which is its last so far. `overhead` is a turn's calls beside its agents'. */
 export function decideStop(
   state: Deliberation,
   turn: TurnRecord,
   overhead: number,
-): { ending?: StopReason; checks: Check[] } {
+): { stopReason?: StopReason; checks: Check[] } {
   const bounds = boundsOf(state);
   const exits = uses(state, 'judge') ? [acceptance(state, turn)] : [...convergence(state, turn), stall(state)];
   const minimums = minimumsOf(state, bounds.turns.min);
@@ -34,27 +34,27 @@ export function decideStop(
   const limits: Exit[] = [
     {
       gate: 'turns left',
-      ending: 'turn_limit',
+      stopReason: 'turn_limit',
       passed: turn.number < bounds.turns.max,
       detail: `turn ${turn.number} of at most ${bounds.turns.max}`,
     },
     {
       gate: 'calls left',
-      ending: 'call_limit',
+      stopReason: 'call_limit',
       passed: state.callsLeft >= needed,
       detail: `${state.callsLeft} left; another turn and the end need ${needed}`,
     },
   ];
 
-  const limit = limits.find(({ passed }) => !passed)?.ending;
+  const limit = limits.find(({ passed }) => !passed)?.stopReason;
   // An objection asks for one more turn, so it falls away where there can be none.
   const held = [...minimums, ...(limit ? [] : objections)].some(({ passed }) => !passed);
-  const exit = held ? undefined : exits.find(({ passed }) => passed)?.ending;
+  const exit = held ? undefined : exits.find(({ passed }) => passed)?.stopReason;
   // A scheduler pauses instead, since a long run should outlast a spent quota.
   const failed = !turn.synthesis && !uses(state, 'autoresearch');
   const checks = [...exits, ...minimums, ...objections, ...limits];
   return {
-    ending: failed && limit !== 'call_limit' ? 'failed' : (exit ?? limit),
+    stopReason: failed && limit !== 'call_limit' ? 'failed' : (exit ?? limit),
     checks: checks.map(({ gate, passed, detail }) => ({ gate, passed, detail })),
   };
 }
@@ -82,19 +82,19 @@ const CONVERGENCE: Record<NonNullable<Preset['converges']>, (turns: readonly Tur
 
 function convergence({ preset, turns }: Deliberation, turn: TurnRecord): Exit[] {
   if (!preset.converges || !turn.synthesis) return [];
-  return [{ gate: 'convergence', ending: 'converged', ...CONVERGENCE[preset.converges](turns) }];
+  return [{ gate: 'convergence', stopReason: 'converged', ...CONVERGENCE[preset.converges](turns) }];
 }
 
 function stall({ turns }: Deliberation): Exit {
   const passed = isQuiet(turns) && isQuiet(turns.slice(0, -1));
   const detail = passed ? 'two turns with no open tension or new gap' : 'not yet two quiet turns';
-  return { gate: 'nothing new', ending: 'stalled', passed, detail };
+  return { gate: 'nothing new', stopReason: 'stalled', passed, detail };
 }
 
 function acceptance({ criteria = [] }: Deliberation, { judgement }: TurnRecord): Exit {
   const met = judgement?.verdicts.filter((verdict) => verdict.met).length ?? 0;
   const detail = judgement ? `${met} of ${criteria.length} criteria met` : 'the judge gave no verdict';
-  return { gate: 'judge', ending: 'accepted', passed: judgement !== undefined && met === criteria.length, detail };
+  return { gate: 'judge', stopReason: 'accepted', passed: judgement !== undefined && met === criteria.length, detail };
 }
 
 function minimumsOf(state: Deliberation, leastTurns: number): Check[] {

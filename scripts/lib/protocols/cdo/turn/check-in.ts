@@ -12,11 +12,15 @@ import { compose } from './compose.ts';
 const WAYS_OUT = { ship: 'Write the final answer now', stop: 'End with no final answer' };
 
 /** Ends the run as the gates say, unless the user is to be asked and another turn is possible. */
-export function* checkIn(state: Deliberation, turn: TurnRecord, ending: StopReason | undefined): Flow<Deliberation> {
-  const spent = turn.number >= boundsOf(state).turns.max || ending === 'call_limit' || ending === 'failed';
-  if (spent) return { ...state, ending };
-  if (uses(state, 'hitl') && turn.synthesis) return yield* decide(state, ending);
-  if (ending) return { ...state, ending };
+export function* checkIn(
+  state: Deliberation,
+  turn: TurnRecord,
+  stopReason: StopReason | undefined,
+): Flow<Deliberation> {
+  const spent = turn.number >= boundsOf(state).turns.max || stopReason === 'call_limit' || stopReason === 'failed';
+  if (spent) return { ...state, stopReason };
+  if (uses(state, 'hitl') && turn.synthesis) return yield* decide(state, stopReason);
+  if (stopReason) return { ...state, stopReason };
 
   const health = healthOf(turn);
   if (health.passed || !uses(state, 'autoresearch')) return state;
@@ -52,17 +56,17 @@ export function progressLine(state: Deliberation, turn: TurnRecord): string {
   return `Turn ${number}: ${parts.filter(Boolean).join('; ')}.`;
 }
 
-function* decide(state: Deliberation, ending: StopReason | undefined): Flow<Deliberation> {
+function* decide(state: Deliberation, stopReason: StopReason | undefined): Flow<Deliberation> {
   const { lineup } = yield* compose('proposal', state);
   const decided = yield* consult('decision', state, {
     text: [
       `The answer after turn ${state.turns.length}: ${clip(latest(state, 'synthesis')?.answer ?? '', 1500)}`,
       ...openPointLines(state.turns).map((line) => `  ${clip(oneLine(line), 200)}`),
-      ending ? `The gates would end the run here (${ending}).` : 'The gates would go on.',
+      stopReason ? `The gates would end the run here (${stopReason}).` : 'The gates would go on.',
       `Next turn: ${lineup.roles.map(({ name }) => name).join(', ')}. ${oneLine(lineup.focus ?? '')}`.trim(),
     ].join('\n'),
     choices: { continue: 'Take that turn; your own words would reframe it', ...WAYS_OUT },
-    yes: ending ? 'ship' : 'continue',
+    yes: stopReason ? 'ship' : 'continue',
   });
-  return decided.ending === 'shipped' && ending ? { ...decided, ending } : decided;
+  return decided.stopReason === 'shipped' && stopReason ? { ...decided, stopReason } : decided;
 }

@@ -19,14 +19,14 @@ import type { Contribution, Deliberation, TurnRecord } from '../record.ts';
 import { ledgerOf } from '../rules/ledger.ts';
 import type { CitedClaim, Synthesis } from './answers.ts';
 
-export const leaveWork = (name: string, { number, contributions }: TurnRecord): Flow<void> =>
+export const writeWorkFiles = (name: string, { number, contributions }: TurnRecord): Flow<void> =>
   action(name, ({ folder }) => {
     for (const each of contributions) {
       writeText(join(folder, `t${number}-${each.role.name}.md`), toMarkdown(workPage(number, each)));
     }
   });
 
-export const leaveSynthesis = (name: string, state: Deliberation, turn: TurnRecord): Flow<void> =>
+export const writeSynthesisFile = (name: string, state: Deliberation, turn: TurnRecord): Flow<void> =>
   action(name, ({ folder }) => {
     if (!turn.synthesis) return;
     writeText(join(folder, `t${turn.number}-synthesis.md`), toMarkdown(synthesisPage(state, turn, turn.synthesis)));

@@ -2,11 +2,11 @@ import { type Flow, note } from '../../../run/flow.ts';
 import { hooksOf, overheadOf } from '../modifiers/hooks.ts';
 import { answered, type Check, type Deliberation, type TurnRecord, withGates } from '../record.ts';
 import { decideStop } from '../rules/stop.ts';
-import { heedSignals } from '../user.ts';
+import { applySignals } from '../user.ts';
 import { checkIn, progressLine } from './check-in.ts';
 import { compose } from './compose.ts';
 import { dispatch } from './dispatch.ts';
-import { leaveSynthesis, leaveWork } from './files.ts';
+import { writeSynthesisFile, writeWorkFiles } from './files.ts';
 import { synthesize } from './synthesize.ts';
 
 /** Compose, dispatch, synthesize, and stop or go on. Every preset and modifier goes through here. */
@@ -15,16 +15,16 @@ export function* takeTurn(before: Deliberation): Flow<Deliberation> {
   const composed = yield* compose('compose', before);
   const contributions = yield* dispatch(before, composed);
   const dispatched = { number, lineup: composed.lineup, corrections: before.corrections.length, contributions };
-  yield* leaveWork('work-files', dispatched);
+  yield* writeWorkFiles('work-files', dispatched);
 
   const turn = answered(dispatched).length > 0 ? yield* weigh(before, dispatched) : dispatched;
-  const heard = yield* heedSignals('signals', { ...before, turns: [...before.turns, turn] });
-  const { ending, checks } = decideStop(heard, turn, overheadOf(heard));
+  const heard = yield* applySignals('signals', { ...before, turns: [...before.turns, turn] });
+  const { stopReason, checks } = decideStop(heard, turn, overheadOf(heard));
   const modifiers = hooksOf(heard).flatMap((hook) => hook.checks?.(turn) ?? []);
   const state = withGates(heard, number, [...composed.checks, ...challenges(turn), ...modifiers, ...checks]);
-  yield* leaveSynthesis('synthesis-file', state, turn);
+  yield* writeSynthesisFile('synthesis-file', state, turn);
   yield* note('progress', progressLine(state, turn));
-  return state.ending ? state : yield* checkIn(state, turn, ending);
+  return state.stopReason ? state : yield* checkIn(state, turn, stopReason);
 }
 
 function* weigh(state: Deliberation, dispatched: TurnRecord): Flow<TurnRecord> {

@@ -1,4 +1,6 @@
 // The blackboard's files, and the two safe ways to touch them: checked reads, and changes under a lock.
+
+import { createHash } from 'node:crypto';
 import { lstatSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
@@ -81,3 +83,6 @@ function setAside(path: string, damage: string): void {
   renameSync(path, kept);
   tell(`conclave: ${damage}\nIt is kept as ${kept}, and a new one is begun.`);
 }
+
+/** Twelve hex digits that stand for any text, and are safe in a file name or a log. */
+export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);

@@ -1,7 +1,7 @@
-// The patterns that one experience speaks for. Experiences that give the same sign support the same pattern.
+// The patterns that one experience speaks for. Experiences that give the same observation support the same pattern.
 import { clip, oneLine } from '../base/text.ts';
-import { digest } from './digest.ts';
 import { type Draft, tagOf } from './experience.ts';
+import { digest } from './files.ts';
 import { failureWords } from './search/failure.ts';
 import { bugSchema, councilSchema, implementationSchema, planSchema } from './shapes.ts';
 
@@ -9,38 +9,38 @@ export const CATEGORIES = ['recurring_issues', 'codebase_insights', 'execution_p
 export type Category = (typeof CATEGORIES)[number];
 
 /** Without a `subject`, the description itself is what must be equal. */
-export type Sign = [category: Category, description: string, subject?: string];
+export type Observation = [category: Category, description: string, subject?: string];
 
-export const patternId = ([, description, subject]: Sign): string => digest(subject ?? description);
+export const patternId = ([, description, subject]: Observation): string => digest(subject ?? description);
 
 const TROUBLE = /bug|debug|incident|defect|fix/;
 
-export function signsOf(experience: Draft): Sign[] {
+export function observationsOf(experience: Draft): Observation[] {
   const type = tagOf(experience.task_type);
-  if (TROUBLE.test(type)) return troubleSigns(experience);
-  if (type === 'council') return councilSigns(experience);
-  if (type === 'plan') return planSigns(experience);
-  if (type === 'implementation') return implementationSigns(experience);
+  if (TROUBLE.test(type)) return troubleObservations(experience);
+  if (type === 'council') return councilObservations(experience);
+  if (type === 'plan') return planObservations(experience);
+  if (type === 'implementation') return implementationObservations(experience);
   return experience.tags.map((tag) => ['execution_patterns', `Work of type ${type} keeps touching on ${tag}`]);
 }
 
-function troubleSigns(experience: Draft): Sign[] {
+function troubleObservations(experience: Draft): Observation[] {
   const files = bugSchema.safeParse(experience).data?.fix?.files ?? [];
   return [
     ...repeated('The same failure keeps coming back', experience.symptom),
     ...repeated('The same cause keeps coming back', experience.root_cause),
-    ...experience.tags.map((tag): Sign => ['recurring_issues', `Bugs tagged ${tag} keep coming back`]),
-    ...files.map((path): Sign => ['codebase_insights', `Fixes keep landing in ${path}`]),
+    ...experience.tags.map((tag): Observation => ['recurring_issues', `Bugs tagged ${tag} keep coming back`]),
+    ...files.map((path): Observation => ['codebase_insights', `Fixes keep landing in ${path}`]),
   ];
 }
 
-function repeated(lead: string, text: unknown): Sign[] {
+function repeated(lead: string, text: unknown): Observation[] {
   if (typeof text !== 'string' || !text.trim()) return [];
   const subject = [lead, ...[...failureWords(text)].sort()].join(' ');
   return [['recurring_issues', `${lead}: ${clip(oneLine(text), 120)}`, subject]];
 }
 
-function councilSigns(experience: Draft): Sign[] {
+function councilObservations(experience: Draft): Observation[] {
   const council = councilSchema.safeParse(experience).data;
   if (!council) return [];
   const councils = council.domain ? `Councils on ${tagOf(council.domain)}` : 'Councils';
@@ -52,11 +52,11 @@ function councilSigns(experience: Draft): Sign[] {
       council.verdict !== null && council.changed_blind_leader === false,
       `${councils} have kept the leader of the blind round`,
     ),
-    ...paths.map((path): Sign => ['codebase_insights', `Decisions keep resting on ${path}`]),
+    ...paths.map((path): Observation => ['codebase_insights', `Decisions keep resting on ${path}`]),
   ];
 }
 
-function planSigns(experience: Draft): Sign[] {
+function planObservations(experience: Draft): Observation[] {
   const plan = planSchema.safeParse(experience).data;
   return [
     ...habit(plan?.overridden, "Plans have gone ahead against the devil's advocate"),
@@ -64,12 +64,13 @@ function planSigns(experience: Draft): Sign[] {
   ];
 }
 
-function implementationSigns(experience: Draft): Sign[] {
+function implementationObservations(experience: Draft): Observation[] {
   const work = implementationSchema.safeParse(experience).data;
   return [
     ...habit(work?.reworks, 'Implementations have needed rework after review'),
-    ...(work?.stray_paths ?? []).map((path): Sign => ['codebase_insights', `Plans keep overlooking ${path}`]),
+    ...(work?.stray_paths ?? []).map((path): Observation => ['codebase_insights', `Plans keep overlooking ${path}`]),
   ];
 }
 
-const habit = (shown: unknown, description: string): Sign[] => (shown ? [['execution_patterns', description]] : []);
+const habit = (shown: unknown, description: string): Observation[] =>
+  shown ? [['execution_patterns', description]] : [];
