@@ -36,7 +36,7 @@ function describe(result: Survey): string {
 
 function row({ seat, record, version, path, absence, probeMs }: Candidate): string[] {
   const answered = probeMs === null ? 'answered lately' : probeMs && `answered in ${duration(probeMs)}`;
-  const untested = !isEndpoint(record) && record.recipe && !record.verified_with ? ' (recipe not verified)' : '';
+  const untested = !isEndpoint(record) && record.recipe && !record.verified_with ? ' (recipe never run)' : '';
   const where = isEndpoint(record) ? record.base_url : path;
   return [seat.key, seat.vendor, version ?? '-', `${absence?.kind ?? (answered || 'found')}${untested}`, where ?? ''];
 }

@@ -21,6 +21,7 @@ const seat = {
 cpSync(join(installRoot, 'examples/queue'), project, { recursive: true });
 mkdirSync(seats, { recursive: true });
 writeFileSync(join(seats, 'replay.json'), JSON.stringify(seat));
+writeFileSync(join(seats, '../config.yaml'), '');
 
 function conclave(...args) {
   const { status } = spawnSync(process.execPath, [launcherPath, ...args], { cwd: project, env, stdio: 'inherit' });

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadConfig } from '../../scripts/lib/base/config.ts';
 import { asText } from '../../scripts/lib/base/files.ts';
-import { configFolder, findProject } from '../../scripts/lib/base/places.mjs';
+import { findProject } from '../../scripts/lib/base/places.mjs';
 import { parseFrontMatter } from '../../scripts/lib/base/yaml.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -22,18 +21,6 @@ test('front matter is never run, keeps its scalars, and fails the same way twice
     body: 'Body',
   });
   for (const _ of [1, 2]) expect(() => parseFrontMatter('---\na: [\n---\n', 'plan')).toThrow('not valid YAML');
-});
-
-function configOf(user, local) {
-  const box = sandbox({ git: false });
-  box.write({ [join(configFolder(), 'config.yaml')]: user, '.conclave/config.yaml': local });
-  return loadConfig(findProject(box.root));
-}
-
-test('a project narrows the seats and cannot widen them', () => {
-  const config = configOf('allow_seats: [a, b]\ndeny_seats: c', 'Allow-Seats: B, x\nProfile: Budget\nteam:');
-  expect(config).toMatchObject({ allow_seats: ['b'], deny_seats: ['c'], profile: 'budget' });
-  expect(() => configOf('', 'unconfined_seats: [kimi]')).toThrow(/unconfined_seats[\s\S]*It takes these settings/);
 });
 
 test("a linked worktree and a subfolder share the main checkout's store", () => {

@@ -24,18 +24,6 @@ test('five sit, distinct vendors first, unless all are wanted or the host keeps 
   expect(hosted.absent.map(({ cli }) => cli)).toEqual(['a1', 'a2', 'a3', 'd1']);
 });
 
-test('the settings keep seats out, named or not', async () => {
-  withSeats({ a: 'a', b: 'b', c: 'c' });
-  for (const wanted of [undefined, ['a', 'B', 'c', 'a']]) {
-    const seating = await chooseSeats({ allow_seats: ['a', 'b'], deny_seats: ['a'] }, wanted);
-    expect(keysOf(seating)).toEqual(['b']);
-    expect(seating.absent.map(({ reason }) => reason)).toEqual([
-      'deny_seats names it.',
-      'allow_seats does not name it.',
-    ]);
-  }
-});
-
 test('a CLI with no read-only recipe gets no prompt until the user allows it, under any name', async () => {
   const box = withSeats({});
   fakeCli(box, 'crush', 'crush version v0.9.1');

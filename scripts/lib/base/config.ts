@@ -1,18 +1,25 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { readText } from './files.ts';
-import { isRecord, settingsIn, validate } from './parse.ts';
+import { badInput, errorCode } from './errors.ts';
+import { isInside, readText } from './files.ts';
+import { distinct } from './lists.ts';
+import { refuseMisplacedConfig } from './misplaced-config.ts';
+import { evenKeys, isRecord, settingsIn, validate } from './parse.ts';
 import { configFolder, type Project } from './places.mjs';
 import { oneOf, words } from './schemas.ts';
 import { parseYaml } from './yaml.ts';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 
+const rolesSchema = z
+  .record(z.string(), z.string().regex(/^\w[\w.:/@[\]-]*$/, 'expected the name of a model'))
+  .refine((roles) => !Object.keys(roles).some((role) => /seat/i.test(role)), 'a list of seats is indented under it');
+
 /** A repository can supply this file, so nothing in it names a program or widens who sees the code. */
 const projectSchema = z.strictObject({
   profile: oneOf(['quality', 'balanced', 'budget', 'inherit']).optional(),
-  roles: z.record(z.string(), z.string().regex(/^\w[\w.:/@[\]-]*$/, 'expected the name of a model')).optional(),
+  roles: rolesSchema.optional(),
   allow_seats: words.optional(),
   deny_seats: words.optional(),
   war_room: oneOf(['offer', 'auto', 'off']).optional(),
@@ -24,24 +31,78 @@ const projectSchema = z.strictObject({
 
 const userSchema = projectSchema.extend({ unconfined_seats: words.optional() });
 
-export type Config = z.infer<typeof userSchema>;
+type Settings = z.infer<typeof userSchema>;
 
-/** The user's settings, overlaid by the project's. A project can only narrow the seats. */
+/** One file's `allow_seats` and `deny_seats`. A seat must pass those of every file. */
+export interface SeatLists {
+  file: string;
+  /** Whether it is the user's own file, which no repository can supply. */
+  own: boolean;
+  allow?: string[];
+  deny?: string[];
+}
+
+export type Config = Omit<Settings, 'allow_seats' | 'deny_seats'> & {
+  /** One for each file that was read. */
+  seatLists?: SeatLists[];
+};
+
+/**
+ * The user's settings, overlaid by the project's. Any other `.conclave/config.yaml` in or above the current folder,
+ * such as a linked worktree's or a package's, counts for its lists of seats alone.
+ */
 export function loadConfig(project: Project): Config {
-  const user = readSettings(join(configFolder(), 'config.yaml'), userSchema);
-  const local = readSettings(join(project.store, 'config.yaml'), projectSchema);
-  const allowed = local.allow_seats?.filter((key) => user.allow_seats?.includes(key) ?? true);
+  const userFile = join(configFolder(), 'config.yaml');
+  const projectFile = join(project.store, 'config.yaml');
+  const folders = foldersUpFrom(isInside(project.root, process.cwd()) ? process.cwd() : project.root);
+  const others = folders.map((folder) => join(folder, '.conclave', 'config.yaml'));
+  const present = distinct([userFile, projectFile, ...others]).filter(isPresent);
+  const inProject = folders.filter((folder) => isInside(project.root, folder));
+  refuseMisplacedConfig({
+    userFile,
+    projectFile,
+    read: present,
+    projectFolders: [...inProject, dirname(project.store)],
+  });
+
+  const files = new Map(
+    present.map((file) => [file, readSettings(file, file === userFile ? userSchema : projectSchema)]),
+  );
+  const [user, local] = [files.get(userFile), files.get(projectFile)];
+  const { allow_seats: _allowed, deny_seats: _denied, ...settings } = { ...user, ...local };
   return {
-    ...user,
-    ...local,
-    roles: { ...user.roles, ...local.roles },
-    allow_seats: allowed ?? user.allow_seats,
-    deny_seats: [...(user.deny_seats ?? []), ...(local.deny_seats ?? [])],
+    ...settings,
+    roles: { ...user?.roles, ...local?.roles },
+    seatLists: [...files].map(([file, { allow_seats, deny_seats }]) => ({
+      file,
+      own: file === userFile,
+      allow: allow_seats,
+      deny: deny_seats,
+    })),
   };
 }
 
-function readSettings<Schema extends z.ZodObject>(path: string, schema: Schema): z.infer<Schema> {
-  const document = existsSync(path) ? (parseYaml(readText(path, MAX_CONFIG_BYTES), path) ?? {}) : {};
+function readSettings(path: string, schema: typeof userSchema | typeof projectSchema): Settings {
+  const document = parseYaml(readText(path, MAX_CONFIG_BYTES), path) ?? {};
+  if (evenKeys(document).allow_seats === null) {
+    throw badInput(
+      `allow_seats in ${path} has no value.`,
+      'List the seats, write `[]` to allow none, or remove the line.',
+    );
+  }
   const cure = `It takes these settings: ${Object.keys(schema.shape).join(', ')}.`;
-  return validate(schema, isRecord(document) ? settingsIn(document) : document, path, cure) as z.infer<Schema>;
+  return validate<Settings>(schema, isRecord(document) ? settingsIn(document, path) : document, path, cure);
+}
+
+const foldersUpFrom = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+
+/** A link whose target is gone, or a folder that cannot be entered, must not pass for an empty config. */
+function isPresent(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path));
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return false;
+    throw error;
+  }
 }

@@ -42,9 +42,14 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export const evenKeys = (value: unknown): Record<string, unknown> =>
   Object.fromEntries(Object.entries(isRecord(value) ? value : {}).map(([key, field]) => [snakeCase(key), field]));
 
-/** The fields of a settings file. One with no value is not set. */
-export const settingsIn = (value: unknown): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(evenKeys(value)).filter(([, field]) => field !== null));
+/** The fields of a settings file. One with no value is not set, and one that is spelt in two ways is refused. */
+export function settingsIn(fields: Record<string, unknown>, source: string): Record<string, unknown> {
+  const twice = Object.keys(fields)
+    .map(snakeCase)
+    .find((key, at, keys) => keys.indexOf(key) < at);
+  if (twice) throw badInput(`${source} sets ${twice} twice.`, 'Join the two into one.');
+  return Object.fromEntries(Object.entries(evenKeys(fields)).filter(([, field]) => field !== null));
+}
 
 function isJson(text: string): boolean {
   try {

@@ -76,7 +76,7 @@ export const findSeats = (name: string, wanted: string[] | null = []): Flow<Avai
 /** What the user must know before anything is sent: who sees the code, and how far each can reach. */
 export function exposureNotice(seats: readonly Seat[], subagents: Host | null): string {
   const vendors = [
-    ...seats.map(({ vendor }) => vendor),
+    ...seats.flatMap(({ vendor, via = [] }) => [vendor, ...via]),
     ...(subagents ? [subagents.vendor ?? "the host's vendor"] : []),
   ];
   const reaching = (reach: Seat['reach']): string[] =>

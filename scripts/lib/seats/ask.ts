@@ -1,3 +1,4 @@
+import type { Config } from '../base/config.ts';
 import { errorMessage } from '../base/errors.ts';
 import { throwIfDiskFull } from '../base/full-disk.ts';
 import { askCli } from './ask-cli.ts';
@@ -5,17 +6,25 @@ import { forget, probeEntryName } from './cache.ts';
 import { failure } from './failures.ts';
 import { isEndpoint, type SeatRecord } from './record.ts';
 import { loadCatalog, ownSeatsFolder } from './registry.ts';
+import { exclusionOf, refuseUnknownDenials } from './restrictions.ts';
 import type { Answer, Failure, Seat, SeatReply, SeatRequest } from './seat.ts';
 
-/** Puts a brief to a seat. This resolves with its answer or an account of its failure; only a full disk throws. */
-export async function askSeat(seat: Seat, request: SeatRequest): Promise<SeatReply> {
+/**
+ * Puts a brief to a seat. This resolves with its answer or an account of its failure; only a full disk and a faulty
+ * config throw. With `config`, a seat that was denied after its run began gets nothing more.
+ */
+export async function askSeat(seat: Seat, request: SeatRequest, config: Config = {}): Promise<SeatReply> {
+  refuseUnknownDenials(config);
   const { records, broken } = loadCatalog([seat.record]);
-  const record = records.find(({ key }) => key === seat.record);
-  if (record) return askRecord(seat.model ? { ...record, model: seat.model } : record, request);
-  const { reason, cure } = broken.find(({ cli }) => cli === seat.record) ?? {
-    reason: `The seat ${seat.record} is no longer defined.`,
-    cure: `Put its file back in ${ownSeatsFolder()}.`,
-  };
+  const stored = records.find(({ key }) => key === seat.record);
+  const record = stored && seat.model ? { ...stored, model: seat.model } : stored;
+  const excluded = record && config.seatLists && exclusionOf(record, config, true);
+  if (record && !excluded) return askRecord(record, request);
+  const { reason, cure } = excluded ??
+    broken.find(({ cli }) => cli === seat.record) ?? {
+      reason: `The seat ${seat.record} is no longer defined.`,
+      cure: `Put its file back in ${ownSeatsFolder()}.`,
+    };
   return { ok: false, kind: 'error', reason, cure, ms: 0 };
 }
 

@@ -2,9 +2,10 @@ import type { Config } from '../base/config.ts';
 import { badInput } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import { listed, plural } from '../base/text.ts';
-import { barred, detectNamed } from './detect.ts';
+import { detectNamed } from './detect.ts';
 import { type SeatRecord, seatOf } from './record.ts';
 import { loadCatalog, registryKeys } from './registry.ts';
+import { exclusionOf, refuseUnknownDenials } from './restrictions.ts';
 import type { Absence, Seat } from './seat.ts';
 import { survey, usableSeats } from './survey.ts';
 
@@ -32,6 +33,7 @@ export async function chooseSeats(config: Config, wanted: string[] = [], limits:
 }
 
 async function chooseNamed(config: Config, keys: string[]): Promise<Seating> {
+  refuseUnknownDenials(config);
   const { records, own, broken } = loadCatalog(keys);
   const named = keys.map((key): SeatRecord => {
     const record = records.find((each) => each.key === key);
@@ -41,10 +43,10 @@ async function chooseNamed(config: Config, keys: string[]): Promise<Seating> {
     const known = listed(distinct([...own, ...registryKeys()]), 'or');
     throw badInput(`There is no seat "${key}".`, `Name ${known}; or give \`all\` by itself.`);
   });
-  const { found, absent } = await detectNamed(named.filter((record) => !barred(record, config)));
+  const { found, absent } = await detectNamed(named.filter((record) => !exclusionOf(record, config, true)));
   return {
     seats: found.map(({ record }) => seatOf(record)),
-    absent: [...named.flatMap((record) => barred(record, config) ?? []), ...absent],
+    absent: [...named.flatMap((record) => exclusionOf(record, config, true) ?? []), ...absent],
   };
 }
 

@@ -1,6 +1,4 @@
-import type { Config } from '../base/config.ts';
 import { distinct } from '../base/lists.ts';
-import { configFolder } from '../base/places.mjs';
 import { type Location, locate } from './locate.ts';
 import { isEndpoint, type SeatRecord } from './record.ts';
 import { loadCatalog } from './registry.ts';
@@ -15,6 +13,8 @@ export interface Found {
 
 export interface Detection {
   found: Found[];
+  /** The keys that the user defined. */
+  own: string[];
   /** Seats that were expected, or whose name another program has. A CLI that is simply not installed is not listed. */
   absent: Absence[];
   /** Installed programs whose name means more than one thing. */
@@ -37,32 +37,16 @@ export async function detect(): Promise<Detection> {
     own.includes(record.key) || ('namesake' in location && !found.some(({ path }) => path === location.namesake));
   return {
     found,
+    own,
     absent: [...broken, ...lookups.filter(worthTelling).flatMap(absenceIn)],
     collisions: collisionsAmong(lookups),
   };
 }
 
 /** Finds just these seats, and tells of each that is not there. */
-export async function detectNamed(records: SeatRecord[]): Promise<Omit<Detection, 'collisions'>> {
+export async function detectNamed(records: SeatRecord[]): Promise<Pick<Detection, 'found' | 'absent'>> {
   const lookups = await Promise.all(records.map(lookUp));
   return { found: lookups.flatMap(foundIn), absent: lookups.flatMap(absenceIn) };
-}
-
-/** Why the settings keep a seat out, if they do. A setting about a CLI covers the seats that extend it. */
-export function barred(record: SeatRecord, config: Config): Absence | undefined {
-  const recipe = isEndpoint(record) ? undefined : record.recipe;
-  const names = (keys?: string[]): boolean => keys?.some((key) => key === record.key || key === recipe) ?? false;
-  const out = (reason: string, cure: string): Absence => ({ cli: record.key, kind: 'left-out', reason, cure });
-  const where = "in your config.yaml or the project's";
-  if (names(config.deny_seats)) return out('deny_seats names it.', `Take it off that list, ${where}.`);
-  if (config.allow_seats && !names(config.allow_seats)) {
-    return out('allow_seats does not name it.', `Add it to that list, ${where}.`);
-  }
-  if (!isEndpoint(record) && recipe && record.reach === 'unconfined' && !names(config.unconfined_seats)) {
-    const cure = `To accept that, add it to unconfined_seats in the config.yaml in ${configFolder()}.`;
-    return out('It has no read-only mode, so it could change files and run commands.', cure);
-  }
-  return undefined;
 }
 
 export const absenceOf = (cli: string, { kind, reason, cure }: Failure): Absence => ({ cli, kind, reason, cure });

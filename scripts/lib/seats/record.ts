@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { distinct } from '../base/lists.ts';
 import { filled, oneOf, words } from '../base/schemas.ts';
 import { oneLine } from '../base/text.ts';
 import type { Seat } from './seat.ts';
-import { vendorOf } from './vendors.ts';
+import { canonicalName, KNOWN_VENDORS, operatorOf, vendorOf } from './vendors.ts';
 
 const texts = z.array(z.string()).default([]);
 /** Records come from JSON.parse, so walking these values again would only cost time. */
@@ -94,10 +95,13 @@ export function seatOf(record: SeatRecord, answeredAs?: string | null): Seat {
   const model = record.model ?? null;
   const maker = vendorOf(model ?? answeredAs);
   const declared = isEndpoint(record) || !record.recipe ? record.vendor : undefined;
+  const vendor = declared ?? maker ?? record.vendor ?? record.key;
+  const via = vendorsOf(record).filter((other) => other !== vendor);
   return {
     key: record.key,
     display_name: record.display_name ?? record.key,
-    vendor: declared ?? maker ?? record.vendor ?? record.key,
+    vendor,
+    ...(via.length > 0 && { via }),
     model,
     tools: record.tools,
     reach: isEndpoint(record) ? 'snapshot' : record.reach,
@@ -105,6 +109,20 @@ export function seatOf(record: SeatRecord, answeredAs?: string | null): Seat {
     record: record.key,
     ...(!isEndpoint(record) && record.notice && { notice: record.notice }),
   };
+}
+
+/** All that get the code through a seat, or made its model: its own vendor, a router, an endpoint's operator. */
+export function vendorsOf(record: SeatRecord): string[] {
+  const models = [record.model ?? [], record.other_models].flat();
+  const routers = models.flatMap((model) => model.split('/').slice(0, -1).map(canonicalName));
+  return distinct(
+    [
+      record.vendor,
+      isEndpoint(record) ? operatorOf(record.base_url) : undefined,
+      ...routers.filter((router) => KNOWN_VENDORS.includes(router)),
+      ...models.map(vendorOf),
+    ].filter((vendor) => vendor !== undefined),
+  );
 }
 
 function compiles(source: string): boolean {

@@ -108,7 +108,7 @@ function extend({ recipe: recipeKey, ...recipe }: CliRecord, fields: Record<stri
 
 function readFields(path: string): Record<string, unknown> {
   const document = parseJson(readText(path, MAX_RECORD_BYTES), path);
-  return settingsIn(validate(objectSchema, document, path, 'Write one JSON object.'));
+  return settingsIn(validate(objectSchema, document, path, 'Write one JSON object.'), path);
 }
 
 const jsonFiles = (folder: string): string[] => listFolder(folder).filter((name) => /^[^.].*\.json$/i.test(name));

@@ -3,6 +3,8 @@ export interface Seat {
   key: string;
   display_name: string;
   vendor: string;
+  /** Other vendors that may get the code, such as a router. */
+  via?: string[];
   /** Null leaves the choice to the CLI. */
   model: string | null;
   /** Whether it can read files. */

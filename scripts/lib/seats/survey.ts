@@ -1,7 +1,8 @@
 import type { Config } from '../base/config.ts';
-import { absenceOf, barred, type Detection, detect, type Found } from './detect.ts';
+import { absenceOf, type Detection, detect, type Found } from './detect.ts';
 import { type Probing, probe } from './probe.ts';
-import { isEndpoint, seatOf } from './record.ts';
+import { isEndpoint, type SeatRecord, seatOf } from './record.ts';
+import { denialOf, exclusionOf, refuseUnknownDenials } from './restrictions.ts';
 import type { Absence, Seat } from './seat.ts';
 
 export interface Candidate extends Found {
@@ -26,16 +27,19 @@ export async function survey(
   probing?: Probing,
   passOver?: (seat: Seat) => Absence | undefined,
 ): Promise<Survey> {
-  const { found, absent, collisions } = await detect();
+  refuseUnknownDenials(config);
+  const { found, own, absent, collisions } = await detect();
   const candidates = await Promise.all(
     found.map(async (each): Promise<Candidate> => {
       const seat = seatOf(each.record);
-      const absence = barred(each.record, config) ?? passOver?.(seat);
+      const named = own.includes(seat.key);
+      const absence = exclusionOf(each.record, config, named) ?? passOver?.(seat);
       if (absence || !probing) return { ...each, seat, absence };
       const result = await probe(each, probing);
       if (!result.ok) return { ...each, seat, absence: absenceOf(seat.key, result) };
       const known = seatOf(each.record, result.model);
-      return { ...each, seat: known, absence: passOver?.(known), probeMs: result.ms };
+      const answered = { ...each.record, model: result.model ?? each.record.model } as SeatRecord;
+      return { ...each, seat: known, absence: denialOf(answered, config) ?? passOver?.(known), probeMs: result.ms };
     }),
   );
   const unusable = candidates.flatMap(({ absence }) => absence ?? []);
