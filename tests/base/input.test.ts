@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { asText } from '../../scripts/lib/base/files.ts';
 import { findProject } from '../../scripts/lib/base/places.mjs';

@@ -1,4 +1,5 @@
 import { explainError } from '../base/errors.ts';
+import { columns } from '../base/terminal.ts';
 
 /** A fault stops Conclave from working. A warning limits what it can do. */
 export type DoctorFinding =
@@ -23,12 +24,11 @@ export async function runChecks(checks: Record<string, Check>): Promise<NamedFin
 }
 
 export function describeFindings(findings: readonly NamedFinding[]): string {
-  const lines = findings.map((finding) => {
-    const label = finding.status.padEnd(9) + finding.check.padEnd(14);
+  const rows = findings.flatMap((finding) => {
     const text = finding.status === 'ok' ? finding.detail : `${finding.detail}\n${finding.cure}`;
-    return label + text.replace(/\n+/g, `\n${' '.repeat(label.length)}`);
+    return text.split(/\n+/).map((line, at) => (at === 0 ? [finding.status, finding.check, line] : ['', '', line]));
   });
-  return lines.join('\n');
+  return columns(rows);
 }
 
 function asFault(error: unknown): DoctorFinding[] {

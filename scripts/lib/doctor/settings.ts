@@ -1,16 +1,16 @@
 import { basename, join } from 'node:path';
-import { type Config, loadConfig } from '../base/config.ts';
+import type { Config } from '../base/config.ts';
 import { listFolder } from '../base/files.ts';
 import { installRoot, type Project } from '../base/places.mjs';
 import { listed } from '../base/text.ts';
 import { noSeatAdvice } from '../seats/advice.ts';
 import { PROBE_SECONDS } from '../seats/probe.ts';
-import { picksOwnVendor, refuseUnknownDenials, unknownNames } from '../seats/restrictions.ts';
+import { loadCheckedConfig, picksOwnVendor, unknownNames } from '../seats/restrictions.ts';
 import { type Candidate, survey } from '../seats/survey.ts';
 import { type DoctorFinding, ok, warning } from './checks.ts';
 
 export function checkConfig(project: Project): DoctorFinding[] {
-  const { roles = {}, seatLists = [] } = soundConfig(project);
+  const { roles = {}, seatLists = [] } = loadCheckedConfig(project);
   const warnings = seatLists.flatMap(({ file, allow = [] }) =>
     unknownNames(allow).map((name) =>
       warning(`"${name}" in allow_seats is no seat or vendor, so it allows nothing.`, `Mend it in ${file}.`),
@@ -61,16 +61,10 @@ function exposure({ seat, record }: Candidate): string {
   return `  ${seat.key}: ${listed(vendors)}`;
 }
 
-function soundConfig(project: Project): Config {
-  const config = loadConfig(project);
-  refuseUnknownDenials(config);
-  return config;
-}
-
 /** A faulty config is a finding of its own. */
 function configIfSound(project: Project): Config | undefined {
   try {
-    return soundConfig(project);
+    return loadCheckedConfig(project);
   } catch {
     return undefined;
   }

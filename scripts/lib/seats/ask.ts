@@ -1,24 +1,24 @@
 import type { Config } from '../base/config.ts';
-import { errorMessage } from '../base/errors.ts';
+import { errorMessage, explainError, noResult } from '../base/errors.ts';
 import { throwIfDiskFull } from '../base/full-disk.ts';
+import type { Project } from '../base/places.mjs';
 import { askCli } from './ask-cli.ts';
 import { forget, probeEntryName } from './cache.ts';
 import { failure } from './failures.ts';
 import { isEndpoint, type SeatRecord } from './record.ts';
 import { loadCatalog, ownSeatsFolder } from './registry.ts';
-import { exclusionOf, refuseUnknownDenials } from './restrictions.ts';
+import { exclusionOf, loadCheckedConfig } from './restrictions.ts';
 import type { Answer, Failure, Seat, SeatReply, SeatRequest } from './seat.ts';
 
 /**
  * Puts a brief to a seat. This resolves with its answer or an account of its failure; only a full disk and a faulty
- * config throw. With `config`, a seat that was denied after its run began gets nothing more.
+ * config throw. With a `project`, a seat that was denied after its run began gets nothing more.
  */
-export async function askSeat(seat: Seat, request: SeatRequest, config: Config = {}): Promise<SeatReply> {
-  refuseUnknownDenials(config);
+export async function askSeat(seat: Seat, request: SeatRequest, project?: Project): Promise<SeatReply> {
   const { records, broken } = loadCatalog([seat.record]);
   const stored = records.find(({ key }) => key === seat.record);
   const record = stored && seat.model ? { ...stored, model: seat.model } : stored;
-  const excluded = record && config.seatLists && exclusionOf(record, config, true);
+  const excluded = record && project && exclusionOf(record, currentConfig(project), true);
   if (record && !excluded) return askRecord(record, request);
   const { reason, cure } = excluded ??
     broken.find(({ cli }) => cli === seat.record) ?? {
@@ -26,6 +26,16 @@ export async function askSeat(seat: Seat, request: SeatRequest, config: Config =
       cure: `Put its file back in ${ownSeatsFolder()}.`,
     };
   return { ok: false, kind: 'error', reason, cure, ms: 0 };
+}
+
+/** A fault that was written into the config during a run interrupts the run, which goes on once it is mended. */
+function currentConfig(project: Project): Config {
+  try {
+    return loadCheckedConfig(project);
+  } catch (error) {
+    const { problem, cure } = explainError(error);
+    throw noResult(problem, cure);
+  }
 }
 
 export async function askRecord(record: SeatRecord, request: SeatRequest): Promise<SeatReply> {

@@ -1,8 +1,8 @@
 // Which seats may see the code. Every doubt keeps a seat out, or stops the command.
 import { basename } from 'node:path';
-import type { Config, SeatLists } from '../base/config.ts';
+import { type Config, loadConfig, type SeatLists } from '../base/config.ts';
 import { badInput } from '../base/errors.ts';
-import { configFolder } from '../base/places.mjs';
+import { configFolder, type Project } from '../base/places.mjs';
 import { listed } from '../base/text.ts';
 import { isEndpoint, type SeatRecord, vendorsOf } from './record.ts';
 import { loadCatalog, ownSeatsFolder } from './registry.ts';
@@ -26,6 +26,12 @@ export const denialOf = (record: SeatRecord, { seatLists = [] }: Config): Absenc
 function leftOut({ key }: SeatRecord, objections: (Objection | undefined)[]): Absence | undefined {
   const objection = objections.find(Boolean);
   return objection && { cli: key, kind: 'left-out', ...objection };
+}
+
+export function loadCheckedConfig(project: Project): Config {
+  const config = loadConfig(project);
+  refuseUnknownDenials(config);
+  return config;
 }
 
 /** A misspelt entry of `deny_seats` denies nothing, so it stops the command. */

@@ -1,4 +1,3 @@
-import { loadConfig } from '../../base/config.ts';
 import { writeText } from '../../base/files.ts';
 import { askSeat } from '../../seats/ask.ts';
 import type { Seat } from '../../seats/seat.ts';
@@ -44,7 +43,7 @@ async function fromSeat(worker: Worker, asked: Asking, seat: Seat): Promise<Repl
   const timeoutMs = (spec.timeout ?? SEAT_TIMEOUT_S) * 1000;
 
   const request = { brief, folder, alsoRead: dependencies, timeoutMs, signal };
-  const reply = await worker.busy(() => askSeat(seat, request, loadConfig(worker.project)));
+  const reply = await worker.busy(() => askSeat(seat, request, worker.project));
   if (!reply.ok) return fail(worker, asked, withdrawal.signal.aborted ? WITHDRAWN : reply, reply.ms);
   const { text, model, usage, ms } = reply;
   return worker.record({ type: 'answer', step, attempt, text, model, usage, ms });
