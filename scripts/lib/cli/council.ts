@@ -12,14 +12,14 @@ import {
   makeConflict,
   makeFrame,
 } from '../protocols/council/input.ts';
-import { council } from '../protocols/council/protocol.ts';
+import { councilVote } from '../protocols/council/protocol.ts';
 import type { Settings } from '../protocols/council/record.ts';
 import type { Severity } from '../protocols/review/findings.ts';
 import { review } from '../protocols/review/review.ts';
 import { inputName, readInput, textOrStdin } from './input.ts';
 import { type RunFlags, startRun } from './runs.ts';
 
-export const COUNCIL_PROTOCOLS = [council, followUp, arbitration, review];
+export const COUNCIL_PROTOCOLS = [councilVote, followUp, arbitration, review];
 
 const NO_INTENT = 'No intent was given: infer it from the change.';
 
@@ -59,7 +59,7 @@ export async function startCouncil(argument: string | undefined, flags: Flags): 
     const earlier = earlierCouncil(findProject(), flags.followUp);
     return startRun(followUp, { ...run, subject, input: { ...common, ...earlier, text: subject, options } });
   }
-  return startRun(council, { ...run, subject, input: { ...common, frame } });
+  return startRun(councilVote, { ...run, subject, input: { ...common, frame } });
 }
 
 function readAsked(

@@ -1,16 +1,27 @@
 // Another skill asks whether a change or the intent behind it should give way. Nobody is asked anything.
 import { badInput } from '../../base/errors.ts';
 import { clip, listed, oneLine, printable } from '../../base/text.ts';
-import { type Flow, note } from '../../run/flow.ts';
+import type { Flow } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { recall } from '../../run/steps.ts';
 import type { Output } from './ballot/envelope.ts';
-import { conclude, concludeUnheld } from './conclude.ts';
-import { convene } from './convene.ts';
-import { debate, declareCalls } from './debate.ts';
+import { takeMinutes } from './clerk.ts';
+import { announce, convene } from './frame.ts';
 import { PHASES } from './protocol.ts';
-import { type CouncilRecord, type Frame, lastOf, margin, nameOf, type Settings } from './record.ts';
-import { reasonOf, sidesOf } from './report/verdict.ts';
+import {
+  type Council,
+  type CouncilRecord,
+  type Frame,
+  lastOf,
+  margin,
+  nameOf,
+  type Round,
+  type Settings,
+} from './record.ts';
+import { reasonOf, sidesOf } from './report/summary.ts';
+import { holdRound } from './round.ts';
+import { goesOn } from './rules.ts';
+import { concludeWithoutCouncil, giveVerdict } from './verdict.ts';
 
 const REQUIRED = ['CONFLICT TYPE', 'ORIGINAL INTENT', 'CHANGE'] as const;
 
@@ -27,6 +38,9 @@ export interface Ruling {
   debug_log_entry: string;
 }
 
+/** Without a record, the council could not sit. */
+type Arbitrated = { council: Council; record?: CouncilRecord; ruling: Ruling };
+
 export const arbitration: Protocol<{ conflict: Conflict; settings: Settings; output: Output }> = {
   name: 'arbitration',
   version: 1,
@@ -35,10 +49,10 @@ export const arbitration: Protocol<{ conflict: Conflict; settings: Settings; out
   *flow({ conflict, settings, output }): Flow<Conclusion> {
     const task = frameOf(conflict, []).question;
     const { constraints } = yield* recall('frame/memory', { skill: 'council', task, type: 'council' });
-    const { ruling, record, sitting } = yield* arbitrate(conflict, settings, constraints);
+    const { ruling, record, council } = yield* arbitrate(conflict, settings, constraints);
     const conclusion = record
-      ? yield* conclude(record, { output })
-      : yield* concludeUnheld(sitting, ruling.reasoning, output);
+      ? yield* giveVerdict(record, { output })
+      : yield* concludeWithoutCouncil(council, ruling.reasoning, output);
     conclusion.report.verdict.blocks.push({
       type: 'verbatim',
       title: 'Ruling',
@@ -51,27 +65,27 @@ export const arbitration: Protocol<{ conflict: Conflict; settings: Settings; out
 };
 
 /** For other protocols too: `yield* within('…', arbitrate(…))`. */
-export function* arbitrate(conflict: Conflict, settings: Settings, constraints: string[]) {
-  const { sitting, notice, obstacle } = yield* convene(frameOf(conflict, constraints), {
+export function* arbitrate(conflict: Conflict, settings: Settings, constraints: string[]): Flow<Arbitrated> {
+  // Frame
+  const { council, notice, obstacle } = yield* convene(frameOf(conflict, constraints), {
     ...settings,
     experiments: false,
   });
   if (obstacle) {
-    const entry = `No council could sit on "${typeOf(conflict)}", so nothing was decided.`;
-    const ruling: Ruling = {
-      decision: null,
-      round: 0,
-      agreed_by: [],
-      dissent: null,
-      reasoning: obstacle,
-      debug_log_entry: entry,
+    const debug_log_entry = `No council could sit on "${typeOf(conflict)}", so nothing was decided.`;
+    return {
+      council,
+      ruling: { decision: null, round: 0, agreed_by: [], dissent: null, reasoning: obstacle, debug_log_entry },
     };
-    return { sitting, ruling };
   }
-  yield* note('frame/notice', notice);
-  yield* declareCalls(sitting);
-  const record = yield* debate(sitting);
-  return { sitting, record, ruling: rulingOf(conflict, record) };
+  yield* announce(council, notice);
+  // Round
+  const rounds: Round[] = [];
+  while (goesOn(rounds, settings)) rounds.push(yield* holdRound(council, rounds));
+  // Clerk
+  const record = { council, rounds, minutes: yield* takeMinutes(council, rounds) };
+  // Verdict
+  return { council, record, ruling: rulingOf(conflict, record) };
 }
 
 /** Reads `LABEL: text` parts. The required labels may come in any case and with Markdown marks; others in capitals. */
@@ -119,15 +133,15 @@ const frameOf = (conflict: Conflict, constraints: string[]): Frame => ({
   background: conflict,
 });
 
-function rulingOf(conflict: Conflict, { sitting, rounds, minutes }: CouncilRecord): Ruling {
+function rulingOf(conflict: Conflict, { council, rounds, minutes }: CouncilRecord): Ruling {
   const last = lastOf(rounds);
   const decision = last.count.choice as Ruling['decision'];
   const { backers, dissenters } = sidesOf(last);
   const dissent =
-    dissenters.map((vote) => `${nameOf(sitting, vote.member)} (${vote.choice}): ${reasonOf(vote)}`).join(' ') || null;
+    dissenters.map((vote) => `${nameOf(council, vote.member)} (${vote.choice}): ${reasonOf(vote)}`).join(' ') || null;
   const reasoning =
     (backers[0] ? minutes?.why || reasonOf(backers[0]) : minutes?.fault_line) || 'No option had a majority.';
-  const names = listed(backers.map(({ member }) => nameOf(sitting, member)));
+  const names = listed(backers.map(({ member }) => nameOf(council, member)));
   const ruled = decision ? `ruled ${decision} (${names})` : 'reached no decision';
   const entry = `On "${typeOf(conflict)}" the council ${ruled}, ${margin(last.count)} in round ${last.number}. ${reasoning}`;
   return {

@@ -1,7 +1,7 @@
 // What each member is shown. Peers have letters, never names: knowing who said what invites deference.
+import { createHash } from 'node:crypto';
 import type { Option } from './ballot/options.ts';
-import { answered, type Frame, type Member, type Round, type Sitting, type Vote } from './record.ts';
-import { orderFor, shuffled } from './shuffle.ts';
+import { answered, type Council, type Frame, type Member, type Round, type Vote } from './record.ts';
 
 export const frameMaterial = (frame: Frame, options: readonly Option[]): Record<string, unknown> => ({
   Question: frame.question,
@@ -16,28 +16,28 @@ export const frameMaterial = (frame: Frame, options: readonly Option[]): Record<
 });
 
 export function memberMaterial(
-  sitting: Sitting,
+  council: Council,
   member: Member,
   options: readonly Option[],
   earlier: readonly Round[],
 ): Record<string, unknown> {
-  const order = orderFor(options, sitting.seed, sitting.members.indexOf(member));
-  const files = Object.entries(member.seat?.tools === false ? sitting.handout : {});
+  const order = orderFor(options, council.seed, council.members.indexOf(member));
+  const files = Object.entries(member.seat?.tools === false ? council.handout : {});
   return {
-    ...frameMaterial(sitting.frame, order),
+    ...frameMaterial(council.frame, order),
     ...Object.fromEntries(files.map(([path, text], at) => [`File ${at + 1}`, `${path}\n\n${text}`])),
-    ...Object.fromEntries(earlier.flatMap((round) => roundMaterial(sitting, round, member))),
+    ...Object.fromEntries(earlier.flatMap((round) => roundMaterial(council, round, member))),
   };
 }
 
 /** A member's letter, the same in every round. */
-export function letterOf({ members, seed }: Sitting, key: string): string {
+export function letterOf({ members, seed }: Council, key: string): string {
   const at = shuffled(members, `${seed}:peers`).findIndex((member) => member.key === key);
   return at < 26 ? String.fromCharCode(65 + at) : String(at + 1);
 }
 
-function roundMaterial(sitting: Sitting, round: Round, reader: Member): [string, unknown][] {
-  const lettered = answered(round).map((vote) => ({ vote, letter: letterOf(sitting, vote.member) }));
+function roundMaterial(council: Council, round: Round, reader: Member): [string, unknown][] {
+  const lettered = answered(round).map((vote) => ({ vote, letter: letterOf(council, vote.member) }));
   const answers = lettered
     .sort((a, b) => (a.letter < b.letter ? -1 : 1))
     .flatMap(({ vote, letter }): [string, unknown][] => {
@@ -59,4 +59,21 @@ function roundMaterial(sitting: Sitting, round: Round, reader: Member): [string,
 export function citationLines({ evidence, ballot, counted }: Vote): string {
   const lines = evidence.map(({ path, line, status }) => `${path}${line ? `:${line}` : ''} ${status}`);
   return [...lines, ...(ballot && !counted ? ['This ballot was not counted.'] : [])].join('\n');
+}
+
+/** Orders need only be arbitrary, so a question seeds its own, and asking it again gives the same briefs. */
+export const seedFrom = (text: string): number => createHash('sha256').update(text).digest().readUInt32BE();
+
+/** A seeded shuffle, so that a replay meets the same order. */
+function shuffled<T>(items: readonly T[], seed: number | string): T[] {
+  const rank = (at: number): string => createHash('sha256').update(`${seed}:${at}`).digest('hex');
+  const ranked = items.map((item, at) => ({ item, rank: rank(at) }));
+  return ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1)).map(({ item }) => item);
+}
+
+/** One member's order of the options. Each option comes first equally often, so no option gains by its position. */
+function orderFor<T>(options: readonly T[], seed: number, member: number): T[] {
+  const deck = shuffled(options, seed);
+  const first = deck.splice(member % Math.max(1, deck.length), 1);
+  return [...first, ...shuffled(deck, `${seed}:${member}`)];
 }

@@ -2,23 +2,23 @@ import { distinct } from '../../base/lists.ts';
 import { foundLines } from '../../evidence/citation.ts';
 import type { Decision } from '../../report/decision.ts';
 import { type CouncilRecord, lastOf, nameOf, optionText, type Vote } from './record.ts';
-import { margins, reasonOf, sidesOf } from './report/verdict.ts';
+import { margins, reasonOf, sidesOf } from './report/summary.ts';
 
 export function decisionOf(record: CouncilRecord): Decision {
-  const { sitting, rounds, minutes } = record;
+  const { council, rounds, minutes } = record;
   const last = lastOf(rounds);
   const { backers, dissenters } = sidesOf(last);
   const { choice, outcome } = last.count;
   const camp = (id: string): Vote[] =>
-    sitting.members.flatMap(
+    council.members.flatMap(
       ({ key }) =>
         rounds
           .flatMap(({ votes }) => votes)
           .findLast((vote) => vote.member === key && vote.counted && vote.choice === id) ?? [],
     );
   return {
-    context: sitting.frame.question,
-    drivers: [...sitting.frame.criteria, ...sitting.frame.constraints],
+    context: council.frame.question,
+    drivers: [...council.frame.criteria, ...council.frame.constraints],
     options: last.options.map(({ id, text }) => ({
       name: text,
       pros: distinct(camp(id).map(reasonOf)),
@@ -26,13 +26,13 @@ export function decisionOf(record: CouncilRecord): Decision {
     })),
     chosen: choice && optionText(last, choice),
     because: minutes?.why || (backers[0] ? reasonOf(backers[0]) : ''),
-    deciders: backers.map(({ member }) => nameOf(sitting, member)),
+    deciders: backers.map(({ member }) => nameOf(council, member)),
     standing: `${outcome}: ${margins(record)}`,
     risks: minutes?.main_risk ? [minutes.main_risk] : said(backers, 'top_risk'),
     evidence: foundLines(backers.flatMap(({ evidence }) => evidence)),
     dissent: [
       ...dissenters.map(
-        (vote) => `${nameOf(sitting, vote.member)}, for ${optionText(last, vote.choice ?? '')}: ${reasonOf(vote)}`,
+        (vote) => `${nameOf(council, vote.member)}, for ${optionText(last, vote.choice ?? '')}: ${reasonOf(vote)}`,
       ),
       ...(minutes?.dissent ? [minutes.dissent] : []),
     ],

@@ -2,10 +2,11 @@
 import * as z from 'zod';
 import { filled } from '../../base/schemas.ts';
 import { oneLine } from '../../base/text.ts';
+import { approveCommands } from '../../change/approve.ts';
 import type { CommandResult } from '../../proof/types.ts';
-import { action, all, approval, type Flow } from '../../run/flow.ts';
+import { action, all, type Flow } from '../../run/flow.ts';
 import { matchOption } from './ballot/options.ts';
-import { answered, nameOf, type Round, type Sitting } from './record.ts';
+import { answered, type Council, lastOf, nameOf, type Round } from './record.ts';
 
 const TIMEOUT_S = 120;
 const MAX_COMMAND_LENGTH = 4000;
@@ -34,8 +35,9 @@ export interface Experiment {
   result: CommandResult | null;
 }
 
-/** Asks for each of a round's proposals, and runs the approved ones, each in a throwaway worktree. */
-export function* runExperiments(sitting: Sitting, round: Round, earlier: readonly Experiment[]): Flow<Experiment[]> {
+/** Asks for each of the last round's proposals, and runs the approved ones, each in a throwaway worktree. */
+export function* runExperiments(council: Council, rounds: readonly Round[]): Flow<Experiment[]> {
+  const [round, earlier] = [lastOf(rounds), rounds.flatMap(({ experiments }) => experiments)];
   const proposals = answered(round).flatMap(({ member, ballot, counted }) => {
     const proposal = counted && proposalSchema.safeParse(ballot?.experiment).data;
     if (!proposal) return [];
@@ -48,7 +50,7 @@ export function* runExperiments(sitting: Sitting, round: Round, earlier: readonl
   const fresh = proposals.filter(
     ({ command }, at) => ![...earlier, ...proposals.slice(0, at)].some((other) => other.command === command),
   );
-  return yield* all(fresh.map((each) => runOne(`experiment-${round.number}/${each.proposer}`, sitting, each)));
+  return yield* all(fresh.map((each) => runOne(`experiment-${round.number}/${each.proposer}`, council, each)));
 }
 
 function predictionHolds({ exit_code, output_contains }: Prediction, { code, output }: CommandResult): boolean {
@@ -63,26 +65,19 @@ export const predictionText = ({ exit_code, output_contains }: Prediction): stri
     .filter(Boolean)
     .join(' and ');
 
-function* runOne(name: string, sitting: Sitting, experiment: Experiment): Flow<Experiment> {
+function* runOne(name: string, council: Council, experiment: Experiment): Flow<Experiment> {
   const { proposer, question, command, predictions } = experiment;
   const why = [
-    `${nameOf(sitting, proposer)} proposes an experiment: ${oneLine(question)}`,
+    `${nameOf(council, proposer)} proposes an experiment: ${oneLine(question)}`,
     ...predictions.map((each) => `If ${oneLine(each.choice)} is right, it ${predictionText(each)}.`),
     `It would run with your permissions, in a throwaway worktree, for ${TIMEOUT_S} s at most.`,
   ].join('\n');
-  if (!(yield* approval(`${name}/approve`, { why, commands: [command], optional: true }))) return experiment;
+  const approved = yield* approveCommands(`${name}/approve`, why, { experiment: command }, { optional: true });
+  if (!approved) return experiment;
 
-  const result = yield* action(`${name}/run`, async ({ project, run, abort }) => {
-    const { runCommands } = await import('../../proof/run-commands.ts');
-    const { tree } = sitting.snapshot;
-    const request = {
-      holder: `${run}-${proposer}`,
-      tree,
-      commands: [command],
-      timeoutMs: TIMEOUT_S * 1000,
-      signal: abort,
-    };
-    return (await runCommands(project, request))[0] ?? null;
+  const result = yield* action(`${name}/run`, async (context) => {
+    const { runOn } = await import('../../change/commands.ts');
+    return (await runOn(context, { timeout: TIMEOUT_S }, council.snapshot.tree, [approved.experiment]))[0] ?? null;
   });
   const judged =
     result?.ended === 'exited' && predictions.map((each) => ({ ...each, held: predictionHolds(each, result) }));

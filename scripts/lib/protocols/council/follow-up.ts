@@ -2,24 +2,25 @@
 
 import { distinct } from '../../base/lists.ts';
 import { clip, oneLine, plural } from '../../base/text.ts';
-import { action, type Flow, note } from '../../run/flow.ts';
+import { action, type Flow } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { recall } from '../../run/steps.ts';
 import { changedPaths } from '../../workspace/trees.ts';
 import type { Output } from './ballot/envelope.ts';
 import type { Option } from './ballot/options.ts';
 import { citationLines, letterOf } from './briefs.ts';
-import { conclude, concludeUnheld } from './conclude.ts';
-import { convene } from './convene.ts';
-import { debate, declareCalls } from './debate.ts';
+import { takeMinutes } from './clerk.ts';
+import { announce, convene } from './frame.ts';
 import { PHASES } from './protocol.ts';
-import { answered, type CouncilRecord, lastOf, optionText, type Settings } from './record.ts';
+import { answered, lastOf, optionText, type Settings, type StoredRecord } from './record.ts';
+import { holdRound } from './round.ts';
+import { concludeWithoutCouncil, giveVerdict } from './verdict.ts';
 
 const MAX_NAMED_FILES = 200;
 
 interface FollowUpInput {
   run: string;
-  record: CouncilRecord;
+  record: StoredRecord;
   text: string;
   /** Replace the earlier options, if there are any. */
   options: Option[];
@@ -33,7 +34,8 @@ export const followUp: Protocol<FollowUpInput> = {
   phases: PHASES,
 
   *flow({ run, record: before, text, options, settings, output }): Flow<Conclusion> {
-    const { frame: old, members, snapshot } = before.sitting;
+    // Frame
+    const { frame: old, members, snapshot, seed } = before.sitting;
     const question = `${old.question}\n\nFollow-up: ${text}`;
     const memory = yield* recall('frame/memory', { skill: 'council', task: question, type: 'council' });
     const frame = {
@@ -42,36 +44,38 @@ export const followUp: Protocol<FollowUpInput> = {
       options: options.length > 0 ? options : old.options,
       constraints: distinct([...old.constraints, ...memory.constraints]),
     };
-    const { sitting, notice, obstacle } = yield* convene(frame, { ...settings, rounds: 1 }, members);
-    if (obstacle) return yield* concludeUnheld(sitting, obstacle, output);
+    const { council, notice, obstacle } = yield* convene(frame, { ...settings, rounds: 1 }, members);
+    if (obstacle) return yield* concludeWithoutCouncil(council, obstacle, output);
 
     const changed = yield* action('frame/changes', async ({ project }) => {
-      const paths = (await changedPaths(project, snapshot.tree, sitting.snapshot.tree)).map(({ path }) => path);
+      const paths = (await changedPaths(project, snapshot.tree, council.snapshot.tree)).map(({ path }) => path);
       const more = paths.length - MAX_NAMED_FILES;
       return more > 0 ? [...paths.slice(0, MAX_NAMED_FILES), `and ${plural(more, 'more file')}`] : paths;
     });
     const since =
       changed.length > 0 ? `Changed since: ${clip(oneLine(changed.join(', ')), 400)}` : 'No file has changed since.';
-    yield* note('frame/notice', `${notice}\nThis follows run ${run}, and is not blind. ${since}`);
-    yield* declareCalls(sitting);
-
+    yield* announce(council, `${notice}\nThis follows run ${run}, and is not blind. ${since}`);
     const earlier = Object.keys(old.background ?? {}).filter((heading) => heading.startsWith('Council ')).length;
     const background = {
       ...old.background,
       [`Council ${earlier + 1}`]: answersOf(before),
       'Files changed since': changed,
     };
-    const seated = { ...sitting, seed: before.sitting.seed, frame: { ...frame, background } };
-    const record = yield* debate(seated, 'council/follow-up');
-    return yield* conclude({ ...record, follows: { run, changed } }, { output });
+    const briefed = { ...council, seed, frame: { ...frame, background } };
+    // Round
+    const rounds = [yield* holdRound(briefed, [], 'council/follow-up')];
+    // Clerk
+    const minutes = yield* takeMinutes(briefed, rounds);
+    // Verdict
+    return yield* giveVerdict({ council: briefed, rounds, minutes, follows: { run, changed } }, { output });
   },
 };
 
-function answersOf({ sitting, rounds }: CouncilRecord): object {
+function answersOf({ sitting: council, rounds }: StoredRecord): object {
   const answers = rounds.flatMap((round) =>
     answered(round).map((vote) => ({
       round: round.number,
-      peer: letterOf(sitting, vote.member),
+      peer: letterOf(council, vote.member),
       answer: vote.text,
       citations: citationLines(vote),
     })),

@@ -9,7 +9,7 @@ import { readFinishedRun } from '../../run/store/finished-run.ts';
 import { findRun, listRuns } from '../../run/store/runs.ts';
 import { type Conflict, parseConflict } from './arbitration.ts';
 import { makeOptions } from './ballot/options.ts';
-import type { CouncilRecord, Frame } from './record.ts';
+import type { Frame, StoredRecord } from './record.ts';
 
 export const MAX_QUESTION_BYTES = 2 ** 20;
 const MAX_OPTIONS = 26;
@@ -68,11 +68,11 @@ export function makeConflict(project: Project, text: string, source: string): Co
 }
 
 /** A finished council of this project; `last` passes over other kinds of run. */
-export function earlierCouncil(project: Project, id: string): { run: string; record: CouncilRecord } {
+export function earlierCouncil(project: Project, id: string): { run: string; record: StoredRecord } {
   for (const run of id === 'last' ? listRuns(project) : [findRun(project, id)]) {
     const finished = readFinishedRun(run);
     const kept = finished?.status === 'done' && run.state.startsWith(project.state) ? finished.kept : undefined;
-    if (kept && 'council' in kept) return { run: run.id, record: kept.council as CouncilRecord };
+    if (kept && 'council' in kept) return { run: run.id, record: kept.council as StoredRecord };
   }
   const problem =
     id === 'last' ? 'No council has finished in this project.' : `Run ${id} is no finished council of this project.`;

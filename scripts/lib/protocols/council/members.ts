@@ -1,11 +1,11 @@
 import personas from '../../../../registry/personas.json' with { type: 'json' };
-import { distinct } from '../../base/lists.ts';
+import { groupBy } from '../../base/lists.ts';
 import { slug } from '../../base/text.ts';
 import { type Available, absenceLines, exposureNotice } from '../../run/players.ts';
 import type { Seat } from '../../seats/seat.ts';
 import type { Member } from './record.ts';
 
-const FULL_TABLE = 3;
+const FULL_COUNCIL = 3;
 const PERSONAS = Object.keys(personas);
 
 /** For the briefs' templates. */
@@ -23,7 +23,7 @@ export function seatMembers({ seats, host }: Available, named: number): Member[]
   if (!host.subagents) return members;
 
   const hostSits = seats.some(({ vendor }) => vendor === host.vendor);
-  const places = Math.max(seats.length < 2 ? FULL_TABLE - seats.length : 0, hostSits ? 0 : 1);
+  const places = Math.max(seats.length < 2 ? FULL_COUNCIL - seats.length : 0, hostSits ? 0 : 1);
   const subagents = PERSONAS.slice(0, places).map((persona) => ({
     key: `subagent-${slug(persona)}`,
     name: `Subagent: ${persona}`,
@@ -38,16 +38,12 @@ export const stillAvailable = (members: readonly Member[], { seats, host }: Avai
   members.filter(({ seat }) => (seat ? seats.some(({ record }) => record === seat.record) : host?.subagents));
 
 /** Says where agreement is weaker than it looks; nothing if every member has a vendor of its own. */
-export function kinship(members: readonly Member[]): string | undefined {
-  const vendors = distinct(members.map(({ vendor }) => vendor));
-  const families = vendors.map((vendor) => members.filter((member) => member.vendor === vendor));
-  const sentences = families
-    .filter((family) => family.length > 1)
-    .map((family) => {
-      const everyone = members.length === 2 ? 'Both seats' : `All ${members.length} seats`;
-      const who = family.length === members.length ? everyone : family.map(({ name }) => name).join(', ');
-      return `${who} are one model family (${family[0]?.vendor}), so their agreement is of a weaker kind.`;
-    });
+export function sameVendorWarning(members: readonly Member[]): string | undefined {
+  const sentences = [...groupBy(members, ({ vendor }) => vendor)].flatMap(([vendor, group]) => {
+    const everyone = members.length === 2 ? 'Both seats' : `All ${members.length} seats`;
+    const who = group.length === members.length ? everyone : group.map(({ name }) => name).join(', ');
+    return group.length > 1 ? `${who} are one model family (${vendor}), so their agreement is of a weaker kind.` : [];
+  });
   return sentences.join(' ') || undefined;
 }
 
@@ -70,7 +66,7 @@ export function seatingNotice(members: readonly Member[], { absent, host, advice
     `Sitting: ${members.map((member) => label(member, members)).join(', ')}.`,
     ...absenceLines(absent),
     advice && "No other vendor's CLI can sit. `conclave detect-clis` says what to install.",
-    kinship(members),
+    sameVendorWarning(members),
     exposureNotice(seats, seats.length < members.length ? host : null),
   ]
     .filter(Boolean)
@@ -79,7 +75,7 @@ export function seatingNotice(members: readonly Member[], { absent, host, advice
 
 function threeOf(seat: Seat): Member[] {
   const models = [seat.model, ...seat.other_models.filter((model) => !seat.model?.includes(model))];
-  return PERSONAS.slice(0, FULL_TABLE).map((persona, at) => {
+  return PERSONAS.slice(0, FULL_COUNCIL).map((persona, at) => {
     const key = `${seat.key}-${slug(persona)}`;
     const model = models[at] ?? seat.model;
     return {

@@ -32,7 +32,7 @@ export interface Settings {
   experiments: boolean;
 }
 
-/** One place at the table: a seat or, without one, a subagent of the host. */
+/** One voter: a seat or, without one, a subagent of the host. */
 export interface Member {
   key: string;
   name: string;
@@ -41,7 +41,8 @@ export interface Member {
   persona?: string;
 }
 
-export interface Sitting {
+/** A council that is ready to vote. */
+export interface Council {
   frame: Frame;
   settings: Settings;
   members: Member[];
@@ -85,19 +86,22 @@ export interface Round {
 }
 
 export interface CouncilRecord {
-  sitting: Sitting;
+  council: Council;
   rounds: Round[];
   minutes: Minutes | null;
   /** For a follow-up, whose seats had seen each other's answers. */
   follows?: { run: string; changed: string[] };
 }
 
+/** As a finished run keeps it, and a follow-up is given it. */
+export type StoredRecord = Omit<CouncilRecord, 'council'> & { sitting: Council };
+
 export const lastOf = (rounds: readonly Round[]): Round => rounds.at(-1) as Round;
 
 /** The votes that a round's members cast anew, or at least tried to. */
 export const answered = ({ votes }: Round): Vote[] => votes.filter(({ text, carried }) => text && !carried);
 
-export const nameOf = ({ members }: Sitting, key: string): string =>
+export const nameOf = ({ members }: Council, key: string): string =>
   members.find((member) => member.key === key)?.name ?? key;
 
 export const optionText = ({ options }: Round, id: string): string =>

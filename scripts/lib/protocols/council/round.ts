@@ -4,31 +4,58 @@ import type { CheckedCitation } from '../../evidence/citation.ts';
 import { allNotFound } from '../../evidence/citation.ts';
 import type { AgentOutcome, AnswerFormat } from '../../run/agent.ts';
 import { citationFaults } from '../../run/brief/answers.ts';
-import { agent, all, type Flow } from '../../run/flow.ts';
+import { action, agent, all, type Flow, note } from '../../run/flow.ts';
 import { voter } from '../../run/players.ts';
+import { emit } from '../../run/steps.ts';
 import type { Ballot } from './ballot/ballot.ts';
 import { readBallot } from './ballot/read.ts';
 import { tally } from './ballot/tally.ts';
 import { letterOf, memberMaterial } from './briefs.ts';
-import { groupPositions } from './grouping.ts';
+import { groupPositions } from './clerk.ts';
 import { personaValues } from './members.ts';
-import type { Frame, Member, Round, Sitting, Vote } from './record.ts';
+import { type Council, type Frame, type Member, nameOf, type Round, type Vote } from './record.ts';
+import { roundSummary } from './report/summary.ts';
+import { answerEntry, saveTranscript } from './transcript.ts';
 
 const BLIND_TIMEOUT_S = 300;
 const REBUTTAL_TIMEOUT_S = 180;
 
 /** No ballot means that the member abstained. */
-type Cast = { ballot?: Ballot; evidence: CheckedCitation[] };
+type CheckedBallot = { ballot?: Ballot; evidence: CheckedCitation[] };
 
-/** Asks every member at once, reads and checks the ballots, and counts. */
-export function* holdRound(sitting: Sitting, earlier: readonly Round[], task: string): Flow<Round> {
+/** Takes a vote, puts it into the transcript and the events, and tells the user what changed. */
+export function* holdRound(council: Council, earlier: readonly Round[], task?: string): Flow<Round> {
+  const round = yield* takeVote(council, earlier, task);
+  const { number, votes, count } = round;
+  const entries = votes
+    .filter(({ carried }) => !carried)
+    .flatMap(({ member, sentBack, text }) =>
+      [...sentBack.map((answer) => answer.text), text]
+        .filter(Boolean)
+        .map((said) => answerEntry(number, nameOf(council, member), said)),
+    );
+  const name = `round-${number}/count`;
+  yield* action(`${name}/transcript`, ({ project, run, key }) => void saveTranscript(project, run, entries, key));
+  const { outcome, agreement_ratio } = count;
+  const models_count = council.members.length + council.missing.length;
+  yield* emit(`${name}/event`, 'council_voted', { models_count, agreement_ratio, outcome, round: number });
+  yield* note(`${name}/news`, roundSummary(council, [...earlier, round]));
+  return round;
+}
+
+/** Asks every member at once, reads and checks the ballots, and counts. The first vote is blind. */
+export function* takeVote(
+  council: Council,
+  earlier: readonly Round[],
+  task = earlier.length === 0 ? 'council/blind' : 'council/rebut',
+): Flow<Round> {
   const number = earlier.length + 1;
-  const cast = yield* all(sitting.members.map((member) => askMember(sitting, member, earlier, task)));
+  const given = yield* all(council.members.map((member) => askMember(council, member, earlier, task)));
   const { options, votes, grouped } =
-    sitting.frame.options.length > 0
-      ? { options: sitting.frame.options, votes: cast, grouped: undefined }
-      : yield* groupPositions(`clerk/positions-${number}`, sitting, cast, earlier.at(-1)?.options ?? []);
-  const convened = sitting.members.length + sitting.missing.length;
+    council.frame.options.length > 0
+      ? { options: council.frame.options, votes: given, grouped: undefined }
+      : yield* groupPositions(`clerk/positions-${number}`, council, given, earlier.at(-1)?.options ?? []);
+  const convened = council.members.length + council.missing.length;
   const count = tally(
     votes.map(({ choice, counted }) => ({ verdict: choice, counted })),
     convened,
@@ -37,8 +64,8 @@ export function* holdRound(sitting: Sitting, earlier: readonly Round[], task: st
   return { number, options, votes, count: { ...count, degraded }, grouped, experiments: [] };
 }
 
-function* askMember(sitting: Sitting, member: Member, earlier: readonly Round[], task: string): Flow<Vote> {
-  const { frame, settings, snapshot } = sitting;
+function* askMember(council: Council, member: Member, earlier: readonly Round[], task: string): Flow<Vote> {
+  const { frame, settings, snapshot } = council;
   const number = earlier.length + 1;
   const before = earlier.at(-1)?.votes.find((vote) => vote.member === member.key);
   if (before?.failure) return carry(before);
@@ -48,12 +75,12 @@ function* askMember(sitting: Sitting, member: Member, earlier: readonly Round[],
     task,
     values: {
       persona: personaValues(member),
-      letter: letterOf(sitting, member.key),
+      letter: letterOf(council, member.key),
       open: frame.options.length === 0,
       hasCriteria: frame.criteria.length > 0,
       experiments: settings.experiments && number < settings.rounds,
     },
-    material: memberMaterial(sitting, member, earlier.at(-1)?.options ?? frame.options, earlier),
+    material: memberMaterial(council, member, earlier.at(-1)?.options ?? frame.options, earlier),
     answer: ballotFormat(frame),
     player: voter(member.seat),
     workspace: { access: 'read', snapshot },
@@ -66,7 +93,7 @@ function* askMember(sitting: Sitting, member: Member, earlier: readonly Round[],
 /** A seat that fails mid-debate has not changed its mind, so its failure must not tip the count. */
 const carry = (vote: Vote): Vote => ({ ...vote, carried: true, sentBack: [], usage: null, ms: 0 });
 
-function voteFrom(member: Member, outcome: AgentOutcome<Cast>): Vote {
+function voteFrom(member: Member, outcome: AgentOutcome<CheckedBallot>): Vote {
   const { text, sentBack, model, usage, ms } = outcome;
   const effort = { member: member.key, text, sentBack, model, usage, ms };
   if (!outcome.ok) {
@@ -85,7 +112,7 @@ function voteFrom(member: Member, outcome: AgentOutcome<Cast>): Vote {
   };
 }
 
-const ballotFormat = ({ options, question }: Frame): AnswerFormat<Cast> => ({
+const ballotFormat = ({ options, question }: Frame): AnswerFormat<CheckedBallot> => ({
   async read(text, { project, snapshot, brief }) {
     const reading = readBallot(text, options, { brief, question });
     if (reading.kind === 'unreadable') return { faults: [reading.fault] };

@@ -5,19 +5,17 @@ import { lastOf, type Round, type Settings, type Vote } from './record.ts';
 export const MAX_ROUNDS = 5;
 
 /** Whether another round could still change or test the verdict. More talk than that tends to do harm. */
-export function goesOn(
-  rounds: readonly Round[],
-  { rounds: most, stopAt }: Pick<Settings, 'rounds' | 'stopAt'>,
-): boolean {
-  const last = lastOf(rounds);
-  if (!mayGoOn(rounds, { rounds: most, stopAt })) return false;
+export function goesOn(rounds: readonly Round[], settings: Settings): boolean {
+  const last = rounds.at(-1);
+  if (!last) return true;
+  if (!mayGoOn(rounds, settings)) return false;
   if (last.experiments.some(({ result }) => result)) return true;
   if (last.count.outcome === 'majority') return !rounds.slice(0, -1).some(({ count }) => count.outcome === 'majority');
   return rounds.length === 1 || movesIn(rounds).length > 0 || hasNewEvidence(rounds);
 }
 
 /** Whether the members differ, and the settings allow another round. */
-export function mayGoOn(rounds: readonly Round[], settings: Pick<Settings, 'rounds' | 'stopAt'>): boolean {
+export function mayGoOn(rounds: readonly Round[], settings: Settings): boolean {
   const { outcome, tally } = lastOf(rounds).count;
   const stopsHere = outcome === 'majority' && settings.stopAt === 'majority';
   return rounds.length < settings.rounds && Object.keys(tally).length > 1 && !stopsHere;

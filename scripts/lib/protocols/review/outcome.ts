@@ -1,11 +1,11 @@
-import { failedAbsence, failedSeat } from '../council/conclude.ts';
-import type { Sitting } from '../council/record.ts';
+import type { Council } from '../council/record.ts';
+import { failedAbsence, failedSeat } from '../council/verdict.ts';
 import type { Change } from './change.ts';
 import { type Claim, type Finding, holding, isAtLeast, raisers, ranked, type Severity, support } from './findings.ts';
 import type { Examination, Look } from './rounds.ts';
 
 export interface ReviewRecord {
-  sitting: Sitting;
+  council: Council;
   change: Change;
   looks: Look[];
   examinations: Examination[];
@@ -17,29 +17,29 @@ export interface ReviewRecord {
 
 export interface ReviewOutcome {
   outcome: 'findings' | 'clean' | 'incomplete';
-  standing: Finding[];
+  upheld: Finding[];
   refuted: Finding[];
   /** The parts of the diff that no seat answered for. */
   unread: number[];
   /** The members that answered for every part. */
   reviewers: string[];
-  /** Whether a standing finding reaches `--fail-on`. */
+  /** Whether a upheld finding reaches `--fail-on`. */
   fails: boolean;
 }
 
-export function reviewOutcome({ sitting, change, looks, findings, failOn }: ReviewRecord): ReviewOutcome {
-  const standing = ranked(findings.filter((finding) => support(finding) >= 0));
+export function reviewOutcome({ council, change, looks, findings, failOn }: ReviewRecord): ReviewOutcome {
+  const upheld = ranked(findings.filter((finding) => support(finding) >= 0));
   const parts = change.parts.map((_, at) => at + 1);
   const unread = parts.filter((part) => !looks.some((look) => look.part === part && !look.failure));
   return {
-    outcome: unread.length > 0 ? 'incomplete' : standing.length > 0 ? 'findings' : 'clean',
-    standing,
+    outcome: unread.length > 0 ? 'incomplete' : upheld.length > 0 ? 'findings' : 'clean',
+    upheld,
     refuted: ranked(findings.filter((finding) => support(finding) < 0)),
     unread,
-    reviewers: sitting.members
+    reviewers: council.members
       .map(({ key }) => key)
       .filter((key) => !looks.some((look) => look.member === key && look.failure)),
-    fails: failOn !== undefined && standing.some(({ severity }) => isAtLeast(severity, failOn)),
+    fails: failOn !== undefined && upheld.some(({ severity }) => isAtLeast(severity, failOn)),
   };
 }
 
@@ -49,20 +49,20 @@ export const answersIn = ({ looks, examinations }: ReviewRecord): { round: numbe
   );
 
 export function reviewResult(record: ReviewRecord): object {
-  const { outcome, standing, refuted, unread, reviewers } = reviewOutcome(record);
+  const { outcome, upheld, refuted, unread, reviewers } = reviewOutcome(record);
   const failures = record.looks.flatMap(({ member, part, failure }) =>
     failure ? { ...failedSeat(member, failure), part } : [],
   );
   const unheard = record.examinations.flatMap(({ member, failure }) => (failure ? failedSeat(member, failure) : []));
   return {
     outcome,
-    findings: standing.map(findingJson),
+    findings: upheld.map(findingJson),
     refuted: refuted.map(findingJson),
     unplaced: record.unplaced.map(({ member, ...claim }) => ({ ...claim, raised_by: [member] })),
     reviewed_by: reviewers,
     parts: record.change.parts.length,
     unread_parts: unread,
-    failed: [...failures, ...unheard, ...record.sitting.missing.map(failedAbsence)],
+    failed: [...failures, ...unheard, ...record.council.missing.map(failedAbsence)],
   };
 }
 

@@ -10,7 +10,7 @@ import {
   table,
   text,
 } from '../../report/document.ts';
-import { kinship } from '../council/members.ts';
+import { sameVendorWarning } from '../council/members.ts';
 import { nameOf } from '../council/record.ts';
 import { type Finding, holding, raisers, SEVERITIES } from './findings.ts';
 import { answersIn, type ReviewOutcome, type ReviewRecord, reviewOutcome } from './outcome.ts';
@@ -19,10 +19,10 @@ import type { Examination, Look } from './rounds.ts';
 type Names = (keys: string[]) => string;
 
 export function reviewReport(record: ReviewRecord): Report {
-  const { sitting, change, unplaced } = record;
+  const { council, change, unplaced } = record;
   const result = reviewOutcome(record);
-  const names: Names = (keys) => listed(keys.map((key) => nameOf(sitting, key)));
-  const rows = result.standing.map((finding) => [
+  const names: Names = (keys) => listed(keys.map((key) => nameOf(council, key)));
+  const rows = result.upheld.map((finding) => [
     { text: finding.severity, tone: isGrave(finding) ? 'bad' : 'warn' } as const,
     `\`${finding.place.path}:${finding.place.line}\`${finding.place.removed ? ' (removed)' : ''}`,
     finding.claims[0].title,
@@ -33,14 +33,14 @@ export function reviewReport(record: ReviewRecord): Report {
   );
   return {
     kind: 'Review',
-    subject: `${plural(change.paths.length, 'file')}. ${clip(sitting.frame.question, 400)}`,
+    subject: `${plural(change.paths.length, 'file')}. ${clip(council.frame.question, 400)}`,
     verdict: {
       headline: headline(result, names),
       tone: toneOf(result),
       blocks: blocks(table(['Severity', 'Where', 'Finding', 'Support'], rows), text(caveats(record, result, names))),
     },
     sections: [
-      ...result.standing.flatMap((finding, at) =>
+      ...result.upheld.flatMap((finding, at) =>
         section(`${at + 1}. ${finding.claims[0].title}`, ...detail(finding, names)),
       ),
       ...section(
@@ -64,18 +64,18 @@ export function reviewReport(record: ReviewRecord): Report {
 
 const isGrave = ({ severity }: Finding): boolean => severity === 'critical' || severity === 'high';
 
-function toneOf({ outcome, standing }: ReviewOutcome): Report['verdict']['tone'] {
+function toneOf({ outcome, upheld }: ReviewOutcome): Report['verdict']['tone'] {
   if (outcome === 'clean') return 'good';
-  return outcome === 'incomplete' || standing.some(isGrave) ? 'bad' : 'warn';
+  return outcome === 'incomplete' || upheld.some(isGrave) ? 'bad' : 'warn';
 }
 
-function headline({ outcome, standing, refuted, reviewers }: ReviewOutcome, names: Names): string {
+function headline({ outcome, upheld, refuted, reviewers }: ReviewOutcome, names: Names): string {
   const counts = SEVERITIES.flatMap((level) => {
-    const count = standing.filter(({ severity }) => severity === level).length;
+    const count = upheld.filter(({ severity }) => severity === level).length;
     return count > 0 ? `${count} ${level}` : [];
   });
-  const found = `${plural(standing.length, 'finding')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}`;
-  if (outcome === 'incomplete') return `The review is incomplete${standing.length > 0 ? `, with ${found}` : ''}`;
+  const found = `${plural(upheld.length, 'finding')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}`;
+  if (outcome === 'incomplete') return `The review is incomplete${upheld.length > 0 ? `, with ${found}` : ''}`;
   if (outcome === 'findings') return found;
   return `${refuted.length > 0 ? 'No finding held' : 'Nothing found'}${reviewers.length > 0 ? ` by ${names(reviewers)}` : ''}`;
 }
@@ -100,7 +100,7 @@ function detail({ place, claims, opinions }: Finding, names: Names): Block[] {
 }
 
 function caveats(record: ReviewRecord, { unread }: ReviewOutcome, names: Names): string {
-  const { sitting, change, looks, examinations, unplaced } = record;
+  const { council, change, looks, examinations, unplaced } = record;
   const failed = ({ member, failure }: Look | Examination, where: string): string | undefined =>
     failure && `${names([member])} failed${where} (${failure.kind}): ${clip(failure.reason, 200).replace(/\.?$/, '.')}`;
   const failures = [
@@ -111,10 +111,10 @@ function caveats(record: ReviewRecord, { unread }: ReviewOutcome, names: Names):
     unread.length > 0 &&
       `No seat read ${change.parts.length > 1 ? `part ${listed(unread.map(String))} of the diff` : 'the diff'}.`,
     ...failures,
-    ...sitting.missing.map(({ cli, reason }) => `${cli} did not sit: ${reason}`),
+    ...council.missing.map(({ cli, reason }) => `${cli} did not sit: ${reason}`),
     unplaced.length > 0 &&
       `${plural(unplaced.length, 'claim')} quoted a line that is not there, and the report sets that apart.`,
-    kinship(sitting.members),
+    sameVendorWarning(council.members),
   ]
     .filter(Boolean)
     .join(' ');

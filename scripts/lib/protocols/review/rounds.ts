@@ -9,7 +9,7 @@ import { answeredOnce, id } from '../../run/brief/fields.ts';
 import { agent, all, type Flow } from '../../run/flow.ts';
 import { voter } from '../../run/players.ts';
 import { personaValues } from '../council/members.ts';
-import type { Member, Sitting } from '../council/record.ts';
+import type { Council, Member } from '../council/record.ts';
 import type { Change } from './change.ts';
 import { type Claim, claimSchema, type Finding, type Opinion, raisers } from './findings.ts';
 
@@ -38,9 +38,9 @@ const opinionsSchema = z.object({
   opinions: z.array(z.object({ id, verdict: oneOf(['confirmed', 'refuted', 'unsure']), reason: filled, evidence })),
 });
 
-export function lookAtParts(sitting: Sitting, change: Change, member: Member): Flow<Look[]> {
+export function lookAtParts(council: Council, change: Change, member: Member): Flow<Look[]> {
   function* look(diff: string, at: number): Flow<Look> {
-    const { frame, snapshot, settings } = sitting;
+    const { frame, snapshot, settings } = council;
     const split = change.parts.length > 1;
     const outcome = yield* agent(`round-1/${member.key}${split ? `/part-${at + 1}` : ''}`, {
       role: 'councillor',
@@ -67,17 +67,17 @@ export function lookAtParts(sitting: Sitting, change: Change, member: Member): F
 }
 
 /** Has a member confirm or refute each finding that one other member alone raised. */
-export function* examine(sitting: Sitting, member: Member, findings: readonly Finding[]): Flow<Examination> {
+export function* examine(council: Council, member: Member, findings: readonly Finding[]): Flow<Examination> {
   const lone = findings.filter((finding) => raisers(finding).length === 1 && !raisers(finding).includes(member.key));
   if (lone.length === 0) return { member: member.key, text: '', opinions: [] };
   const outcome = yield* agent(`round-2/${member.key}`, {
     role: 'councillor',
     task: 'council/examine',
-    material: { Intent: sitting.frame.question, Findings: lone.map(shown) },
+    material: { Intent: council.frame.question, Findings: lone.map(shown) },
     answer: json(opinionsSchema, ({ opinions }) => answeredOnce(lone, opinions)),
     player: voter(member.seat),
-    workspace: { access: 'read', snapshot: sitting.snapshot },
-    timeout: sitting.settings.timeout,
+    workspace: { access: 'read', snapshot: council.snapshot },
+    timeout: council.settings.timeout,
   });
   const base = { member: member.key, text: outcome.text };
   if (!outcome.ok) return { ...base, opinions: [], failure: failureOf(outcome) };

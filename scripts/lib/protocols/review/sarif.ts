@@ -8,9 +8,9 @@ import { findingJson, type ReviewRecord, reviewOutcome } from './outcome.ts';
 
 const LEVELS: Record<Severity, string> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
 
-/** The standing findings as SARIF 2.1.0, with one rule for each severity. */
+/** The upheld findings as SARIF 2.1.0, with one rule for each severity. */
 export function toSarif(record: ReviewRecord): object {
-  const { standing, outcome } = reviewOutcome(record);
+  const { upheld, outcome } = reviewOutcome(record);
   const rules = SEVERITIES.map((severity) => ({
     id: `conclave/${severity}`,
     shortDescription: { text: `A review finding of ${severity} severity` },
@@ -23,7 +23,7 @@ export function toSarif(record: ReviewRecord): object {
       {
         tool: { driver: { name: 'Conclave', rules } },
         invocations: [{ executionSuccessful: outcome !== 'incomplete' }],
-        results: standing.map(result),
+        results: upheld.map(result),
       },
     ],
   };

@@ -22,17 +22,17 @@ export function makeOptions(texts: readonly string[]): Option[] {
 
 /** The one option that a name means: its id or its text, as exactly as any option has it. */
 export function matchOption(named: string, options: readonly Option[]): Option | undefined {
-  for (const even of EVENINGS) {
-    const name = even(named);
-    const byId = options.filter(({ id }) => even(id) === name);
-    const matches = byId.length > 0 ? byId : options.filter(({ text }) => even(text) === name);
+  for (const normal of NORMALIZERS) {
+    const name = normal(named);
+    const byId = options.filter(({ id }) => normal(id) === name);
+    const matches = byId.length > 0 ? byId : options.filter(({ text }) => normal(text) === name);
     if (name && matches.length > 0) return matches.length === 1 ? matches[0] : undefined;
   }
   return undefined;
 }
 
 /** From the strictest comparison to the loosest. */
-const EVENINGS: ((name: string) => string)[] = [
+const NORMALIZERS: ((name: string) => string)[] = [
   (name) => name.trim(),
   (name) => name.trim().toLowerCase(),
   // Signs matter in a number: -5 is not 5.

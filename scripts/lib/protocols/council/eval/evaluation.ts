@@ -1,11 +1,11 @@
 // Measures the user's own council on questions with known answers. It leaves the project's memory and verdicts alone.
 import { budget, type Flow, Halt, note, within } from '../../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../../run/protocol.ts';
-import { convene } from '../convene.ts';
-import { lastOf, type Round, type Settings, type Sitting } from '../record.ts';
-import { holdRound } from '../round.ts';
+import { seedFrom } from '../briefs.ts';
+import { convene } from '../frame.ts';
+import { type Council, lastOf, type Round, type Settings } from '../record.ts';
+import { takeVote } from '../round.ts';
 import { goesOn, plannedCalls } from '../rules.ts';
-import { seedFrom } from '../shuffle.ts';
 import type { KnownQuestion } from './questions.ts';
 import { scoresOf, scoresReport, type Trial } from './scores.ts';
 
@@ -17,14 +17,14 @@ export const evaluation: Protocol<{ source: string; questions: KnownQuestion[]; 
   phases: ['frame', 'question'],
 
   *flow({ source, questions, settings }): Flow<Conclusion> {
-    const { sitting, notice, obstacle } = yield* convene(NO_FRAME, settings);
+    const { council, notice, obstacle } = yield* convene(NO_FRAME, settings);
     if (obstacle) throw new Halt('No council can sit.', obstacle);
     yield* note('frame/notice', notice);
-    yield* budget('frame/calls', questions.length * plannedCalls(sitting.members.length, settings, false));
+    yield* budget('frame/calls', questions.length * plannedCalls(council.members.length, settings, false));
 
     const trials: Trial[] = [];
     for (const [at, known] of questions.entries()) {
-      const trial = yield* within(`question-${at + 1}`, tryQuestion(sitting, known));
+      const trial = yield* within(`question-${at + 1}`, tryQuestion(council, known));
       if (!trial) break;
       trials.push(trial);
     }
@@ -35,11 +35,11 @@ export const evaluation: Protocol<{ source: string; questions: KnownQuestion[]; 
 };
 
 /** Nothing, if the limit on calls cut the council short: that would measure the limit. */
-function* tryQuestion(table: Sitting, { question, options, gold }: KnownQuestion): Flow<Trial | undefined> {
-  const sitting = { ...table, frame: { ...table.frame, question, options }, seed: seedFrom(question) };
-  const blind = yield* holdRound(sitting, [], 'council/blind');
+function* tryQuestion(convened: Council, { question, options, gold }: KnownQuestion): Flow<Trial | undefined> {
+  const council = { ...convened, frame: { ...convened.frame, question, options }, seed: seedFrom(question) };
+  const blind = yield* takeVote(council, []);
   const rounds: Round[] = [blind];
-  while (goesOn(rounds, sitting.settings)) rounds.push(yield* holdRound(sitting, rounds, 'council/rebut'));
+  while (goesOn(rounds, council.settings)) rounds.push(yield* takeVote(council, rounds));
   if (lastOf(rounds).votes.some(({ failure }) => failure?.kind === 'no-calls-left')) return undefined;
   const choices = Object.fromEntries(
     blind.votes.map(({ member, choice, counted }) => [member, counted ? choice : null]),

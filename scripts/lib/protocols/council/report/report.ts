@@ -1,4 +1,4 @@
-import { distinct, sumOf } from '../../../base/lists.ts';
+import { groupBy, sumOf } from '../../../base/lists.ts';
 import { clip, digits, duration, listed, oneLine, plural } from '../../../base/text.ts';
 import type { Match } from '../../../blackboard/search/search.ts';
 import {
@@ -20,17 +20,17 @@ import { predictionText } from '../experiments.ts';
 import { label } from '../members.ts';
 import {
   answered,
+  type Council,
   type CouncilRecord,
   lastOf,
   nameOf,
   optionText,
   type Round,
-  type Sitting,
   type Vote,
 } from '../record.ts';
 import { movesIn } from '../rules.ts';
 import { evidenceSections } from './evidence.ts';
-import { verdictOf } from './verdict.ts';
+import { verdictOf } from './summary.ts';
 
 const STRONG_SIGNAL = 3;
 const ANSWERS = 'Answers';
@@ -42,13 +42,13 @@ interface Extras {
 }
 
 export function councilReport(record: CouncilRecord, { earlier, experience, cost }: Extras): Report {
-  const { sitting, rounds, minutes, follows } = record;
+  const { council, rounds, minutes, follows } = record;
   const { choice, tally } = lastOf(rounds).count;
   const decided = choice !== null;
   const tokens = cost.tokens > 0 ? `, ${plural(cost.tokens, 'token')} where seats reported them` : '';
   return {
     kind: follows ? 'Council follow-up' : 'Council',
-    subject: clip(sitting.frame.question, 600),
+    subject: clip(council.frame.question, 600),
     verdict: verdictOf(record),
     sections: [
       ...section(
@@ -63,10 +63,10 @@ export function councilReport(record: CouncilRecord, { earlier, experience, cost
       ...section(
         'Who moved',
         ...(rounds.length > 1
-          ? [votesByRound(record), list(moves(record)) ?? text('Nobody moved.'), text(letters(sitting))]
+          ? [votesByRound(record), list(moves(record)) ?? text('Nobody moved.'), text(letters(council))]
           : []),
       ),
-      ...section('Experiments', ...rounds.flatMap((round) => experiments(sitting, round))),
+      ...section('Experiments', ...rounds.flatMap((round) => experiments(council, round))),
       ...evidenceSections(record),
       ...section('Changed since the earlier council', list(follows?.changed ?? [])),
       ...section('Earlier verdicts', list(earlier.map(earlierLine))),
@@ -83,13 +83,13 @@ export function councilReport(record: CouncilRecord, { earlier, experience, cost
       ),
       ...appendix(
         ANSWERS,
-        ...rounds.flatMap((round) => answered(round).flatMap((vote) => answerBlocks(sitting, round, vote))),
+        ...rounds.flatMap((round) => answered(round).flatMap((vote) => answerBlocks(council, round, vote))),
       ),
     ],
   };
 }
 
-export const unheldReport = ({ frame }: Sitting, obstacle: string): Report => ({
+export const noCouncilReport = ({ frame }: Council, obstacle: string): Report => ({
   kind: 'Council',
   subject: clip(frame.question, 600),
   verdict: {
@@ -116,12 +116,12 @@ export function earlierLine({ id, summary, outcome, stale, experience }: Match):
   return `Asked before (${experience.recorded_at.slice(0, 10)}, ${id}): "${summary}" gave ${verdict}${since && ` (${since})`}.`;
 }
 
-function matrix({ sitting, rounds }: CouncilRecord): Block | undefined {
+function matrix({ council, rounds }: CouncilRecord): Block | undefined {
   const last = lastOf(rounds);
-  const rows = sitting.members.map((member, at) => {
+  const rows = council.members.map((member, at) => {
     const vote = last.votes[at] as Vote;
     const { top_risk = '', disqualifier = 'none', confidence = '' } = vote.ballot ?? {};
-    return [label(member, sitting.members), choiceCell(last, vote), String(confidence), top_risk, disqualifier];
+    return [label(member, council.members), choiceCell(last, vote), String(confidence), top_risk, disqualifier];
   });
   return table(['Seat', 'Choice', 'Confidence', 'Top risk', 'Disqualifier'], rows);
 }
@@ -138,45 +138,45 @@ function choiceCell(round: Round, { choice, counted, evidence, failure, carried 
 }
 
 /** Without the clerk, only risks in the same words are one. */
-function risks({ sitting, rounds, minutes }: CouncilRecord): string[] {
+function risks({ council, rounds, minutes }: CouncilRecord): string[] {
   const raised = lastOf(rounds).votes.flatMap(({ member, ballot, counted }) =>
     counted && ballot?.top_risk ? { member, risk: ballot.top_risk } : [],
   );
-  const alike = distinct(raised.map(({ risk }) => risk)).map((risk) => ({
+  const alike = [...groupBy(raised, ({ risk }) => risk)].map(([risk, group]) => ({
     risk,
-    ballots: raised.filter((each) => each.risk === risk).map(({ member }) => member),
+    ballots: group.map(({ member }) => member),
   }));
   return (minutes?.risks ?? alike)
     .toSorted((a, b) => b.ballots.length - a.ballots.length)
     .map(({ risk, ballots }) => {
-      const who = `${plural(ballots.length, 'seat')}: ${listed(ballots.map((key) => nameOf(sitting, key)))}`;
+      const who = `${plural(ballots.length, 'seat')}: ${listed(ballots.map((key) => nameOf(council, key)))}`;
       return `${ballots.length >= STRONG_SIGNAL ? 'Strong signal: ' : ''}${risk} (${who})`;
     });
 }
 
-const votesByRound = ({ sitting, rounds }: CouncilRecord): Block => ({
+const votesByRound = ({ council, rounds }: CouncilRecord): Block => ({
   type: 'votes',
   rounds: rounds.map(({ number }) => (number === 1 ? 'Blind' : `Round ${number}`)),
-  seats: sitting.members.map(({ name }, at) => ({
+  seats: council.members.map(({ name }, at) => ({
     name,
     choices: rounds.map((round) => (round.votes[at]?.counted ? optionText(round, round.votes[at].choice ?? '') : null)),
   })),
 });
 
-const letters = (sitting: Sitting): string =>
-  `The seats knew each other by letter: ${listed(sitting.members.map(({ key, name }) => `${letterOf(sitting, key)} is ${name}`).sort())}.`;
+const letters = (council: Council): string =>
+  `The seats knew each other by letter: ${listed(council.members.map(({ key, name }) => `${letterOf(council, key)} is ${name}`).sort())}.`;
 
-const moves = ({ sitting, rounds }: CouncilRecord): string[] =>
+const moves = ({ council, rounds }: CouncilRecord): string[] =>
   rounds.flatMap((round, at) =>
     movesIn(rounds.slice(0, at + 1)).map(({ vote, from, to }) => {
       const move = `from ${optionText(round, from)} to ${optionText(round, to)} in round ${round.number}`;
-      return `${nameOf(sitting, vote.member)} moved ${move}: ${vote.ballot?.moved_because ?? 'it gave no reason.'}`;
+      return `${nameOf(council, vote.member)} moved ${move}: ${vote.ballot?.moved_because ?? 'it gave no reason.'}`;
     }),
   );
 
-const experiments = (sitting: Sitting, round: Round): Block[] =>
+const experiments = (council: Council, round: Round): Block[] =>
   round.experiments.flatMap(({ proposer, question, command, predictions, result }) => {
-    const opening = `${nameOf(sitting, proposer)} proposed: ${question}`;
+    const opening = `${nameOf(council, proposer)} proposed: ${question}`;
     if (!result) return blocks(text(`${opening} It was not approved, and did not run.`));
     const rows = predictions.map((each) => [
       optionText(round, each.choice),
@@ -193,8 +193,8 @@ const experiments = (sitting: Sitting, round: Round): Block[] =>
     });
   });
 
-function effort({ sitting, rounds }: CouncilRecord): Block | undefined {
-  const rows = sitting.members.map(({ name }, at) => {
+function effort({ council, rounds }: CouncilRecord): Block | undefined {
+  const rows = council.members.map(({ name }, at) => {
     const votes = rounds.flatMap((round) => round.votes[at] ?? []);
     const tokens = sumOf(votes, ({ usage }) => tokensIn(usage));
     const time = duration(sumOf(votes, ({ ms }) => ms));
@@ -203,8 +203,8 @@ function effort({ sitting, rounds }: CouncilRecord): Block | undefined {
   return table(['Seat', 'Model', 'Time', 'Tokens'], rows);
 }
 
-function answerBlocks(sitting: Sitting, { number }: Round, vote: Vote): Block[] {
-  const title = `Round ${number}, ${nameOf(sitting, vote.member)}`;
+function answerBlocks(council: Council, { number }: Round, vote: Vote): Block[] {
+  const title = `Round ${number}, ${nameOf(council, vote.member)}`;
   const returned = vote.sentBack.map(
     ({ text: answer }): Block => ({ type: 'verbatim', title: `${title} (sent back)`, text: answer }),
   );

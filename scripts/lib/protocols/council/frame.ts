@@ -1,17 +1,19 @@
+// The Frame phase: who sits, which code they read, and what the user is told before anything is sent.
 import { distinct } from '../../base/lists.ts';
 import { clip, decode } from '../../base/text.ts';
-import { action, all, type Flow } from '../../run/flow.ts';
+import { action, all, budget, Dismissed, type Flow, note, question } from '../../run/flow.ts';
 import { type Available, absenceLines, findSeats } from '../../run/players.ts';
 import { snapshot as takeSnapshot } from '../../run/steps.ts';
 import { readFiles } from '../../workspace/trees.ts';
+import { seedFrom } from './briefs.ts';
 import { seatingNotice, seatMembers, stillAvailable } from './members.ts';
-import type { Frame, Member, Settings, Sitting } from './record.ts';
-import { seedFrom } from './shuffle.ts';
+import type { Council, Frame, Member, Settings } from './record.ts';
+import { plannedCalls } from './rules.ts';
 
 const MAX_HANDOUT_CHARACTERS = 120_000;
 
 interface Convened {
-  sitting: Sitting;
+  council: Council;
   /** Who sits, who does not, and who sees the code. */
   notice: string;
   /** Set if the council cannot sit: why, and what would help. */
@@ -33,10 +35,34 @@ export function* convene(frame: Frame, settings: Settings, before?: readonly Mem
   const handout = toolless ? yield* readEntryPoints(frame, snapshot.tree) : {};
   const { absent } = available;
   return {
-    sitting: { frame, settings, members, absent, missing: named > 0 ? absent : [], snapshot, seed, handout },
+    council: { frame, settings, members, absent, missing: named > 0 ? absent : [], snapshot, seed, handout },
     notice: seatingNotice(members, available),
     obstacle: obstacleTo(members, available),
   };
+}
+
+export function* announce({ members, settings, frame }: Council, notice: string): Flow<void> {
+  yield* note('frame/notice', notice);
+  yield* budget('frame/calls', plannedCalls(members.length, settings, frame.options.length === 0));
+}
+
+export function* confirmSending(text: string): Flow<void> {
+  const choices = { go: 'Send it to these seats', cancel: 'Send nothing' };
+  if ((yield* question('frame/confirm', { text, choices, fallback: 'go' })) === 'cancel') throw new Dismissed();
+}
+
+export function frameText(frame: Frame): string {
+  const parts = {
+    Options: frame.options.map(({ text }) => text),
+    'Entry points': frame.entryPoints,
+    Symptoms: frame.symptoms,
+    Criteria: frame.criteria,
+    Constraints: frame.constraints,
+  };
+  const lines = Object.entries(parts).flatMap(([name, items]) =>
+    items.length > 0 ? `${name}: ${items.join('; ')}` : [],
+  );
+  return ['Put this to the council?', clip(frame.question, 2000), ...lines].join('\n');
 }
 
 function obstacleTo(members: readonly Member[], { host, advice, absent }: Available): string | undefined {

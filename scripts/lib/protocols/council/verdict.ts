@@ -10,24 +10,24 @@ import type { Absence } from '../../seats/seat.ts';
 import { type Envelope, type FailedSeat, type Output, rawVote, selectOutput } from './ballot/envelope.ts';
 import { tally } from './ballot/tally.ts';
 import { decisionOf } from './decision.ts';
-import { type CouncilRecord, lastOf, margin, optionText, type Sitting } from './record.ts';
-import { councilReport, narrowed, unheldReport } from './report/report.ts';
-import { reasonOf, sidesOf, verdictOf } from './report/verdict.ts';
+import { type Council, type CouncilRecord, lastOf, margin, optionText, type StoredRecord } from './record.ts';
+import { councilReport, narrowed, noCouncilReport } from './report/report.ts';
+import { reasonOf, sidesOf, verdictOf } from './report/summary.ts';
 import { saveTranscript } from './transcript.ts';
 
 /** Stores the verdict in the transcript and the project's memory, and makes the report. */
-export function* conclude(
+export function* giveVerdict(
   record: CouncilRecord,
   { output, earlier = [] }: { output: Output; earlier?: Match[] },
 ): Flow<Conclusion> {
-  const { sitting, rounds } = record;
+  const { council, rounds, minutes, follows } = record;
   const { outcome } = lastOf(rounds).count;
   const verdict = verdictOf(record);
-  const raw_text = toMarkdown({ kind: 'Council', subject: clip(sitting.frame.question, 300), verdict, sections: [] });
+  const raw_text = toMarkdown({ kind: 'Council', subject: clip(council.frame.question, 300), verdict, sections: [] });
   const synthesis = { round: 0, persona_name: 'Council', persona_type: 'council', entry_type: 'synthesis', raw_text };
   yield* action('verdict/transcript', ({ project, run, key }) => void saveTranscript(project, run, [synthesis], key));
 
-  const decision = `${clip(oneLine(sitting.frame.question), 120)} ${verdict.headline}`;
+  const decision = `${clip(oneLine(council.frame.question), 120)} ${verdict.headline}`;
   const learned = outcome === 'no_quorum' ? {} : { experience: experienceOf(record), decision };
   const experience = yield* remember('verdict/memory', { status: outcome, ...learned });
   yield* emit('verdict/event', 'review_complete', { skill: 'council', outcome, rounds: rounds.length });
@@ -37,7 +37,7 @@ export function* conclude(
   return {
     result: {
       ...selectOutput(envelopeOf(record), output),
-      ...tableOf(sitting),
+      ...seatsOf(council),
       options: lastOf(rounds).options,
       experience,
     },
@@ -45,26 +45,29 @@ export function* conclude(
     shown: narrowed(report, output),
     outcome,
     exitCode: outcome === 'no_quorum' ? EXIT.noResult : EXIT.done,
-    kept: { council: record, decision: decisionOf(record) },
+    kept: {
+      council: { sitting: council, rounds, minutes, follows } satisfies StoredRecord,
+      decision: decisionOf(record),
+    },
   };
 }
 
 /** For a council that could not sit. No model was asked. */
-export function* concludeUnheld(sitting: Sitting, obstacle: string, output: Output): Flow<Conclusion> {
+export function* concludeWithoutCouncil(council: Council, obstacle: string, output: Output): Flow<Conclusion> {
   yield* remember('verdict/memory', { status: 'no_quorum' });
-  const synthesized = { ...tally([], sitting.members.length), degraded: true, rounds: 0 };
-  const failed = sitting.absent
-    .filter(({ kind }) => kind !== 'left-out' || sitting.missing.length > 0)
+  const synthesized = { ...tally([], council.members.length), degraded: true, rounds: 0 };
+  const failed = council.absent
+    .filter(({ kind }) => kind !== 'left-out' || council.missing.length > 0)
     .map(failedAbsence);
   return {
-    result: { ...selectOutput({ synthesized, raw_votes: [], failed }, output), ...tableOf(sitting), advice: obstacle },
-    report: unheldReport(sitting, obstacle),
+    result: { ...selectOutput({ synthesized, raw_votes: [], failed }, output), ...seatsOf(council), advice: obstacle },
+    report: noCouncilReport(council, obstacle),
     outcome: 'no_quorum',
     exitCode: EXIT.noResult,
   };
 }
 
-function envelopeOf({ sitting, rounds }: CouncilRecord): Envelope {
+function envelopeOf({ council, rounds }: CouncilRecord): Envelope {
   const { votes, count } = lastOf(rounds);
   const failed = votes.flatMap(({ member, failure }) => (failure ? failedSeat(member, failure) : []));
   return {
@@ -75,7 +78,7 @@ function envelopeOf({ sitting, rounds }: CouncilRecord): Envelope {
         ...rawVote({ model: member, text, ballot, evidence }),
         verdict: choice,
       })),
-    failed: [...failed, ...sitting.missing.map(failedAbsence)],
+    failed: [...failed, ...council.missing.map(failedAbsence)],
   };
 }
 
@@ -87,20 +90,20 @@ export function failedSeat(seat: string, { kind, reason }: { kind: string; reaso
 
 export const failedAbsence = (absence: Absence): FailedSeat => failedSeat(absence.cli, absence);
 
-const tableOf = ({ members, absent }: Sitting) => ({
+const seatsOf = ({ members, absent }: Council): object => ({
   seats: members.map(({ key, name, vendor }) => ({ key, display_name: name, vendor })),
   absent,
 });
 
 function experienceOf(record: CouncilRecord): CouncilExperience {
-  const { sitting, rounds, minutes } = record;
+  const { council, rounds, minutes } = record;
   const last = lastOf(rounds);
   const { choice } = last.count;
   const { backers, dissenters } = sidesOf(last);
   const blindLeader = rounds[0]?.count.choice ?? null;
   return {
     task_type: 'council',
-    task_description: sitting.frame.question,
+    task_description: council.frame.question,
     domain: minutes?.domain,
     verdict: choice,
     verdict_text: choice && optionText(last, choice),

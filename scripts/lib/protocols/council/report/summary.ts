@@ -1,11 +1,20 @@
-// The head of the report. The clerk's words are used where there are any, and the ballots' own otherwise.
-
+// The head of the report, and the line after each round. The clerk's words are used where there are any.
 import { distinct } from '../../../base/lists.ts';
 import { clip, listed, oneLine, plural } from '../../../base/text.ts';
 import { blocks, facts, list, type Report, text } from '../../../report/document.ts';
-import { kinship } from '../members.ts';
-import { type CouncilRecord, lastOf, margin, nameOf, optionText, type Round, type Vote } from '../record.ts';
-import { setbacks } from './news.ts';
+import { sameVendorWarning } from '../members.ts';
+import {
+  answered,
+  type Council,
+  type CouncilRecord,
+  lastOf,
+  margin,
+  nameOf,
+  optionText,
+  type Round,
+  type Vote,
+} from '../record.ts';
+import { movesIn } from '../rules.ts';
 
 type Verdict = Report['verdict'];
 
@@ -14,6 +23,31 @@ export function verdictOf(record: CouncilRecord): Verdict {
   const verdict = outcome === 'no_quorum' ? noQuorum(record) : outcome === 'split' ? split(record) : decided(record);
   return { ...verdict, blocks: blocks(...verdict.blocks, text(caveats(record).join(' '))) };
 }
+
+/** What the user is told between rounds. */
+export function roundSummary(council: Council, rounds: readonly Round[]): string {
+  const round = lastOf(rounds);
+  const option = (id: string): string => clip(oneLine(optionText(round, id)), 60);
+  const counts = Object.entries(round.count.tally).map(([id, votes]) => `${votes} for ${option(id)}`);
+  const moves = movesIn(rounds).map(({ vote, to }) => `${nameOf(council, vote.member)} moved to ${option(to)}.`);
+  const invented = answered(round).flatMap(({ member, counted, evidence }) => {
+    const citation = counted && evidence.find(({ status }) => status === 'not_found');
+    return citation ? `${nameOf(council, member)} quoted what is not in ${clip(oneLine(citation.path), 80)}.` : [];
+  });
+  const still = round.number > 1 && moves.length === 0 ? ['Nobody moved.'] : [];
+  const heading = `Round ${round.number}: ${counts.join(', ') || 'no ballot counts'}.`;
+  return [heading, ...moves, ...still, ...invented, ...lostVotes(council, round)].join(' ');
+}
+
+/** A sentence on each member that failed, abstained or is not counted. */
+const lostVotes = (council: Council, { votes }: Round): string[] =>
+  votes.flatMap(({ member, failure, ballot, counted }) => {
+    const name = nameOf(council, member);
+    if (!failure)
+      return counted ? [] : `${name} ${ballot ? 'is not counted: none of its citations was found.' : 'abstained.'}`;
+    const consequence = counted ? 'Its last ballot stands.' : (failure.cure ?? '');
+    return `${name} failed (${failure.kind}): ${clip(oneLine(failure.reason), 200).replace(/\.?$/, '.')} ${consequence}`.trim();
+  });
 
 export function sidesOf({ votes, count }: Round): { backers: Vote[]; dissenters: Vote[] } {
   const counted = votes.filter((vote) => vote.counted);
@@ -30,7 +64,7 @@ export const reasonOf = ({ ballot, text: answer }: Vote): string =>
   );
 
 function decided(record: CouncilRecord): Verdict {
-  const { sitting, rounds, minutes, follows } = record;
+  const { council, rounds, minutes, follows } = record;
   const last = lastOf(rounds);
   const { backers, dissenters } = sidesOf(last);
   const unanimous = last.count.outcome === 'unanimous';
@@ -38,17 +72,17 @@ function decided(record: CouncilRecord): Verdict {
   const choice = clip(oneLine(optionText(last, last.count.choice ?? '')), 200);
   const dissent = dissenters.map(
     (vote) =>
-      `${nameOf(sitting, vote.member)}, for ${optionText(last, vote.choice ?? '')}: ${vote.ballot?.still_disputes ?? reasonOf(vote)}`,
+      `${nameOf(council, vote.member)}, for ${optionText(last, vote.choice ?? '')}: ${vote.ballot?.still_disputes ?? reasonOf(vote)}`,
   );
-  const dissenting = listed(dissenters.map(({ member }) => nameOf(sitting, member)));
+  const dissenting = listed(dissenters.map(({ member }) => nameOf(council, member)));
   return {
-    headline: `${choice}: ${unanimous ? 'unanimous' : 'majority'}, ${backers.length} of ${last.votes.length + sitting.missing.length}`,
+    headline: `${choice}: ${unanimous ? 'unanimous' : 'majority'}, ${backers.length} of ${last.votes.length + council.missing.length}`,
     tone: unanimous ? 'good' : 'warn',
     blocks: blocks(
       facts({
         // The choice alone seldom answers a follow-up. The seats were asked to do that in their positions.
         Answer: follows && minutes?.why && best[0]?.ballot?.position,
-        Agreed: listed(backers.map(({ member }) => nameOf(sitting, member))),
+        Agreed: listed(backers.map(({ member }) => nameOf(council, member))),
         Margin: margins(record),
         Why: minutes?.why || (best[0] && reasonOf(best[0])),
         'Main risk': minutes?.main_risk || best.find(({ ballot }) => ballot?.top_risk)?.ballot?.top_risk,
@@ -64,12 +98,12 @@ function decided(record: CouncilRecord): Verdict {
 }
 
 function split(record: CouncilRecord): Verdict {
-  const { sitting, rounds, minutes } = record;
+  const { council, rounds, minutes } = record;
   const last = lastOf(rounds);
   const counted = last.votes.filter((vote) => vote.counted);
   const live = Object.keys(last.count.tally).map((id) => {
     const camp = counted.filter(({ choice }) => choice === id);
-    return `${optionText(last, id)} (${listed(camp.map(({ member }) => nameOf(sitting, member)))}): ${reasonOf(camp[0] as Vote)}`;
+    return `${optionText(last, id)} (${listed(camp.map(({ member }) => nameOf(council, member)))}): ${reasonOf(camp[0] as Vote)}`;
   });
   const wouldMove = counted.flatMap(({ ballot }) => ballot?.would_change_mind ?? []);
   return {
@@ -121,12 +155,12 @@ function experimentsLine({ rounds }: CouncilRecord): string {
 }
 
 /** All that makes this verdict weaker than its margin suggests. A council is never degraded silently. */
-function caveats({ sitting, rounds }: CouncilRecord): string[] {
+function caveats({ council, rounds }: CouncilRecord): string[] {
   const last = lastOf(rounds);
-  const missing = sitting.missing.map(({ cli, reason, cure }) => `${cli} did not sit: ${reason} ${cure}`);
+  const missing = council.missing.map(({ cli, reason, cure }) => `${cli} did not sit: ${reason} ${cure}`);
   const ungrouped =
     last.grouped === false ? 'No clerk grouped these open answers, so only equal labels count together.' : '';
-  return [...setbacks(sitting, last), ...missing, ungrouped, kinship(sitting.members) ?? ''].filter(Boolean);
+  return [...lostVotes(council, last), ...missing, ungrouped, sameVendorWarning(council.members) ?? ''].filter(Boolean);
 }
 
 const verified = ({ evidence }: Vote): number => evidence.filter(({ status }) => status === 'verified').length;
