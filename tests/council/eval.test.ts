@@ -35,11 +35,9 @@ test('scores recorded answers without a model, and names a bad line', async () =
     gold: 'B',
     responses,
   };
-  const run = (input) => box.conclave(['eval', '-', '--recorded'], { input });
-  expect((await run(lines([line]))).stdout).toContain('| Final verdict | 1 of 1 | 100% | 20.7% to 100% |');
-  expect((await run(lines([line, { ...line, gold: 'C' }]))).stderr).toContain(
-    'stdin line 2, "gold" is none of the options',
-  );
+  const run = (input) => box.conclave(['eval', '-', '--recorded', '--json'], { input });
+  expect((await run(lines([line]))).json.final).toMatchObject({ right: 1, of: 1, accuracy: 1, interval: [0.207, 1] });
+  expect((await run(lines([line, { ...line, gold: 'C' }]))).json.error.problem).toMatch(/stdin line 2.*"gold"/);
 });
 
 test.each([

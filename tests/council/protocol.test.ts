@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { reportOf } from '../support/report.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { addSeat } from '../support/scripted.ts';
 import { ASK, FILES, INVENTED, REPLICAS, table, WAL } from './table.ts';
@@ -64,13 +65,14 @@ describe('rounds', () => {
   });
 
   test('a split ends when nobody moves or finds anything, and its report gives the live options', async () => {
-    const { box, flags } = table({ a: sqlite, b: { ...postgres, would_change_mind: 'One host only.' } });
-    const { code, stdout } = await box.conclave([...ASK, ...flags]);
-    expect(code).toBe(0);
-    expect(stdout).toMatch(/^# No verdict: split 1–1\n/);
-    expect(stdout).toContain('1–1 blind, 1–1 after 2 rounds');
-    expect(stdout).toContain('**What would break the tie:** One host only.');
-    expect(stdout).toContain('- Postgres (B): Three hosts share it.');
+    const { box, ask } = table({ a: sqlite, b: { ...postgres, would_change_mind: 'One host only.' } });
+    const { code, json } = await ask();
+    expect([code, json.synthesized]).toMatchObject([0, { outcome: 'split', choice: null, rounds: 2 }]);
+    expect(await reportOf(box)).toMatchObject({
+      headline: expect.stringMatching(/^No verdict.*1–1/),
+      facts: { Margin: expect.stringMatching(/1–1 blind.*1–1.*2/), 'What would break the tie': 'One host only.' },
+      items: expect.arrayContaining([expect.stringMatching(/Postgres.*B.*Three hosts share it/)]),
+    });
   });
 
   test('a split that keeps moving stops at five rounds', async () => {
@@ -100,7 +102,7 @@ describe('ballots that do not count', () => {
       evidence: [{ status: 'not_found' }],
     });
     expect(seats.c.briefs()).toHaveLength(3);
-    expect(seats.c.briefs()[1]).toContain('None of your citations was found (src/db.ts)');
+    expect(seats.c.briefs()[1]).toMatch(/sent back[\s\S]*citations.*src\/db.ts/);
   });
 
   test('an abstention, an echo and a crash are no votes, and leave no quorum', async () => {
@@ -116,18 +118,22 @@ describe('ballots that do not count', () => {
   });
 
   test('a seat that fails in the rebuttal is reported, and its failure does not tip the count', async () => {
-    const { ask, box } = table({ a: sqlite, b: sqlite, c: postgres });
+    const { ask, box, seats } = table({ a: sqlite, b: sqlite, c: postgres });
     addSeat(box, 'b', ({ call, data }) => (call === 1 ? data : process.exit(1)), { data: sqlite });
     const { json } = await ask();
     expect(json.synthesized).toMatchObject({ outcome: 'majority', choice: 'sqlite', rounds: 2, degraded: true });
     expect(json.failed).toMatchObject([{ seat: 'b' }]);
-    expect(box.read(json.report)).toContain('Its last ballot stands.');
+    const { text, sections } = await reportOf(box);
+    expect(text).toMatch(/B failed.*stands/);
+    expect(sections.Ballots.rows[1][1]).toMatch(/SQLite.*earlier round/);
+    // Nobody stood in for it, which would have been a second vote.
+    expect([seats.a.briefs().length, seats.c.briefs().length]).toEqual([2, 2]);
   });
 
   test('--max-calls holds', async () => {
     const { ask, seats } = table({ a: sqlite, b: sqlite, c: postgres });
     const { json, stderr } = await ask('--max-calls', '4');
-    expect(stderr).toContain('--max-calls stops the run at 4');
+    expect(stderr).toMatch(/--max-calls.* 4/);
     expect(Object.values(seats).flatMap((seat) => seat.briefs())).toHaveLength(4);
     expect(json.synthesized).toMatchObject({ choice: 'sqlite', degraded: true });
   });
@@ -154,9 +160,11 @@ describe('the clerk', () => {
       { clerk: true },
     );
     addSeat(box, 'a', clerking, { data: { ballot: sqlite } });
-    const report = box.read((await ask()).json.report);
-    expect(report).toContain('**Why:** It is in place.');
-    expect(report).toContain('Strong signal: Lock contention (3 seats: A, B and C)');
+    await ask();
+    expect(await reportOf(box)).toMatchObject({
+      facts: { Why: 'It is in place.' },
+      sections: { Risks: { items: [expect.stringMatching(/^Strong.*Lock contention.*3.*A, B and C/)] } },
+    });
     expect(seats.a.briefs()[1]).not.toContain('-inc');
   });
 
@@ -166,14 +174,22 @@ describe('the clerk', () => {
     const { json } = await ask();
     expect(seats.a.briefs()[2]).toMatch(/Ballot \w is placed 0 times/);
     expect(json).toMatchObject({ synthesized: { outcome: 'unanimous', degraded: false }, failed: [] });
-    expect(box.read(json.report)).toContain('Writers queue up. (2 seats: A and B)');
+    expect((await reportOf(box)).sections.Risks.items).toEqual([expect.stringMatching(/Writers queue up.*2.*A and B/)]);
+  });
+
+  test('is replaced if its seat fails', async () => {
+    const { ask, box } = table({ a: sqlite, b: sqlite }, { clerk: true });
+    addSeat(box, 'a', ({ role, data }) => (role === 'clerk' ? process.exit(1) : data), { data: sqlite });
+    addSeat(box, 'b', clerking, { data: { ballot: sqlite } });
+    expect((await ask()).json).toMatchObject({ synthesized: { degraded: false }, failed: [] });
+    expect((await reportOf(box)).facts.Why).toBe('It is in place.');
   });
 
   test('turns open answers into options, and code counts them', async () => {
     const { box, flags } = table({ a: sqlite, b: { choice: 'Keep what we have' } }, { clerk: true });
     addSeat(box, 'a', clerking, { data: { ballot: { choice: 'SQLite with WAL' } } });
     const { json, stderr } = await box.conclave(['council', 'Where should the queue live?', ...flags, '--json']);
-    expect(stderr).toContain('No options were given');
+    expect(stderr).toContain('--option');
     expect(json.synthesized).toMatchObject({ outcome: 'unanimous', choice: 'stay-on-sqlite' });
   });
 });
@@ -183,7 +199,7 @@ describe('seating', () => {
     const box = sandbox({ files: FILES });
     const seat = addSeat(box, 'solo', sqlite);
     const { json, stderr } = await box.conclave([...ASK, '--no-clerk', '--json']);
-    expect(stderr).toContain('All 3 seats are one model family');
+    expect(stderr).toMatch(/3 seats.*one model family/);
     expect(json.synthesized.outcome).toBe('unanimous');
     expect(
       seat
@@ -191,7 +207,7 @@ describe('seating', () => {
         .map((brief) => /You sit as the (\w+)/.exec(brief)[1])
         .sort(),
     ).toEqual(['architect', 'operator', 'skeptic']);
-    expect(box.read(json.report)).not.toContain('independently');
+    expect(Object.keys((await reportOf(box)).sections).join()).not.toContain('independently');
   });
 
   test('with no CLI it says what to install and how to log in', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { tally } from '../../scripts/lib/protocols/council/ballot/tally.ts';
-import { kinship, seatMembers } from '../../scripts/lib/protocols/council/members.ts';
+import { sameVendorWarning, seatMembers } from '../../scripts/lib/protocols/council/members.ts';
 import { goesOn } from '../../scripts/lib/protocols/council/rules.ts';
 
 /** One letter a member: its choice, in capitals if it found new evidence, or `-` for no ballot. */
@@ -61,5 +61,5 @@ test.each([
   ['xyx', 's0, s2'],
 ])('among the vendors %s, one family is named as %s', (vendors, who) => {
   const members = [...vendors].map((vendor, at) => ({ name: `s${at}`, vendor }));
-  expect(kinship(members)?.split(' are one model family')[0]).toBe(who);
+  expect(sameVendorWarning(members)?.split(' are one model family')[0]).toBe(who);
 });

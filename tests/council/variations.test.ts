@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parseConflict } from '../../scripts/lib/protocols/council/arbitration.ts';
+import { reportOf } from '../support/report.ts';
 import { addSeat, playHost } from '../support/scripted.ts';
 import { ASK, table, WAL } from './table.ts';
 
@@ -25,9 +26,7 @@ describe('arbitration', () => {
       reasoning: keep.position,
     });
     expect(json.dissent).toContain('Jobs get lost.');
-    expect(json.debug_log_entry).toMatch(
-      /^On "behaviour" the council ruled update_intent \(A and B\), 2–1 in round 2\./,
-    );
+    expect(json.debug_log_entry).toMatch(/behaviour.*update_intent.*A and B.*2–1.*round 2/);
     expect(seats.a.briefs()[0]).toMatch(/### WHY\n+```\nIt hung\.[\s\S]*Tried a longer time-out/);
   });
 
@@ -64,16 +63,18 @@ describe('a follow-up', () => {
     expect(seats.b.briefs()[1]).toMatch(
       /suits the queue\?\n\nFollow-up: And on Windows\?[\s\S]*Small is good[\s\S]*changed since[\s\S]*deploy.yaml/,
     );
-    expect(box.read(json.report)).toMatch(/not blind[\s\S]*Changed since the earlier council\n+- deploy.yaml/);
+    const { facts, sections } = await reportOf(box);
+    expect(facts.Margin).toContain('not blind');
+    expect(sections['Changed since the earlier council'].items).toEqual(['deploy.yaml']);
   });
 
   test('is answered in the verdict, and its seats are shown the earlier verdict in words', async () => {
     const ballot = { choice: 'Keep one file', position: 'Yes, on Windows too.' };
     const { box, flags, seats } = table({ a: [ballot, ballot, { risks: [], why: 'Simple.' }], b: ballot });
     await box.conclave(['council', 'Where do jobs go?', ...flags, '--no-clerk']);
-    const { stdout } = await box.conclave(['council', '--follow-up', 'last', 'And on Windows?']);
+    await box.conclave(['council', '--follow-up', 'last', 'And on Windows?']);
     expect(seats.b.briefs()[1]).toContain('verdict: Keep one file');
-    expect(stdout).toMatch(/Answer:\*\* Yes, on Windows too[\s\S]*Why:\*\* Simple/);
+    expect((await reportOf(box)).facts).toMatchObject({ Answer: ballot.position, Why: 'Simple.' });
   });
 
   test('needs a finished council', async () => {
@@ -103,7 +104,12 @@ describe('an experiment', () => {
     const { json, steps } = await playHost(box, hosted(flags), () => true);
     expect(steps.map(({ commands }) => commands)).toEqual([[experiment.command]]);
     expect(json.synthesized).toMatchObject({ outcome: 'unanimous', choice: 'postgres', rounds: 3 });
-    expect(box.read(json.report)).toContain('The prediction for Postgres held.');
+    const { facts, sections } = await reportOf(box);
+    expect(facts.Experiments).toMatch(/Postgres held/);
+    expect(sections.Experiments.rows.map((row) => [row[0], row[2]])).toEqual([
+      ['Postgres', 'held'],
+      ['SQLite', 'failed'],
+    ]);
     expect(box.exists('litter')).toBe(false);
   });
 
@@ -111,7 +117,8 @@ describe('an experiment', () => {
     const { box, flags, ask } = sit();
     for (const { json } of [await playHost(box, hosted(flags), () => false), await ask()]) {
       expect(json.synthesized).toMatchObject({ choice: 'sqlite', rounds: 2 });
-      expect(box.read(json.report)).toContain('It was not approved, and did not run.');
+      const { Experiments } = (await reportOf(box, json.run)).sections;
+      expect(Experiments).toMatchObject({ rows: [], text: expect.stringContaining('not approved') });
     }
   });
 });
@@ -142,15 +149,17 @@ test('agreement shows what is still open, and what all cited', async () => {
     role === 'clerk' ? { risks: [], fault_line: 'One file or two' } : { choice: 'sqlite', evidence: [data] };
   const { box } = table({});
   for (const key of 'abc') addSeat(box, key, seat, { data: WAL });
-  const { stdout } = await box.conclave([...ASK, '--seats', 'a,b,c']);
-  expect(stdout).toMatch(/Still open:\*\* One file or two[\s\S]*all 3 seats/);
+  await box.conclave([...ASK, '--seats', 'a,b,c']);
+  const { facts, sections } = await reportOf(box);
+  expect(facts['Still open']).toBe('One file or two');
+  expect(Object.values(sections).flatMap(({ exhibits }) => exhibits)[0]).toMatchObject({ ...WAL, note: 'all 3 seats' });
   expect((await box.conclave(['transcript', 'last', '--json'])).json.entries).toHaveLength(4);
 });
 
 test('a host with no other CLI is told where to find one', async () => {
   const { box } = table({});
   const { json } = await box.conclave([...ASK, '--host', '--json']);
-  expect(json.notes.join()).toContain('`conclave detect-clis` says what to install');
+  expect(json.notes.join()).toContain('`conclave detect-clis`');
   addSeat(box, 'lone', 'pong');
   expect((await box.conclave(['detect-clis'])).stdout).toContain('Install any of these');
 });
