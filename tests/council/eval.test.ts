@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { score } from '../../scripts/lib/protocols/council/eval/scores.ts';
+import { readQuestions, recordedTrial } from '../../scripts/lib/protocols/council/eval/questions.ts';
+import { score, scoresOf } from '../../scripts/lib/protocols/council/eval/scores.ts';
 import { table } from './table.ts';
 
 const lines = (questions) => questions.map((question) => JSON.stringify(question)).join('\n');
@@ -46,4 +47,20 @@ test.each([
   [50, 100, [0.404, 0.596]],
 ])("%i of %i has Wilson's interval %j", (right, of, interval) => {
   expect(score(Array.from({ length: of }, (_, at) => at < right)).interval).toEqual(interval);
+});
+
+test.each([
+  [['-1', '1'], '1', '-1'],
+  [['1', '-1'], '-1', '1'],
+  [['1.5', '1-5'], '1-5', '1.5'],
+  [['$5', '5'], '5', '$5'],
+])('among %j with the gold %j, the answer %j is wrong', (options, gold, wrong) => {
+  const responses = [
+    { model: 'wrong', text: `{"choice": "${wrong}"}` },
+    { model: 'right', text: `{"choice": "${gold}"}` },
+    { model: 'wrong in prose', text: `The answer is ${wrong}.` },
+  ];
+  const [question] = readQuestions(JSON.stringify({ question: 'Q?', options, gold, responses }), 'it');
+  const { seats } = scoresOf([recordedTrial(question, 0)]);
+  expect(Object.values(seats).map(({ right }) => right)).toEqual([0, 1, 0]);
 });

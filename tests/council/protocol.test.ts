@@ -75,6 +75,12 @@ describe('rounds', () => {
     });
   });
 
+  test('a verdict that the debate made unanimous shows its blind margin too', async () => {
+    const { ask, box } = table({ a: sqlite, b: sqlite, c: [postgres, sqlite] });
+    await ask();
+    expect(await reportOf(box)).toMatchObject({ headline: expect.stringMatching(/3 of 3.*2–1 blind/), tone: 'warn' });
+  });
+
   test('a split that keeps moving stops at five rounds', async () => {
     const swing = ({ call, data }) => ({ choice: data[call % 2] });
     const { ask, box } = table({ a: sqlite, b: sqlite });

@@ -69,6 +69,15 @@ test('a decision becomes the next record, once, even when asked for twice at a t
   expect(body).toMatch(/`src\/db.ts:4` verified[\s\S]*DI, for Postgres: Three hosts[\s\S]*A second host that writes/);
 });
 
+test('a record is named for its subject, however long the choice', async () => {
+  const choice = 'Leave them unsettled, as now';
+  const { box, flags } = table({ a: { choice }, b: { choice } });
+  const question = 'Callers hang. Should clearQueue reject pending promises?';
+  await box.conclave(['council', question, '--option', choice, '--option', 'Reject', ...flags]);
+  const { adr } = (await box.conclave(['report', 'last', '--adr', '--json'])).json;
+  expect(adr).toContain('/0001-should-clearqueue-reject-pending-promises-');
+});
+
 test('a split has no decision to record', async () => {
   const { box, ask } = table({ a: sqlite, b: postgres });
   await ask('--rounds', '1');

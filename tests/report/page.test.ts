@@ -27,7 +27,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     const { box, run } = await movedCouncil();
     const opened = await pageOf(box, 'report', run);
     const { page } = opened;
-    expect(await page.innerText('h1')).toBe('SQLite: majority, 3 of 4');
+    expect(await page.innerText('h1')).toBe('SQLite: majority, 3 of 4 (2–2 blind)');
     expect(await page.locator('tr:has(.moved)').allInnerTexts()).toEqual([
       expect.stringMatching(/^CY\s+P\s+Postgres\s+S\s+moved to SQLite/),
     ]);

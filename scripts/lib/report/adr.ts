@@ -11,8 +11,8 @@ import { type Block, blocks, exhibits, list, prose, text } from './document.ts';
 import { blocksToMarkdown, inline } from './markdown.ts';
 
 const TITLE_LENGTH = 100;
-/** A shorter choice, such as "SQLite", needs its question to make a title. */
-const WORDS_THAT_STAND_ALONE = 4;
+/** A choice as short as "SQLite" can lead the title. A longer one would crowd its subject out of the file's name. */
+const SHORT_CHOICE = 20;
 
 /** A decision, and the run that reached it. */
 export interface Decided extends Decision {
@@ -74,8 +74,9 @@ function toMadr(decided: Decided): string {
 
 function titleOf({ chosen, context }: Decided): string {
   const choice = oneLine(chosen).replace(/\.$/, '');
-  const question = oneLine(context.trim().split(/(?<=[?.])\s|\n/, 1)[0] ?? '');
-  return clip(choice.split(' ').length >= WORDS_THAT_STAND_ALONE ? choice : `${choice}: ${question}`, TITLE_LENGTH);
+  const sentences = context.trim().split(/(?<=[?.])\s+|\n+/);
+  const subject = oneLine(sentences.find((sentence) => sentence.endsWith('?')) ?? sentences[0] ?? '');
+  return clip(choice.length <= SHORT_CHOICE ? `${choice}: ${subject}` : `${subject} (${choice})`, TITLE_LENGTH);
 }
 
 function part(level: number, heading: string, ...content: (Block | undefined)[]): string[] {

@@ -5,7 +5,9 @@ import { makeOptions, matchOption } from '../../../scripts/lib/protocols/council
 test.each([
   ['SQLite, Keep the monolith', 'sqlite, keep-the-monolith'],
   ['C, C++, C#', 'c, c-plus-plus, c-sharp'],
-  ['Redis, redis, Redis 2', 'redis, redis-3, redis-2'],
+  ['Redis, redis, Redis 2', 'redis-3, redis, redis-2'],
+  ['-1, 1', '1-2, 1'],
+  ['1.5, 1-5', '1-5-2, 1-5'],
   ['Да, 保留, 🚀', 'да, 保留, option-3'],
 ])('the ids of %s', (texts, ids) => {
   expect(makeOptions(texts.split(', ')).map(({ id }) => id)).toEqual(ids.split(', '));
@@ -21,11 +23,15 @@ test.each([
   ['', ['🚀', '🐢'], undefined],
 ])('%j among %j is %s', (named, texts, id) => expect(matchOption(named, makeOptions(texts))?.id).toBe(id));
 
-test('every id names its own option', () => {
+test('every id, and every text that is given once, names its own option', () => {
   fc.assert(
-    fc.property(fc.array(fc.string({ unit: fc.constantFrom(...'aA2 -+#'), maxLength: 4 })), (texts) => {
+    fc.property(fc.array(fc.string({ unit: fc.constantFrom(...'aA2 -+#.'), maxLength: 4 })), (texts) => {
       const options = makeOptions(texts);
-      for (const option of options) expect(matchOption(option.id, options)).toBe(option);
+      for (const option of options) {
+        expect(matchOption(option.id, options)).toBe(option);
+        const isSingle = option.text && options.filter(({ text }) => text === option.text).length === 1;
+        if (isSingle) expect(matchOption(option.text, options)).toBe(option);
+      }
     }),
   );
 });

@@ -18,7 +18,7 @@ import {
   type Round,
   type Settings,
 } from './record.ts';
-import { reasonOf, sidesOf } from './report/summary.ts';
+import { namesOf, reasonOf, sidesOf } from './report/summary.ts';
 import { holdRound } from './round.ts';
 import { goesOn } from './rules.ts';
 import { concludeWithoutCouncil, giveVerdict } from './verdict.ts';
@@ -141,8 +141,7 @@ function rulingOf(conflict: Conflict, { council, rounds, minutes }: CouncilRecor
     dissenters.map((vote) => `${nameOf(council, vote.member)} (${vote.choice}): ${reasonOf(vote)}`).join(' ') || null;
   const reasoning =
     (backers[0] ? minutes?.why || reasonOf(backers[0]) : minutes?.fault_line) || 'No option had a majority.';
-  const names = listed(backers.map(({ member }) => nameOf(council, member)));
-  const ruled = decision ? `ruled ${decision} (${names})` : 'reached no decision';
+  const ruled = decision ? `ruled ${decision} (${namesOf(council, backers)})` : 'reached no decision';
   const entry = `On "${typeOf(conflict)}" the council ${ruled}, ${margin(last.count)} in round ${last.number}. ${reasoning}`;
   return {
     decision,

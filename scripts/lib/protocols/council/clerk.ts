@@ -112,13 +112,8 @@ function* askClerk<T>(
   const seats = able.flatMap(({ seat }) => seat ?? []);
   const player = playerFor({ subagents: seats.length < able.length, seats }, clerk.seat);
   const timeout = settings.timeout ?? CLERK_TIMEOUT_S;
-  const outcome = yield* agent(name, {
-    ...spec,
-    role: 'clerk',
-    player,
-    workspace: { access: 'read', snapshot },
-    timeout,
-  });
+  const workspace = { access: 'read', snapshot } as const;
+  const outcome = yield* agent(name, { ...spec, role: 'clerk', player, workspace, timeout });
   return outcome.ok ? outcome.value : null;
 }
 

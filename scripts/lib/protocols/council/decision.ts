@@ -1,7 +1,7 @@
 import { distinct } from '../../base/lists.ts';
 import { foundLines } from '../../evidence/citation.ts';
 import type { Decision } from '../../report/decision.ts';
-import { type CouncilRecord, lastOf, nameOf, optionText, type Vote } from './record.ts';
+import { type CouncilRecord, countedIn, lastOf, nameOf, optionText, type Vote } from './record.ts';
 import { margins, reasonOf, sidesOf } from './report/summary.ts';
 
 export function decisionOf(record: CouncilRecord): Decision {
@@ -9,13 +9,9 @@ export function decisionOf(record: CouncilRecord): Decision {
   const last = lastOf(rounds);
   const { backers, dissenters } = sidesOf(last);
   const { choice, outcome } = last.count;
+  const counted = rounds.flatMap(countedIn);
   const camp = (id: string): Vote[] =>
-    council.members.flatMap(
-      ({ key }) =>
-        rounds
-          .flatMap(({ votes }) => votes)
-          .findLast((vote) => vote.member === key && vote.counted && vote.choice === id) ?? [],
-    );
+    council.members.flatMap(({ key }) => counted.findLast((vote) => vote.member === key && vote.choice === id) ?? []);
   return {
     context: council.frame.question,
     drivers: [...council.frame.criteria, ...council.frame.constraints],
@@ -32,7 +28,7 @@ export function decisionOf(record: CouncilRecord): Decision {
     evidence: foundLines(backers.flatMap(({ evidence }) => evidence)),
     dissent: [
       ...dissenters.map(
-        (vote) => `${nameOf(council, vote.member)}, for ${optionText(last, vote.choice ?? '')}: ${reasonOf(vote)}`,
+        (vote) => `${nameOf(council, vote.member)}, for ${optionText(last, vote.choice)}: ${reasonOf(vote)}`,
       ),
       ...(minutes?.dissent ? [minutes.dissent] : []),
     ],

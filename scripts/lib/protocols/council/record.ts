@@ -104,8 +104,10 @@ export const answered = ({ votes }: Round): Vote[] => votes.filter(({ text, carr
 export const nameOf = ({ members }: Council, key: string): string =>
   members.find((member) => member.key === key)?.name ?? key;
 
-export const optionText = ({ options }: Round, id: string): string =>
-  options.find((option) => option.id === id)?.text ?? id;
+export const optionText = ({ options }: Round, id: string | null): string =>
+  options.find((option) => option.id === id)?.text ?? id ?? '';
+
+export const countedIn = ({ votes }: Round): Vote[] => votes.filter(({ counted }) => counted);
 
 /** "2–1", or "3–0". */
 export function margin({ tally }: Tally): string {

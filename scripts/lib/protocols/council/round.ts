@@ -56,10 +56,8 @@ export function* takeVote(
       ? { options: council.frame.options, votes: given, grouped: undefined }
       : yield* groupPositions(`clerk/positions-${number}`, council, given, earlier.at(-1)?.options ?? []);
   const convened = council.members.length + council.missing.length;
-  const count = tally(
-    votes.map(({ choice, counted }) => ({ verdict: choice, counted })),
-    convened,
-  );
+  const verdicts = votes.map(({ choice, counted }) => ({ verdict: choice, counted }));
+  const count = tally(verdicts, convened);
   const degraded = count.degraded || votes.some(({ failure }) => failure);
   return { number, options, votes, count: { ...count, degraded }, grouped, experiments: [] };
 }

@@ -21,14 +21,8 @@ export function mayGoOn(rounds: readonly Round[], settings: Settings): boolean {
   return rounds.length < settings.rounds && Object.keys(tally).length > 1 && !stopsHere;
 }
 
-interface Move {
-  vote: Vote;
-  from: string;
-  to: string;
-}
-
 /** The members whose choice in the last of these rounds differs from the round before, whatever they say of it. */
-export function movesIn(rounds: readonly Round[]): Move[] {
+export function movesIn(rounds: readonly Round[]): { vote: Vote; from: string; to: string }[] {
   const before = rounds.at(-2)?.votes ?? [];
   return lastOf(rounds).votes.flatMap((vote) => {
     const from = before.find(({ member }) => member === vote.member)?.choice;

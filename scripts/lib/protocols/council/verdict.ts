@@ -21,7 +21,8 @@ export function* giveVerdict(
   { output, earlier = [] }: { output: Output; earlier?: Match[] },
 ): Flow<Conclusion> {
   const { council, rounds, minutes, follows } = record;
-  const { outcome } = lastOf(rounds).count;
+  const { count, options } = lastOf(rounds);
+  const { outcome } = count;
   const verdict = verdictOf(record);
   const raw_text = toMarkdown({ kind: 'Council', subject: clip(council.frame.question, 300), verdict, sections: [] });
   const synthesis = { round: 0, persona_name: 'Council', persona_type: 'council', entry_type: 'synthesis', raw_text };
@@ -33,22 +34,15 @@ export function* giveVerdict(
   yield* emit('verdict/event', 'review_complete', { skill: 'council', outcome, rounds: rounds.length });
 
   const { ms, calls, tokens } = yield* action('verdict/cost', ({ spending }) => spending);
+  const stored: StoredRecord = { sitting: council, rounds, minutes, follows };
   const report = councilReport(record, { earlier, experience, cost: { ms, calls, tokens } });
   return {
-    result: {
-      ...selectOutput(envelopeOf(record), output),
-      ...seatsOf(council),
-      options: lastOf(rounds).options,
-      experience,
-    },
+    result: { ...selectOutput(envelopeOf(record), output), ...seatsOf(council), options, experience },
     report,
     shown: narrowed(report, output),
     outcome,
     exitCode: outcome === 'no_quorum' ? EXIT.noResult : EXIT.done,
-    kept: {
-      council: { sitting: council, rounds, minutes, follows } satisfies StoredRecord,
-      decision: decisionOf(record),
-    },
+    kept: { council: stored, decision: decisionOf(record) },
   };
 }
 

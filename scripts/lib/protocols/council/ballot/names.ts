@@ -61,7 +61,9 @@ function byLetter(text: string, options: readonly Option[]): Naming | undefined 
   const lettered = options.filter(isLetter);
   const option =
     lettered.find(({ id }) => id === letter) ?? lettered.find(({ id }) => id.toLowerCase() === letter?.toLowerCase());
-  if (!found || !option) return undefined;
+  // Prose loses its marks, so it cannot tell "5" from "$5".
+  const isTwin = (other: Option): boolean => other !== option && comparable(other.text) === option?.text;
+  if (!found || !option || (option.text === letter && options.some(isTwin))) return undefined;
   const rest = text.slice(found[0].length);
   // The parts of an answer: "(a) 5 m, (b) 3 s".
   if (letter === 'a' && /^[^\n]*\(b\)/.test(rest)) return undefined;

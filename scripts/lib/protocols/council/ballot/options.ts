@@ -8,13 +8,16 @@ export interface Option {
 /** Gives each text an id: its slug, made unique. */
 export function makeOptions(texts: readonly string[]): Option[] {
   const slugs = texts.map((text) => slug(text));
+  const written = texts.map((text) => text.trim());
   const taken = new Set<string>();
   return texts.map((text, index) => {
     const shared = slugs.filter((other) => other === slugs[index]).length > 1;
     const base = (shared ? spelled(text) : slugs[index]) || `option-${index + 1}`;
-    // A numbered id must not take the slug of another option, as `redis-2` would from "Redis 2".
+    // An id must not read as another option, as `redis-2` would as "Redis 2", and `1` (for "-1") as "1".
+    const isAnothers = (id: string): boolean =>
+      (id !== written[index] && written.includes(id)) || (id !== slugs[index] && slugs.includes(id));
     let id = base;
-    for (let count = 2; taken.has(id) || (id !== slugs[index] && slugs.includes(id)); count++) id = `${base}-${count}`;
+    for (let count = 2; taken.has(id) || isAnothers(id); count++) id = `${base}-${count}`;
     taken.add(id);
     return { id, text: text.trim() };
   });

@@ -1,9 +1,9 @@
 // What the citations show when they are laid side by side. Only those that code found in the tree count.
 import { groupBy } from '../../../base/lists.ts';
-import { listed } from '../../../base/text.ts';
 import { type CheckedCitation, isFound } from '../../../evidence/citation.ts';
 import { exhibits, list, type Section, section, text } from '../../../report/document.ts';
 import { answered, type CouncilRecord, nameOf, optionText, type Round, type Vote } from '../record.ts';
+import { namesOf } from './summary.ts';
 
 interface Passage {
   citation: CheckedCitation;
@@ -15,9 +15,7 @@ export function evidenceSections({ council, rounds, follows }: CouncilRecord): S
   const first = rounds[0] as Round;
   const passages = sharedPassages(first);
   const names = ({ votes }: Passage): string =>
-    votes.length > 2 && votes.length === council.members.length
-      ? `all ${votes.length} seats`
-      : listed(votes.map(({ member }) => nameOf(council, member)));
+    votes.length > 2 && votes.length === council.members.length ? `all ${votes.length} seats` : namesOf(council, votes);
   const vendors = ({ votes }: Passage): number =>
     new Set(votes.map(({ member }) => council.members.find(({ key }) => key === member)?.vendor)).size;
   const pointedTo = ({ citation }: Passage): boolean =>
@@ -26,7 +24,7 @@ export function evidenceSections({ council, rounds, follows }: CouncilRecord): S
   const contested = passages.filter(({ votes }) => new Set(votes.map(({ choice }) => choice)).size > 1);
   const shared = passages.filter((passage) => !independent.includes(passage) && !contested.includes(passage));
   const sides = ({ votes }: Passage): string =>
-    votes.map(({ member, choice }) => `${nameOf(council, member)} for ${optionText(first, choice ?? '')}`).join(', ');
+    votes.map(({ member, choice }) => `${nameOf(council, member)} for ${optionText(first, choice)}`).join(', ');
   const shown = (some: Passage[], note: (passage: Passage) => string) =>
     exhibits(some.map((passage) => ({ ...passage.citation, note: note(passage) })));
 

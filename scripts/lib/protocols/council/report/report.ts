@@ -44,21 +44,15 @@ interface Extras {
 export function councilReport(record: CouncilRecord, { earlier, experience, cost }: Extras): Report {
   const { council, rounds, minutes, follows } = record;
   const { choice, tally } = lastOf(rounds).count;
-  const decided = choice !== null;
+  const faultLine = choice !== null && Object.keys(tally).length > 1 && minutes?.fault_line;
+  const afterwards = `When you know how it turned out: \`conclave blackboard outcome ${experience} held\` (or \`failed\`).`;
   const tokens = cost.tokens > 0 ? `, ${plural(cost.tokens, 'token')} where seats reported them` : '';
   return {
     kind: follows ? 'Council follow-up' : 'Council',
     subject: clip(council.frame.question, 600),
     verdict: verdictOf(record),
     sections: [
-      ...section(
-        'Ballots',
-        matrix(record),
-        decided &&
-          Object.keys(tally).length > 1 &&
-          minutes?.fault_line &&
-          text(`The fault line: ${minutes.fault_line}`),
-      ),
+      ...section('Ballots', matrix(record), text(faultLine && `The fault line: ${faultLine}`)),
       ...section('Risks', list(risks(record))),
       ...section(
         'Who moved',
@@ -75,12 +69,7 @@ export function councilReport(record: CouncilRecord, { earlier, experience, cost
         effort(record),
         text(`${duration(cost.ms)} in all, ${plural(cost.calls, 'model call')}${tokens}.`),
       ),
-      ...section(
-        'Afterwards',
-        decided &&
-          experience &&
-          text(`When you know how it turned out: \`conclave blackboard outcome ${experience} held\` (or \`failed\`).`),
-      ),
+      ...section('Afterwards', choice !== null && text(experience && afterwards)),
       ...appendix(
         ANSWERS,
         ...rounds.flatMap((round) => answered(round).flatMap((vote) => answerBlocks(council, round, vote))),
@@ -159,7 +148,7 @@ const votesByRound = ({ council, rounds }: CouncilRecord): Block => ({
   rounds: rounds.map(({ number }) => (number === 1 ? 'Blind' : `Round ${number}`)),
   seats: council.members.map(({ name }, at) => ({
     name,
-    choices: rounds.map((round) => (round.votes[at]?.counted ? optionText(round, round.votes[at].choice ?? '') : null)),
+    choices: rounds.map((round) => (round.votes[at]?.counted ? optionText(round, round.votes[at].choice) : null)),
   })),
 });
 

@@ -1,4 +1,5 @@
 // The head of the report, and the line after each round. The clerk's words are used where there are any.
+import { isDeepStrictEqual } from 'node:util';
 import { distinct } from '../../../base/lists.ts';
 import { clip, listed, oneLine, plural } from '../../../base/text.ts';
 import { blocks, facts, list, type Report, text } from '../../../report/document.ts';
@@ -7,6 +8,7 @@ import {
   answered,
   type Council,
   type CouncilRecord,
+  countedIn,
   lastOf,
   margin,
   nameOf,
@@ -49,13 +51,13 @@ const lostVotes = (council: Council, { votes }: Round): string[] =>
     return `${name} failed (${failure.kind}): ${clip(oneLine(failure.reason), 200).replace(/\.?$/, '.')} ${consequence}`.trim();
   });
 
-export function sidesOf({ votes, count }: Round): { backers: Vote[]; dissenters: Vote[] } {
-  const counted = votes.filter((vote) => vote.counted);
-  return {
-    backers: counted.filter(({ choice }) => choice === count.choice),
-    dissenters: counted.filter(({ choice }) => choice !== count.choice),
-  };
-}
+export const sidesOf = (round: Round): { backers: Vote[]; dissenters: Vote[] } => ({
+  backers: countedIn(round).filter(({ choice }) => choice === round.count.choice),
+  dissenters: countedIn(round).filter(({ choice }) => choice !== round.count.choice),
+});
+
+export const namesOf = (council: Council, votes: readonly Vote[]): string =>
+  listed(votes.map(({ member }) => nameOf(council, member)));
 
 export const reasonOf = ({ ballot, text: answer }: Vote): string =>
   clip(
@@ -67,22 +69,24 @@ function decided(record: CouncilRecord): Verdict {
   const { council, rounds, minutes, follows } = record;
   const last = lastOf(rounds);
   const { backers, dissenters } = sidesOf(last);
-  const unanimous = last.count.outcome === 'unanimous';
   const best = backers.toSorted((a, b) => verified(b) - verified(a));
-  const choice = clip(oneLine(optionText(last, last.count.choice ?? '')), 200);
+  const choice = clip(oneLine(optionText(last, last.count.choice)), 200);
   const dissent = dissenters.map(
     (vote) =>
-      `${nameOf(council, vote.member)}, for ${optionText(last, vote.choice ?? '')}: ${vote.ballot?.still_disputes ?? reasonOf(vote)}`,
+      `${nameOf(council, vote.member)}, for ${optionText(last, vote.choice)}: ${vote.ballot?.still_disputes ?? reasonOf(vote)}`,
   );
-  const dissenting = listed(dissenters.map(({ member }) => nameOf(council, member)));
+  const dissenting = namesOf(council, dissenters);
+  // The blind margin is the finding, so agreement that only the debate brought must not pass for more.
+  const swayed = !isDeepStrictEqual(rounds[0]?.count.tally, last.count.tally);
+  const share = `${backers.length} of ${last.votes.length + council.missing.length}`;
   return {
-    headline: `${choice}: ${unanimous ? 'unanimous' : 'majority'}, ${backers.length} of ${last.votes.length + council.missing.length}`,
-    tone: unanimous ? 'good' : 'warn',
+    headline: `${choice}: ${last.count.outcome}, ${share}${swayed ? ` (${blindMargin(rounds)})` : ''}`,
+    tone: last.count.outcome === 'unanimous' && !swayed ? 'good' : 'warn',
     blocks: blocks(
       facts({
         // The choice alone seldom answers a follow-up. The seats were asked to do that in their positions.
         Answer: follows && minutes?.why && best[0]?.ballot?.position,
-        Agreed: listed(backers.map(({ member }) => nameOf(council, member))),
+        Agreed: namesOf(council, backers),
         Margin: margins(record),
         Why: minutes?.why || (best[0] && reasonOf(best[0])),
         'Main risk': minutes?.main_risk || best.find(({ ballot }) => ballot?.top_risk)?.ballot?.top_risk,
@@ -100,10 +104,10 @@ function decided(record: CouncilRecord): Verdict {
 function split(record: CouncilRecord): Verdict {
   const { council, rounds, minutes } = record;
   const last = lastOf(rounds);
-  const counted = last.votes.filter((vote) => vote.counted);
+  const counted = countedIn(last);
   const live = Object.keys(last.count.tally).map((id) => {
     const camp = counted.filter(({ choice }) => choice === id);
-    return `${optionText(last, id)} (${listed(camp.map(({ member }) => nameOf(council, member)))}): ${reasonOf(camp[0] as Vote)}`;
+    return `${optionText(last, id)} (${namesOf(council, camp)}): ${reasonOf(camp[0] as Vote)}`;
   });
   const wouldMove = counted.flatMap(({ ballot }) => ballot?.would_change_mind ?? []);
   return {
@@ -124,35 +128,33 @@ function split(record: CouncilRecord): Verdict {
 }
 
 function noQuorum({ rounds }: CouncilRecord): Verdict {
-  const counted = lastOf(rounds).votes.filter((vote) => vote.counted).length;
+  const counted = countedIn(lastOf(rounds)).length;
   const why = `A verdict needs two counted ballots, and there ${counted === 1 ? 'is one' : 'are none'}.`;
   return { headline: 'No verdict: no quorum', tone: 'bad', blocks: blocks(text(why)) };
 }
 
 export function margins({ rounds, follows }: CouncilRecord): string {
-  const [first, last] = [rounds[0] as Round, lastOf(rounds)];
-  if (follows) return `${margin(last.count)}, not blind: the seats had seen each other's answers in run ${follows.run}`;
-  const other =
-    first.count.choice && first.count.choice !== last.count.choice
-      ? ` for ${optionText(first, first.count.choice)}`
-      : '';
-  const blind = `${margin(first.count)}${other} blind`;
-  return rounds.length === 1
-    ? `${blind}, and final`
-    : `${blind}, ${margin(last.count)} after ${plural(rounds.length, 'round')}`;
+  const final = margin(lastOf(rounds).count);
+  if (follows) return `${final}, not blind: the seats had seen each other's answers in run ${follows.run}`;
+  return `${blindMargin(rounds)}, ${rounds.length === 1 ? 'and final' : `${final} after ${plural(rounds.length, 'round')}`}`;
 }
 
-function experimentsLine({ rounds }: CouncilRecord): string {
-  const lines = rounds.flatMap((round) =>
-    round.experiments.flatMap(({ question, predictions, result }) => {
-      const held = predictions.filter((prediction) => prediction.held).map(({ choice }) => optionText(round, choice));
-      return result
-        ? `${question} ${held.length > 0 ? `The prediction for ${listed(held)} held.` : 'No prediction held.'}`
-        : [];
-    }),
-  );
-  return lines.join(' ');
+function blindMargin(rounds: readonly Round[]): string {
+  const first = rounds[0] as Round;
+  const { choice } = first.count;
+  const other = choice && choice !== lastOf(rounds).count.choice ? ` for ${optionText(first, choice)}` : '';
+  return `${margin(first.count)}${other} blind`;
 }
+
+const experimentsLine = ({ rounds }: CouncilRecord): string =>
+  rounds
+    .flatMap((round) =>
+      round.experiments.flatMap(({ question, predictions, result }) => {
+        const held = predictions.filter((each) => each.held).map(({ choice }) => optionText(round, choice));
+        return result ? `${question} ${held[0] ? `The prediction for ${listed(held)}` : 'No prediction'} held.` : [];
+      }),
+    )
+    .join(' ');
 
 /** All that makes this verdict weaker than its margin suggests. A council is never degraded silently. */
 function caveats({ council, rounds }: CouncilRecord): string[] {
