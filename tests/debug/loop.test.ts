@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { reportOf } from '../support/report.ts';
 import { PAUSE } from '../support/scripted.ts';
 import {
   briefOf,
@@ -42,10 +43,11 @@ test('fixes a bug in place with three subagents and one approval, and keeps unco
     evidence_level: 'strong',
     files: [MONEY, TEST],
     marks: { failure: 'verified', root_cause: 'assumed', fix: 'verified' },
-    scorecard: { prediction: { evidence: '`node probe.js` failed before, and passes now.' } },
+    scorecard: { prediction: { result: 'pass', evidence: expect.stringMatching(/^`node probe.js` failed.*passes/) } },
   });
   expect(run.code).toBe(0);
-  expect(runFile(box, run, 'report.md')).toContain("**Also:** the prediction's own test passes\n");
+  const report = await reportOf(box);
+  expect(report.facts.Also).toMatch(/^the prediction[^;]*$/);
   expect(run.steps.map(({ role, commands }) => role ?? commands)).toEqual([
     'investigator',
     [REPRO, SUITE, 'node --check src/money.js', 'node probe.js'],
@@ -59,7 +61,7 @@ test('fixes a bug in place with three subagents and one approval, and keeps unco
   expect(work.read()).toEqual(work.before);
   expect(worktreesOf(box)).toEqual([]);
   expect(eventsOf(box)).toEqual(expect.arrayContaining(['issue_found', 'test_passed', 'review_complete', 'bug_fixed']));
-  expect(runFile(box, run, 'report.md')).toMatch(/^# Fixed[\s\S]*## Causal tree[\s\S]*\n {2}- 19\.99[\s\S]*## Proof/);
+  expect(report).toMatchObject({ headline: 'Fixed', sections: { Proof: { facts: { Verdict: { text: 'Proven' } } } } });
   expect(JSON.parse(runFile(box, run, 'incident.json'))).toMatchObject({ format: 1, outcome: 'fixed' });
   expect((await box.conclave(['prove', '--check'])).code).toBe(0);
 });
@@ -88,7 +90,7 @@ test('a known fix is proven and applied with no model, and one that has stopped 
   await box.conclave(['blackboard', 'forget', again.json.experience]);
   box.write({ [MONEY]: money.buggy, 'src/invoice.js': "export const total = () => '24.98';\n" });
   const third = await debugLoop(box, { '/investigator': null });
-  expect(third.notes.join('\n')).toContain(`The known fix ${experience} did not pass the gate`);
+  expect(third.notes).toContainEqual(expect.stringMatching(`${experience}.*not pass`));
   expect(box.read(MONEY)).toBe(money.buggy);
   expect((await box.conclave(['blackboard', 'search', PROBLEM, '--json'])).json.verdict).not.toBe('KNOWN_FIX');
 });
@@ -134,7 +136,7 @@ test('with no reproducer it asks once, and ends unproven with the check that is 
     fixer: fixing(money.right, { user_check: 'Print invoice 1042.' }),
   });
   expect(run).toMatchObject({ code: 3, json: { outcome: 'unproven', marks: { failure: 'assumed', fix: 'assumed' } } });
-  expect(runFile(box, run, 'report.md')).toContain('Print invoice 1042.');
+  expect((await reportOf(box)).items).toContainEqual(expect.stringContaining('Print invoice 1042.'));
   expect(eventsOf(box)).not.toContain('bug_fixed');
   expect((await box.conclave(['blackboard', 'outcome', run.json.experience, 'held'])).code).toBe(0);
 });

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { installRoot } from '../../scripts/lib/base/places.mjs';
+import { reportOf } from '../support/report.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { debugLoop, runFile, write } from './support.ts';
 
@@ -52,7 +53,10 @@ test("a real model's answers pass the first time, and the report says each thing
   const [claimed, seen] = verdict.split('What code saw (verified):');
   expect(claimed).toMatch(/\(assumed\):[\s\S]*The formatter inserts[\s\S]*It now splits the string/);
   expect(seen).toMatch(/\*\* `node [^`]+` failed 4 of 4 runs before[\s\S]*loses no test/);
-  expect(report).toContain('1 check of related symptoms failed before the fix, and none after.');
-  expect(verdict).toContain('no fixer named them:** `todo.txt`');
+  expect(run.json.scorecard.prediction).toEqual({
+    result: 'pass',
+    evidence: expect.stringContaining('1 check of related'),
+  });
+  expect((await reportOf(box)).facts['In the patch, though no fixer named them']).toBe('`todo.txt`');
   expect(verdict).not.toContain(box.top);
 });

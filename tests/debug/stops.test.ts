@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { reportOf } from '../support/report.ts';
 import { PAUSE, playHost } from '../support/scripted.ts';
 import {
   briefOf,
@@ -15,7 +16,6 @@ import {
   money,
   PROBLEM,
   player,
-  runFile,
   withUncommittedWork,
 } from './support.ts';
 
@@ -23,7 +23,9 @@ test('one hypothesis fails twice', async () => {
   const box = example();
   const run = await debugLoop(box, { fixer: GIVES_UP, 'investigate-2': finding('In other words', { same_as: 1 }) });
   expect(run).toMatchObject({ code: 1, json: { outcome: 'unresolved', stop: 'repeated_hypothesis' } });
-  expect(runFile(box, run, 'report.md')).toMatch(/\| 2 \| In other words[\s\S]*\/war-room/);
+  const { rows, items } = await reportOf(box);
+  expect(rows.at(-1).slice(0, 2)).toEqual(['2', 'In other words']);
+  expect(items).toContainEqual(expect.stringContaining('/war-room'));
 });
 
 test("a fix that makes things worse is rolled back, and the user's edits meanwhile are not lost", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { reportOf } from '../support/report.ts';
 import { PAUSE, playHost } from '../support/scripted.ts';
 import {
   briefOf,
@@ -60,7 +61,9 @@ test('a failure returns to the turn that it names, and three failed fixes are a 
   });
   expect([2, 3].map((pass) => turnsOf(run, pass).join(' '))).toEqual(['trace trace hypothesize verify fix', 'fix']);
   expect(run).toMatchObject({ code: 1, json: { stop: 'design_problem' } });
-  expect(runFile(box, run, 'report.md')).toMatch(/edge cases[\s\S]*subtracts a refund[\s\S]*Symptom gone: no/);
+  expect((await reportOf(box)).rows.slice(-3).map((row) => row.at(-1))).toEqual(
+    ['edge cases', 'subtracts a refund', 'Symptom gone: no'].map((part) => expect.stringContaining(part)),
+  );
   expect([box.read(MONEY), ...work.read()]).toEqual([money.buggy, ...work.before]);
 });
 

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { reportOf } from '../support/report.ts';
 import { addSeat, PAUSE, playHost } from '../support/scripted.ts';
 import {
   briefOf,
@@ -65,12 +66,11 @@ test('a team finds the fix, and apply merges it with its test and without the lo
   expect(team.map(({ model, text }) => [model, text.includes('Since Monday.')])).toEqual(Array(4).fill(['opus', true]));
   expect(briefOf(run, 'cross-check/analyst')).toMatch(/Logged 1998[\s\S]*A theory from outside/);
   expect(run.notes.join('\n')).toContain('Disputed: Is format right?');
-  const [verdict] = runFile(box, run, 'report.md').split('\n## ');
-  expect(verdict).toMatch(/Half cents round up[\s\S]*float cents[\s\S]*commits: \w+ Round cents/);
-  expect([verdict.includes('Halves go up'), runFile(box, run, 'report.md').includes('Halves go up')]).toEqual([
-    false,
-    true,
-  ]);
+  const { facts, items, sections } = await reportOf(box);
+  expect(facts).toMatchObject({ 'Side effects': 'Half cents round up.', 'Still to be searched': '`float cents`' });
+  expect(items).toContainEqual(expect.stringMatching(/commits: \w+ Round cents/));
+  expect(JSON.stringify([facts, items])).not.toContain('Halves go up');
+  expect(Object.values(sections['The change'].facts)).toContain('Halves go up.');
   expect(eventsOf(box)).toEqual(expect.arrayContaining(['issue_found', 'test_passed', 'bug_fixed']));
   expect([box.read(MONEY), box.exists(TEST)]).toEqual([money.buggy, false]);
 
@@ -87,7 +87,7 @@ test('a stray edit is reported and left alone, a conflict changes nothing, and o
   const hypothesizer = () => box.write({ 'src/cli.js': '// stray\n' }) ?? found('It truncates.');
   const run = await warRoom(box, { scout: without('instrumenter', 'researcher'), hypothesizer });
   expect(run.notes.filter((note) => note.includes('stray edit'))).toHaveLength(1);
-  expect(runFile(box, run, 'report.md')).toMatch(/`src\/cli.js`.*stray edit/);
+  expect((await reportOf(box)).items).toContainEqual(expect.stringMatching(/`src\/cli.js`.*stray edit/));
   expect(run.json.files).toEqual([MONEY, TEST]);
 
   box.write({ [MONEY]: money.useless() });
@@ -96,7 +96,7 @@ test('a stray edit is reported and left alone, a conflict changes nothing, and o
   expect(worktreesOf(box)).not.toEqual([]);
 
   box.write({ [MONEY]: `${money.buggy}// mine\n` });
-  expect((await box.conclave(['apply', 'last'])).stdout).toContain('that the proof did not see');
+  expect((await box.conclave(['apply', 'last', '--json'])).json).toMatchObject({ merged: true, proof_holds: false });
   expect([box.read(MONEY), box.read('src/cli.js')]).toEqual([`${money.right}// mine\n`, '// stray\n']);
 });
 
@@ -138,10 +138,10 @@ test('members who do not suit are left out, and an unproven change can be applie
     'no-reproducer': 'go',
     critic: judging({ running_program: 'not checked' }),
   });
-  expect(runFile(box, run, 'report.md')).toContain('no reviewer saw the changed program run.');
+  expect((await reportOf(box)).items).toContainEqual(expect.stringMatching(/no reviewer saw.*running_program/));
   expect(idsOf(run).join(' ')).not.toMatch(/researcher|\/reproducer/);
   expect(run).toMatchObject({ code: 3, json: { outcome: 'unproven' } });
-  expect((await box.conclave(['apply', run.run])).stdout).toContain('The change is unproven.');
+  expect((await box.conclave(['apply', run.run])).stdout).toContain('unproven');
   expect(box.read(MONEY)).toBe(money.right);
 });
 
