@@ -4,9 +4,9 @@ import { openWorktree } from '../../change/worktree.ts';
 import { gist } from '../../report/gist.ts';
 import type { AgentStep } from '../../run/agent.ts';
 import { json } from '../../run/brief/answers.ts';
-import { agent, all, type Flow, note } from '../../run/flow.ts';
+import { all, type Flow, note } from '../../run/flow.ts';
 import { type Attempt, historyMaterial } from '../debugging/attempt.ts';
-import { type Case, caseMaterial, isHalt, leadsMaterial } from '../debugging/case.ts';
+import { askRole, type Case, leadsMaterial } from '../debugging/case.ts';
 import type { Diagnosis } from '../debugging/diagnosis.ts';
 import { establishGate, type Gate, gateMaterial, proposeReproducer } from '../debugging/gate.ts';
 import { gateBlocks } from '../debugging/report/parts.ts';
@@ -116,7 +116,6 @@ const announce = (turn: string, news: string): Flow<void> => note('notice', `${t
 function* askInWorktree({ bug, gate, isolation, traces, tested, attempts }: Inquiry) {
   const folder = yield* openWorktree('worktree', 'investigator', gate?.reproducer?.frozen.tree ?? bug.base);
   const known = {
-    ...caseMaterial(bug),
     ...leadsMaterial(bug),
     ...(gate && gateMaterial(gate)),
     'The isolation': isolation,
@@ -125,10 +124,5 @@ function* askInWorktree({ bug, gate, isolation, traces, tested, attempts }: Inqu
     ...historyMaterial(attempts),
   };
   return <T>(name: string, spec: AgentStep<T>) =>
-    agent(name, {
-      ...spec,
-      material: { ...known, ...spec.material },
-      workspace: { access: 'edit', folder },
-      until: isHalt,
-    });
+    askRole(name, bug, { ...spec, material: { ...known, ...spec.material }, folder });
 }

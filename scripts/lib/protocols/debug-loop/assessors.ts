@@ -3,8 +3,8 @@ import * as z from 'zod';
 import { filled, oneOf } from '../../base/schemas.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import type { Tier } from '../../run/brief/roles.ts';
-import { agent, all, type Flow } from '../../run/flow.ts';
-import { isHalt } from '../debugging/case.ts';
+import { all, type Flow } from '../../run/flow.ts';
+import { askRole, type Case } from '../debugging/case.ts';
 
 const LAYERS = ['api', 'database', 'front-end', 'performance'];
 const LIKELIHOODS = ['none', 'unlikely', 'possible', 'likely'] as const;
@@ -19,11 +19,12 @@ const assessmentSchema = z.object({
   evidence,
 });
 
+type Material = Record<string, unknown>;
 export type LayerAssessment = Checked<z.infer<typeof assessmentSchema>> & { layer: string };
 
 /** The layers' findings, the best first. */
-export function* assessLayers(folder: string, material: Record<string, unknown>): Flow<LayerAssessment[]> {
-  const found = yield* all(LAYERS.map((layer) => assessLayer(layer, folder, material)));
+export function* assessLayers(bug: Case, folder: string, material: Material): Flow<LayerAssessment[]> {
+  const found = yield* all(LAYERS.map((layer) => assessLayer(layer, bug, folder, material)));
   const weight = ({ likelihood, unsure, evidence: cited }: LayerAssessment): number =>
     4 * LIKELIHOODS.indexOf(likelihood) +
     2 * Number(!unsure) +
@@ -33,15 +34,10 @@ export function* assessLayers(folder: string, material: Record<string, unknown>)
     .sort((one, other) => weight(other) - weight(one));
 }
 
-function* assessLayer(layer: string, folder: string, material: Record<string, unknown>): Flow<LayerAssessment | null> {
+function* assessLayer(layer: string, bug: Case, folder: string, material: Material): Flow<LayerAssessment | null> {
   function* ask(name: string, tier: Tier): Flow<LayerAssessment | null> {
     const spec = { role: 'analyst', task: 'debug/assess', values: { layer, [layer]: true }, material, tier };
-    const outcome = yield* agent(name, {
-      ...spec,
-      workspace: { access: 'edit', folder },
-      answer: json(assessmentSchema),
-      until: isHalt,
-    });
+    const outcome = yield* askRole(name, bug, { ...spec, folder, answer: json(assessmentSchema) });
     return outcome.ok ? { layer, ...outcome.value } : null;
   }
   const first = yield* ask(layer, 'scan');

@@ -4,11 +4,11 @@ import type { Prediction } from '../../change/verify.ts';
 import { openWorktree, strayEdits } from '../../change/worktree.ts';
 import { isTestPath } from '../../proof/rules/paths.ts';
 import type { AgentOutcome } from '../../run/agent.ts';
-import { action, agent, budget, type Flow, note, within } from '../../run/flow.ts';
+import { action, budget, type Flow, note, within } from '../../run/flow.ts';
 import { usersTree } from '../../run/steps.ts';
 import { captureTree, changedPaths } from '../../workspace/trees.ts';
 import { type Attempt, type FixTask, historyMaterial } from '../debugging/attempt.ts';
-import { type Case, caseMaterial, isHalt, leadsMaterial } from '../debugging/case.ts';
+import { askRole, type Case, leadsMaterial } from '../debugging/case.ts';
 import { evidenceLevel } from '../debugging/diagnosis.ts';
 import { approve, establishGate, type Gate, gateMaterial, givenMaterial } from '../debugging/gate.ts';
 import { ASSESSOR_CALLS, assessLayers, type LayerAssessment } from './assessors.ts';
@@ -38,7 +38,7 @@ export function* investigate(known: Known, stuck: boolean): Flow<Investigation> 
   if (!outcome || (!assessments && outcome.ok && isAtALoss(outcome.value))) {
     const soFar = { 'The first look': outcome?.ok && outcome.value };
     yield* budget('assess/budget', ASSESSOR_CALLS + 1);
-    assessments = yield* within('assess', assessLayers(folder, { ...materialOf(known), ...soFar }));
+    assessments = yield* within('assess', assessLayers(known.bug, folder, { ...materialOf(known), ...soFar }));
     const [top, ...others] = assessments;
     const leads = { ...soFar, 'Test this finding first': top, "The other assessors' findings": others };
     outcome = yield* ask('follow-up', known, folder, leads);
@@ -71,19 +71,17 @@ const isAtALoss = ({ scope, cause_lies }: LoopFinding): boolean =>
 function ask(name: string, known: Known, folder: string, leads = {}): Flow<AgentOutcome<LoopFinding>> {
   const last = known.attempts.at(-1);
   const [gated, regressed] = [known.gate !== undefined, last?.scorecard.regressions.result === 'fail'];
-  return agent(name, {
+  return askRole(name, known.bug, {
     role: 'investigator',
     task: 'debug/investigate',
     values: { gated, regressed },
     material: { ...materialOf(known), ...leads },
     answer: findingFormat({ folder, gated, regressed }),
-    workspace: { access: 'edit', folder },
-    until: isHalt,
+    folder,
   });
 }
 
 const materialOf = ({ bug, gate, attempts }: Known): Record<string, unknown> => ({
-  ...caseMaterial(bug),
   ...(gate ? gateMaterial(gate) : givenMaterial(bug)),
   ...leadsMaterial(bug),
   ...historyMaterial(attempts),

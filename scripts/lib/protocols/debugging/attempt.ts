@@ -4,7 +4,7 @@ import type { Change, EditTask } from '../../change/edit.ts';
 import type { Prediction, Verification } from '../../change/verify.ts';
 import { gist } from '../../report/gist.ts';
 import type { AgentFailure } from '../../run/agent.ts';
-import { type Case, caseMaterial } from './case.ts';
+import type { Case } from './case.ts';
 import type { Critique } from './critique.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import type { Account } from './fix.ts';
@@ -52,8 +52,7 @@ export const editTaskOf = ({ bug, gate, folder, earlier }: FixTask): EditTask =>
 });
 
 /** What the fixer and the critic are told. */
-export const taskMaterial = ({ bug, gate, diagnosis, earlier }: FixTask): Record<string, unknown> => ({
-  ...caseMaterial(bug),
+export const taskMaterial = ({ gate, diagnosis, earlier }: FixTask): Record<string, unknown> => ({
   'The diagnosis': diagnosis,
   ...gateMaterial(gate),
   ...historyMaterial(earlier),

@@ -7,7 +7,8 @@ import { installRoot, type Project } from '../../base/places.mjs';
 import { quoteMatches } from '../../blackboard/memory.ts';
 import type { Match } from '../../blackboard/search/search.ts';
 import type { Checks } from '../../change/reproducer.ts';
-import { action, type Flow } from '../../run/flow.ts';
+import type { AgentOutcome, AgentStep } from '../../run/agent.ts';
+import { action, agent, type Flow } from '../../run/flow.ts';
 import { endsTurns, meaningOf } from '../../run/signals.ts';
 import { recall } from '../../run/steps.ts';
 import { captureTree } from '../../workspace/trees.ts';
@@ -71,12 +72,23 @@ export function* withSignals(name: string, bug: Case): Flow<Case> {
   };
 }
 
-/** What every role is told. */
-export const caseMaterial = ({ problem, answers, facts, constraints }: Case): Record<string, unknown> => ({
-  'The bug': problem,
-  'What the user has added': [...answers, ...facts],
-  "The project's constraints": constraints,
+/** A step with what every role is told, which the user can call off. */
+export const aboutCase = <T>({ problem, answers, facts, constraints }: Case, step: AgentStep<T>): AgentStep<T> => ({
+  ...step,
+  until: isHalt,
+  material: {
+    'The bug': problem,
+    'What the user has added': [...answers, ...facts],
+    "The project's constraints": constraints,
+    ...step.material,
+  },
 });
+
+/** `folder` is the role's worktree. */
+export type RoleStep<T> = AgentStep<T> & { folder?: string };
+
+export const askRole = <T>(name: string, bug: Case, { folder, ...step }: RoleStep<T>): Flow<AgentOutcome<T>> =>
+  agent(name, aboutCase(bug, folder ? { ...step, workspace: { access: 'edit', folder } } : step));
 
 /** What those who look for the cause are told besides. */
 export const leadsMaterial = ({ matches, catalogues }: Case): Record<string, unknown> => ({

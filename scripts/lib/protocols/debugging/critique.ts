@@ -5,10 +5,10 @@ import { clip } from '../../base/text.ts';
 import { openWorktree } from '../../change/worktree.ts';
 import { type AgentStep, failureOf } from '../../run/agent.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
-import { agent, type Flow } from '../../run/flow.ts';
+import type { Flow } from '../../run/flow.ts';
 import { emit } from '../../run/steps.ts';
 import { type Attempt, type FixTask, taskMaterial } from './attempt.ts';
-import { isHalt } from './case.ts';
+import { askRole } from './case.ts';
 import { challengesOf, scoreFix, verdictOn } from './scorecard.ts';
 
 const MAX_QUOTED_PATCH = 30_000;
@@ -55,7 +55,7 @@ export function* critiqueFix<Review extends Critique>(
   if (!checks || made.verdict === 'failed') return made;
   const { cause: _, ...byCode } = made.scorecard;
   const folder = yield* openWorktree('worktree', 'critic', fix.tree);
-  const outcome = yield* agent('critic', {
+  const outcome = yield* askRole('critic', task.bug, {
     ...critic,
     role: 'critic',
     material: {
@@ -66,8 +66,7 @@ export function* critiqueFix<Review extends Critique>(
       'Tests that the fix rewrote, and that fail in their old form': checks.suite?.old_form_failures,
       ...critic.material,
     },
-    workspace: { access: 'edit', folder },
-    until: isHalt,
+    folder,
   });
   if (!outcome.ok) return { ...made, failure: failureOf(outcome) };
 

@@ -11,7 +11,7 @@ import { texts } from '../../run/brief/fields.ts';
 import type { Flow } from '../../run/flow.ts';
 import { emit } from '../../run/steps.ts';
 import { type Attempt, editTaskOf, type Fix, type FixTask, taskMaterial } from './attempt.ts';
-import { isHalt } from './case.ts';
+import { aboutCase } from './case.ts';
 import { evidenceLevel } from './diagnosis.ts';
 import { scoreFix } from './scorecard.ts';
 
@@ -36,17 +36,18 @@ export function* makeFix(task: FixTask, kept?: Fix): Flow<Attempt<never>> {
   yield* emit('event', 'issue_found', found);
   if (kept) return unchecked(task, kept);
 
-  const { change, outcome } = yield* edit('fixer', editTaskOf(task), (changeSoFar) => ({
-    role: 'fixer',
-    task: 'debug/fix',
-    values: { inPlace: !folder, reproduced: gate.reproducer !== null, again: earlier.length > 0, maxLines },
-    material: taskMaterial(task),
-    answer: json(accountSchema, async (account, { project }) =>
-      account.outcome === 'cannot' ? [] : accountFaults(project, task, account, await changeSoFar(project)),
-    ),
-    continues,
-    until: isHalt,
-  }));
+  const { change, outcome } = yield* edit('fixer', editTaskOf(task), (changeSoFar) =>
+    aboutCase(bug, {
+      role: 'fixer',
+      task: 'debug/fix',
+      values: { inPlace: !folder, reproduced: gate.reproducer !== null, again: earlier.length > 0, maxLines },
+      material: taskMaterial(task),
+      answer: json(accountSchema, async (account, { project }) =>
+        account.outcome === 'cannot' ? [] : accountFaults(project, task, account, await changeSoFar(project)),
+      ),
+      continues,
+    }),
+  );
   if (outcome.ok) return unchecked(task, { ...change, account: outcome.value });
   return unchecked(task, { ...change, account: null }, failureOf(outcome));
 }

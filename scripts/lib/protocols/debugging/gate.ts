@@ -13,8 +13,8 @@ import {
 import { bisect } from '../../proof/bisect.ts';
 import type { Bisection } from '../../proof/types.ts';
 import { json } from '../../run/brief/answers.ts';
-import { action, agent, type Flow, note, question, within } from '../../run/flow.ts';
-import { type Case, caseMaterial, isHalt, leadsMaterial } from './case.ts';
+import { action, type Flow, note, question, within } from '../../run/flow.ts';
+import { askRole, type Case, isHalt, leadsMaterial } from './case.ts';
 
 /** One more try after a reproducer that does not work, and one after the user's hint. */
 export const GATE_CALLS = 2;
@@ -55,14 +55,13 @@ export function* establishGate(bug: Case, offered: ProposedGate): Flow<Gate> {
 
 /** Asks for the smallest failing test. */
 export function* proposeReproducer(bug: Case, folder: string, material: object = {}): Flow<Proposal> {
-  const outcome = yield* agent('reproducer', {
+  const outcome = yield* askRole('reproducer', bug, {
     role: 'investigator',
     task: 'debug/reproduce',
     tier: 'planning',
-    material: { ...caseMaterial(bug), ...givenMaterial(bug), ...leadsMaterial(bug), ...material },
+    material: { ...givenMaterial(bug), ...leadsMaterial(bug), ...material },
     answer: json(proposalSchema, (proposal) => proposalFaults(proposal, folder)),
-    workspace: { access: 'edit', folder },
-    until: isHalt,
+    folder,
   });
   return outcome.ok ? outcome.value : { checks: {}, why_no_reproducer: `The step failed: ${outcome.reason}.` };
 }

@@ -3,9 +3,9 @@ import { appendix, list, type Section, table } from '../../report/document.ts';
 import type { AgentOutcome } from '../../run/agent.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
-import { agent, type Flow, note } from '../../run/flow.ts';
+import { type Flow, note } from '../../run/flow.ts';
 import { gists } from '../debugging/attempt.ts';
-import { type Case, caseMaterial, isHalt, withSignals } from '../debugging/case.ts';
+import { askRole, type Case, withSignals } from '../debugging/case.ts';
 import { type Diagnosis, diagnosisFaults, diagnosisSchema, evidenceLevel } from '../debugging/diagnosis.ts';
 import { type Gate, gateMaterial } from '../debugging/gate.ts';
 import { citations } from '../debugging/report/parts.ts';
@@ -20,13 +20,11 @@ export type Synthesis = Checked<z.infer<typeof synthesisSchema>> & Diagnosis;
 
 /** Holds the team's findings against each other, and tells the user what came of it. */
 export function* crossCheck(bug: Case, gate: Gate, findings: Findings[]): Flow<AgentOutcome<Synthesis>> {
-  const heard = yield* withSignals('signals', bug);
-  const outcome = yield* agent('analyst', {
+  const outcome = yield* askRole('analyst', yield* withSignals('signals', bug), {
     role: 'analyst',
     task: 'debug/cross-check',
-    material: { ...caseMaterial(heard), ...gateMaterial(gate), "The team's findings": findings },
+    material: { ...gateMaterial(gate), "The team's findings": findings },
     answer: json(synthesisSchema, (synthesis) => diagnosisFaults({ ...synthesis, research: [] })),
-    until: isHalt,
   });
   if (!outcome.ok) return outcome;
   const { root_cause, agreements, contradictions } = outcome.value;

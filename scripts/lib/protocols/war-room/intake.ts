@@ -7,10 +7,10 @@ import { checksSchema } from '../../change/reproducer.ts';
 import { gist } from '../../report/gist.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
-import { agent, budget, Dismissed, type Flow, question } from '../../run/flow.ts';
+import { budget, Dismissed, type Flow, question } from '../../run/flow.ts';
 import { findPlayers } from '../../run/players.ts';
 import type { Seat } from '../../seats/seat.ts';
-import { type Bug, type Case, caseMaterial, isHalt, openCase } from '../debugging/case.ts';
+import { askRole, type Bug, type Case, isHalt, openCase } from '../debugging/case.ts';
 import { givenMaterial } from '../debugging/gate.ts';
 
 const OPTIONAL_MEMBERS = ['instrumenter', 'researcher', 'reproducer'] as const;
@@ -65,12 +65,11 @@ export function* intake({ seats: wanted, ...given }: WarRoomInput, calls: number
 }
 
 function* scout(bug: Case): Flow<Scouting> {
-  const outcome = yield* agent('scout', {
+  const outcome = yield* askRole('scout', bug, {
     role: 'scout',
     task: 'debug/scout',
-    material: { ...caseMaterial(bug), ...givenMaterial(bug) },
+    material: givenMaterial(bug),
     answer: json(scoutingSchema),
-    until: isHalt,
   });
   return outcome.ok ? outcome.value : UNSCOUTED;
 }

@@ -3,14 +3,13 @@ import { join, relative } from 'node:path';
 import * as z from 'zod';
 import { filled } from '../../base/schemas.ts';
 import { openWorktree } from '../../change/worktree.ts';
-import type { AgentStep } from '../../run/agent.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
-import { action, agent, all, type Flow, note } from '../../run/flow.ts';
+import { action, all, type Flow, note } from '../../run/flow.ts';
 import { voter } from '../../run/players.ts';
 import { snapshot } from '../../run/steps.ts';
 import { writePatch } from '../../workspace/patches.ts';
 import { captureTree } from '../../workspace/trees.ts';
-import { type Case, caseMaterial, isHalt, leadsMaterial } from '../debugging/case.ts';
+import { askRole, type Case, leadsMaterial, type RoleStep } from '../debugging/case.ts';
 import { researchSchema } from '../debugging/diagnosis.ts';
 import { type ProposedGate, proposeReproducer } from '../debugging/gate.ts';
 import { type Intake, isInvited, type Scouting } from './intake.ts';
@@ -43,17 +42,12 @@ export function* investigate(intake: Intake): Flow<Team> {
     when(seats.length > 0, snapshot('snapshot')),
   ]);
   const theories = { role: 'analyst', task: 'debug/theories' };
-  const logging = { role: 'investigator', task: 'debug/instrument' };
+  const logging = { role: 'investigator', task: 'debug/instrument', folder: forLogging };
+  const research = { role: 'researcher', task: 'debug/research' };
   const [gate, ...found] = yield* all([
     writeReproducer(intake, forTest),
-    when(
-      forLogging,
-      inquire('instrumenter', intake, { ...logging, workspace: { access: 'edit', folder: forLogging ?? '' } }),
-    ),
-    when(
-      isInvited(scouting, 'researcher'),
-      inquire('researcher', intake, { role: 'researcher', task: 'debug/research' }),
-    ),
+    when(forLogging, inquire('instrumenter', intake, logging)),
+    when(isInvited(scouting, 'researcher'), inquire('researcher', intake, research)),
     inquire('hypothesizer', intake, theories),
     ...seats.map((seat, at) =>
       inquire(`hypothesizer-${at + 2}`, intake, {
@@ -71,15 +65,9 @@ function* when<T>(wanted: unknown, flow: Flow<T>): Flow<T | undefined> {
   return wanted ? yield* flow : undefined;
 }
 
-function* inquire(member: string, { bug, scouting }: Intake, spec: Omit<AgentStep<never>, 'answer'>): Flow<Findings[]> {
-  const material = { ...caseMaterial(bug), ...scoutMaterial(scouting), ...leadsMaterial(bug) };
-  const outcome = yield* agent(member, {
-    ...spec,
-    material,
-    answer: json(findingsSchema),
-    tier: 'planning',
-    until: isHalt,
-  });
+function* inquire(member: string, { bug, scouting }: Intake, spec: Omit<RoleStep<never>, 'answer'>): Flow<Findings[]> {
+  const material = { ...scoutMaterial(scouting), ...leadsMaterial(bug) };
+  const outcome = yield* askRole(member, bug, { ...spec, material, answer: json(findingsSchema), tier: 'planning' });
   const seat = spec.player?.seat;
   const who = seat ? `hypothesizer ${seat.display_name}` : member;
   if (outcome.ok) return [{ member: who, ...outcome.value }];
