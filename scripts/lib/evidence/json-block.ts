@@ -24,9 +24,15 @@ export const fencedBlocks = (text: string): JsonBlock[] => parseSpans(text, fenc
 
 export const bareBlocks = (text: string): JsonBlock[] => parseSpans(text, bareSpans(text));
 
+/** A fenced block is only a draft if a bare one with the same fields follows it. */
 function answerBlocks(text: string): JsonBlock[] {
   const fenced = fencedBlocks(text);
-  return fenced.length > 0 ? fenced : bareBlocks(text);
+  const last = fenced.at(-1);
+  if (!last) return bareBlocks(text);
+  const keys = (block: JsonBlock): string[] => ('value' in block ? Object.keys(block.value as object) : []);
+  const redoes = (block: JsonBlock): boolean =>
+    keys(last).length > 0 && keys(last).every((key) => keys(block).includes(key));
+  return [...fenced, ...bareBlocks(text.slice(last.end)).filter(redoes)];
 }
 
 function parseSpans(text: string, spans: Span[]): JsonBlock[] {

@@ -5,6 +5,7 @@ import { faultsOf } from '../../base/parse.ts';
 import { checkCitations, checkCitationsIn } from '../../evidence/check.ts';
 import { allNotFound, type CheckedCitation, type Citation, citationSchema } from '../../evidence/citation.ts';
 import { lastJsonBlock } from '../../evidence/json-block.ts';
+import { ownWords } from '../../evidence/own-words.ts';
 import type { AnswerFormat, Reading, ReadingContext } from '../agent.ts';
 import { shapeOf } from './shape.ts';
 
@@ -29,7 +30,7 @@ export function json<T>(
   return {
     shape: () => shapeOf(schema),
     async read(text, context): Promise<Reading<Checked<T>>> {
-      const block = lastJsonBlock(text);
+      const block = lastJsonBlock(ownWords(text, context.brief));
       if ('fault' in block) return { faults: [block.fault] };
       const parsed = parseForgivingNulls(schema, block.value);
       if (!parsed.success) return { faults: faultsOf(parsed.error).slice(0, 20) };

@@ -1,7 +1,7 @@
 import { clip, oneLine, printable } from '../../../base/text.ts';
+import { ownWords, repeatsFrom, withoutQuestion } from '../../../evidence/own-words.ts';
 import { type Ballot, makeBallot } from './ballot.ts';
 import { type BallotBlock, ballotBlocks } from './blocks.ts';
-import { repeatsFrom, withoutEcho, withoutQuestion } from './echo.ts';
 import { hasRival, leadingOption, unmarked } from './names.ts';
 import { matchOption, type Option } from './options.ts';
 import { readProse } from './prose.ts';
@@ -27,9 +27,12 @@ export function readBallot(
   options: readonly Option[],
   { brief = '', question = '' }: Asked = {},
 ): Reading {
-  const text = withoutThinking(withoutEcho(printable(answer), printable(brief)));
+  const text = ownWords(printable(answer), printable(brief));
   if (!text.trim())
-    return unreadable(answer.trim() ? 'The answer only repeats the brief.' : 'The answer is empty.', options);
+    return unreadable(
+      answer.trim() ? 'The answer holds only thinking, or repeats the brief.' : 'The answer is empty.',
+      options,
+    );
 
   const repeats = repeatsFrom(brief);
   const blocks = ballotBlocks(text);
@@ -63,13 +66,6 @@ function fromBlock({ choice, fields }: BallotBlock, options: readonly Option[]):
 function glossedOption(named: string, options: readonly Option[]): string | undefined {
   const naming = leadingOption(unmarked(named), options);
   return naming && !hasRival(naming, options) ? naming.option.id : undefined;
-}
-
-/** Local reasoning models print their drafts first. Thinking that never ends holds no answer. */
-function withoutThinking(text: string): string {
-  if (!/^\s*<think(?:ing)?>/.test(text)) return text;
-  const end = /<\/think(?:ing)?>/.exec(text);
-  return end ? text.slice(end.index + end[0].length) : '…';
 }
 
 function unreadable(problem: string, options: readonly Option[]): Reading {

@@ -1,11 +1,27 @@
+// What a model itself answered. Every answer is read through this: a draft or an echo must never pass for it.
+
 /** Fewer lines than this may match by chance. */
 const LEAST_ECHO = 3;
+
+// A tag counts only at the start or end of a line, so that an answer can speak of these tags.
+const THINKING = '(?:think(?:ing)?|thoughts?|reasoning|scratchpad)';
+const THOUGHT = new RegExp(`^[ \\t]*[<[◁](${THINKING})[>\\]▷][^]*?(?:[<[◁]/\\1[>\\]▷]|$(?![^]))`, 'gim');
+const THOUGHT_END = new RegExp(`^[ \\t]*</${THINKING}>|</${THINKING}>(?=[ \\t]*(?:$|\\{|\`{3}))`, 'im');
+
+export const ownWords = (answer: string, brief: string): string => withoutThinking(withoutEcho(answer, brief));
+
+/** Thinking that never ends holds no answer. Some servers put the opening tag in the prompt, so only its end shows. */
+function withoutThinking(text: string): string {
+  const rest = text.replace(THOUGHT, '\n');
+  const end = THOUGHT_END.exec(rest);
+  return end ? rest.slice(end.index + end[0].length) : rest;
+}
 
 /**
  * The answer without the brief, for CLIs that print their prompt. Only a run of lines from the brief's start or to its
  * end is an echo: its middle holds the seat's own earlier answers, which the seat may well repeat.
  */
-export function withoutEcho(answer: string, brief: string): string {
+function withoutEcho(answer: string, brief: string): string {
   const prompt = brief.split('\n').flatMap((line) => line.trim() || []);
   const fromStart = withoutRun(answer.split('\n'), prompt);
   return withoutRun(fromStart.reverse(), prompt.reverse(), true).reverse().join('\n');
