@@ -4,7 +4,7 @@ import { columns } from './lib/base/terminal.ts';
 import { commaList, command, seconds } from './lib/cli/command.ts';
 import { readInput } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
-import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
+import { headlessFlag, protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { type Arguments, readArguments, shieldProblem } from './lib/protocols/cdo/input/arguments.ts';
 import { readLimits } from './lib/protocols/cdo/input/limits.ts';
 import { loadRegistry } from './lib/protocols/cdo/input/registry.ts';
@@ -26,6 +26,7 @@ protocolMain(
     .option('--dry-run', 'show how the arguments are read, and run nothing')
     .option('--seats <keys>', 'spread the roles over these seats, or `all`', commaList)
     .option('--timeout <seconds>', 'for each answer of a seat (default: 300)', seconds)
+    .addOption(headlessFlag())
     .action(async (words: string[], flags: Flags) => {
       const registry = loadRegistry(findProject());
       const read = readArguments(await typedText(words), registry);
@@ -34,8 +35,8 @@ protocolMain(
       if (flags.dryRun) return print(read, () => describe(read));
 
       const input = { ...read, registry, seats: flags.seats, timeout: flags.timeout };
-      const host = flags.host || read.preset === 'debug';
-      return startRun(cdo, { command: 'cdo', subject: read.problem || 'CDO', input, flags: { ...flags, host } });
+      const needsHost = read.preset === 'debug';
+      return startRun(cdo, { command: 'cdo', subject: read.problem || 'CDO', input, flags, needsHost });
     }),
   [cdo],
 );

@@ -6,7 +6,7 @@ import { follow } from './lib/cli/follow.ts';
 import { textOrStdin } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
 import { collectAnswers } from './lib/cli/replies.ts';
-import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
+import { headlessFlag, protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { implement } from './lib/protocols/implement/protocol.ts';
 import { findPlan, refuseUnbuildable, unfinishedRun } from './lib/protocols/implement/start.ts';
 import type { BuildSettings } from './lib/protocols/implement/state.ts';
@@ -19,6 +19,7 @@ protocolMain(
     .option('--setup <command>', 'installs or builds before the checks, in their throwaway copy')
     .option('--timeout <seconds>', 'for each command', seconds)
     .option('--seats <keys>', 'seats to review and to arbitrate (default: a subagent reviews)', commaList)
+    .addOption(headlessFlag())
     .action(async (feature: string | undefined, flags: RunFlags & BuildSettings) => {
       if (!flags.subagents) {
         throw badInput('Builders are subagents of the host.', 'Run /implement in an agent that can start them.');
@@ -45,7 +46,7 @@ protocolMain(
         verification: checked ? `The lock of ${file.path} holds.` : verification,
         settings: { seats, suite, setup, timeout },
       };
-      return startRun(implement, { command: 'implement', subject: file.path, input, flags: { ...flags, host: true } });
+      return startRun(implement, { command: 'implement', subject: file.path, input, flags, needsHost: true });
     }),
   [implement],
 );

@@ -21,7 +21,10 @@ export function ruleOnCommand(event, command) {
   if (!name) return suspect(command, event.cwd);
 
   const values = valuesOf(readUsage(ALLOWED[name] ?? ''), words.slice(name.split(' ').length));
-  if (!values) return { decision: 'ask', reason: 'Not every argument here is one that Conclave allows unasked.' };
+  if (!values) {
+    const reason = 'Not every argument here is one that Conclave allows unasked.';
+    return suspect(command, event.cwd) ?? { decision: 'ask', reason };
+  }
   if (!values.every(({ kind, value }) => isHarmless(kind, value, event))) {
     return { decision: 'ask', reason: 'This names a file outside the project, or one that it would overwrite.' };
   }

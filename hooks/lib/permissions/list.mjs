@@ -1,6 +1,6 @@
 // Which commands run without a prompt, and which never do. A test holds both lists against each command's `--help`.
 
-const RUN = '--host --no-subagents --yes --max-calls TEXT --wait TEXT';
+const RUN = '--host --no-subagents --yes --max-calls TEXT --max-tokens TEXT --max-cost TEXT --wait TEXT';
 const DEBUG = `TEXT ${RUN} --file PATH --repro TEXT --expect TEXT --suite TEXT --build TEXT --lint TEXT --setup TEXT
   --good TEXT --flaky --timeout TEXT`;
 const FILTERS = '--type TEXT --tags TEXT --limit TEXT';
@@ -50,6 +50,14 @@ export const GUARDED = {
   clean: 'deletes stored runs and worktrees',
   'scope-hash amend': 'locks a changed plan again',
   'blackboard forget': 'deletes an experience',
+};
+
+/** The same for flags, with any command. */
+export const GUARDED_FLAGS = {
+  '--apply': 'changes your files if a fix is proven',
+  '--no-sandbox': 'lets seats and their code run unconfined and unapproved',
+  '--headless': 'lets seats edit code and run commands',
+  '--dismiss': 'sets a finding aside for good',
 };
 
 /**

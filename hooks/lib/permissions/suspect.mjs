@@ -1,7 +1,7 @@
 // Finds a guarded command however it is spelled. This is a net for slips and detours: only a sandbox stops a program.
 import { resolve } from 'node:path';
 import { fs } from '../../../scripts/lib/base/builtins.mjs';
-import { GUARDED } from './list.mjs';
+import { ALLOWED, GUARDED, GUARDED_FLAGS } from './list.mjs';
 
 const LAUNCHER = /(^|[/`])conclave(\.mjs|\.cmd|@[^/]*)?$/i;
 const COMPUTED = /[$`*?{]/;
@@ -14,6 +14,8 @@ export function suspect(command, cwd) {
   );
   const guarded = Object.entries(GUARDED).find(([name]) => readings.some((words) => calls(name, words, cwd)));
   if (guarded) return { decision: 'ask', reason: `Conclave's \`${guarded[0]}\` ${guarded[1]}.` };
+  const flag = Object.entries(GUARDED_FLAGS).find(([name]) => readings.some((words) => passes(name, words, cwd)));
+  if (flag) return { decision: 'ask', reason: `Conclave's \`${flag[0]}\` ${flag[1]}.` };
   if (readings.some(hidesItsCommand)) return { decision: 'ask', reason: 'This may run any Conclave command.' };
   return undefined;
 }
@@ -24,6 +26,10 @@ function calls(name, words, cwd) {
   if (subcommand && !words.includes(subcommand)) return false;
   return launcherArguments(words).includes(command) || runsScript(`${command}.ts`, words, cwd);
 }
+
+/** @param {string} flag @param {string[]} words @param {string} cwd */
+const passes = (flag, words, cwd) =>
+  words.includes(flag) && Object.keys(ALLOWED).some((name) => calls(name, words, cwd));
 
 /** @param {string[]} words */
 function launcherArguments(words) {

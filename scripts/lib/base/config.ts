@@ -29,7 +29,13 @@ const projectSchema = z.strictObject({
   adr_folder: z.string().optional(),
 });
 
-const userSchema = projectSchema.extend({ unconfined_seats: words.optional() });
+/** Dollars for a million tokens. */
+const priceSchema = z.strictObject({ input: z.coerce.number().min(0), output: z.coerce.number().min(0) });
+
+const userSchema = projectSchema.extend({
+  unconfined_seats: words.optional(),
+  prices: z.record(z.string(), priceSchema).optional(),
+});
 
 type Settings = z.infer<typeof userSchema>;
 

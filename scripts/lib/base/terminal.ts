@@ -1,10 +1,33 @@
 import widthOf from 'fast-string-width';
-import { printable } from './text.ts';
+import { sumOf } from './lists.ts';
+import { clip, oneLine, printable } from './text.ts';
+
+let told = 0;
+let status = '';
 
 /** Progress, notices and warnings: all that is not the result. */
 export function tell(text: string): void {
-  process.stderr.write(`${printable(text).trimEnd()}\n`);
+  const shown = printable(text).trimEnd();
+  showStatus('');
+  process.stderr.write(`${shown}\n`);
+  if (process.stderr.isTTY) told += rowsOf(shown);
 }
+
+/** One line that the next replaces. Only a terminal gets it. */
+export function showStatus(line: string): void {
+  if (!process.stderr.isTTY || line === status) return;
+  status = line;
+  process.stderr.write(`\r\x1b[K${clip(oneLine(line), terminalWidth() - 1)}`);
+}
+
+/** How many rows of the screen `tell` has used. */
+export const rowsTold = (): number => told;
+
+/** How many rows a terminal needs for a text, once it has wrapped the long lines. */
+export const rowsOf = (text: string): number =>
+  sumOf(text.split('\n'), (line) => Math.max(1, Math.ceil(widthOf(line) / terminalWidth())));
+
+export const terminalWidth = (): number => Math.max(20, process.stdout.columns || process.stderr.columns || 80);
 
 interface Layout {
   indent?: string;

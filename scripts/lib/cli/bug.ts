@@ -8,7 +8,7 @@ import type { Protocol } from '../run/protocol.ts';
 import { resolveRevision } from '../workspace/trees.ts';
 import { seconds } from './command.ts';
 import { readInput, textOrStdin } from './input.ts';
-import { type RunFlags, startRun } from './runs.ts';
+import { headlessFlag, type RunFlags, startRun } from './runs.ts';
 
 const MAX_PROBLEM_BYTES = 200_000;
 
@@ -32,7 +32,8 @@ export const withBugFlags = (program: Command): Command =>
     .option('--lint <command>', 'lints it')
     .option('--setup <command>', 'installs or builds before each check')
     .option('--good <revision>', 'a revision without the bug, to bisect from')
-    .option('--timeout <seconds>', 'for each command', seconds);
+    .option('--timeout <seconds>', 'for each command', seconds)
+    .addOption(headlessFlag());
 
 export async function readBug(argument: string | undefined, flags: BugFlags): Promise<Bug> {
   const { file, repro, expect, flaky, good, timeout, suite, build, lint, setup } = flags;
@@ -47,10 +48,9 @@ export async function readBug(argument: string | undefined, flags: BugFlags): Pr
   return { problem, repro, expect, flaky, good, timeout, checks: { suite, build, lint, setup } };
 }
 
-/** Only a host's subagents can edit, so the steps are handed out even without `--host`. */
 export const startDebugging = <Input extends Bug>(
   protocol: Protocol<Input>,
   input: Input,
   flags: RunFlags,
 ): Promise<void> =>
-  startRun(protocol, { command: protocol.name, subject: input.problem, input, flags: { ...flags, host: true } });
+  startRun(protocol, { command: protocol.name, subject: input.problem, input, flags, needsHost: true });

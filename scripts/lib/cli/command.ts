@@ -44,6 +44,12 @@ export function seconds(value: string): number {
   throw new InvalidArgumentError('Give seconds, above 0 and at most 86400.');
 }
 
+export function dollars(value: string): number {
+  const amount = Number(value.replace(/^\$/, ''));
+  if (amount > 0 && Number.isFinite(amount)) return amount;
+  throw new InvalidArgumentError('Give dollars above 0, with a point for cents, such as 0.50.');
+}
+
 /** Collects a flag that may be given many times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

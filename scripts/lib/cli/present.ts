@@ -1,20 +1,18 @@
-// What the commands print about a run.
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { EXIT } from '../base/errors.ts';
-import { findProject, launcherPath } from '../base/places.mjs';
-import { tell } from '../base/terminal.ts';
+// What the commands print about a run: its result, or the steps that wait.
+import { basename } from 'node:path';
+import { launcherPath } from '../base/places.mjs';
 import { shellWord } from '../base/text.ts';
-import { blocksToMarkdown, inline, toMarkdown } from '../report/markdown.ts';
-import type { FinishedRun } from '../run/store/finished-run.ts';
-import { handOut, untoldNotes } from '../run/store/handout.ts';
-import { History } from '../run/store/history.ts';
-import { type HostStep, readIntactPart } from '../run/store/journal.ts';
-import { type Run, runFolder } from '../run/store/runs.ts';
-import type { RunStatus } from '../run/store/status.ts';
-import { cancelledText } from './cancelled.ts';
+import { type RunningCommand, runningText } from '../process/running.ts';
+import { handOut } from '../run/store/handout.ts';
+import type { HostStep } from '../run/store/journal.ts';
+import type { Run } from '../run/store/runs.ts';
+import { type RunStatus, readRunningCommands, type Unfinished } from '../run/store/status.ts';
 import { print } from './print.ts';
 import { questionText } from './questions.ts';
+import { forTheUser, presentResult } from './result.ts';
+
+const NOTHING_DONE =
+  'Nothing has been done yet. These steps are for an agent such as Claude Code, which says so with --host. With no such agent, as in CI, start again with --headless, which gives every role to seats.';
 
 /** This program, as whoever reads our output can call it. */
 const self = (): string =>
@@ -23,7 +21,7 @@ const self = (): string =>
 /** Prints a run's result, or hands out the steps that wait. */
 export function present(run: Run, current: RunStatus): void {
   if (current.finished) presentResult(run, current.finished);
-  else presentSteps(run, current.history);
+  else presentSteps(run, current);
 }
 
 export function stepJson(hostStep: HostStep) {
@@ -32,7 +30,14 @@ export function stepJson(hostStep: HostStep) {
   return { id, kind, agent, model, brief, answer, attempt, continues, question, choices, commands, labels };
 }
 
-function presentSteps(run: Run, history: History): void {
+export const commandJson = ({ command, on, since }: RunningCommand): object => ({
+  command,
+  on,
+  ms: Date.now() - since,
+});
+
+function presentSteps(run: Run, current: Unfinished): void {
+  const { history } = current;
   const open = history.openHostSteps();
   const { fresh, notes } = handOut(run, open, history.notes);
   const steps = open.filter((hostStep) => fresh.includes(hostStep) || hostStep.kind === 'question');
@@ -41,25 +46,37 @@ function presentSteps(run: Run, history: History): void {
   const status = steps.length > 0 || history.idle ? 'waiting' : 'running';
   const next = `${self()} next ${run.id}`;
   const agents = steps.filter(({ kind }) => kind === 'agent');
+  const commands = readRunningCommands(run, current);
+  const warning = history.start.hostAssumed && history.readings.size === 0 ? [NOTHING_DONE] : [];
 
-  print({ run: run.id, status, steps: steps.map(stepJson), started: started.map(stepJson), running, notes }, () =>
-    [
-      ...forTheUser(notes),
-      // A step that is handed out comes with a command that names the run.
-      steps.length === 0 && `Run ${run.id} is ${status}.`,
-      running.length > 0 && `Seats at work: ${running.join(', ')}.`,
-      agents.length > 0 && startText(agents),
-      started.length > 0 &&
-        `Started earlier, with no answer yet: ${started.map(({ step }) => step).join(', ')}. If those subagents are gone, add --restart.`,
-      ...steps.filter(({ kind }) => kind === 'question').map((hostStep) => askingText(run, hostStep)),
-      (agents.length > 0 || steps.length === 0) && `Then: ${next}`,
-    ]
-      .filter(Boolean)
-      .join('\n\n'),
+  const handed = { steps: steps.map(stepJson), started: started.map(stepJson) };
+  print(
+    {
+      run: run.id,
+      status,
+      ...handed,
+      running,
+      running_commands: commands.map(commandJson),
+      notes: [...warning, ...notes],
+    },
+    () =>
+      [
+        ...warning,
+        ...forTheUser(notes),
+        // A step that is handed out comes with a command that names the run.
+        steps.length === 0 && `Run ${run.id} is ${status}.`,
+        running.length > 0 && `Seats at work: ${running.join(', ')}.`,
+        commands.map((command) => `Running for ${runningText(command)}`).join('\n'),
+        agents.length > 0 && startText(agents),
+        started.length > 0 &&
+          `Started earlier, with no answer yet: ${started.map(({ step }) => step).join(', ')}. If those subagents are gone, add --restart.`,
+        ...steps.filter(({ kind }) => kind === 'question').map((hostStep) => askingText(run, hostStep)),
+        (agents.length > 0 || steps.length === 0) && `Then: ${next}`,
+      ]
+        .filter(Boolean)
+        .join('\n\n'),
   );
 }
-
-const forTheUser = (notes: string[]): string[] => (notes.length > 0 ? [`Tell the user: ${notes.join('\n')}`] : []);
 
 const startText = (agents: HostStep[]): string =>
   [
@@ -85,36 +102,3 @@ function askingText(run: Run, hostStep: HostStep): string {
 /** Double quotes spare a command that holds single ones a thicket of escapes, where no shell expands anything in it. */
 const quotedCommand = (command: string): string =>
   command.includes("'") && !/[$`\\!\n]/.test(command) ? `"${command.replaceAll('"', '\\"')}"` : shellWord(command);
-
-function presentResult(run: Run, finished: FinishedRun): void {
-  const history = new History(readIntactPart(run.journal));
-  const hosted = history.start.host !== null;
-  const notes = hosted && finished.status === 'done' ? untoldNotes(run, history.notes) : [];
-  if (finished.status === 'done') {
-    print({ ...resultJson(finished), ...(hosted && { notes }) }, () =>
-      [...forTheUser(notes), reportText(finished, hosted)].join('\n\n'),
-    );
-  } else {
-    if (finished.status === 'failed') tell(`conclave: ${finished.error.problem}\n${finished.error.cure}`);
-    print(resultJson(finished), () => (finished.status === 'failed' ? `Run ${run.id} failed.` : cancelledText(run)));
-  }
-  process.exitCode = finished.status === 'cancelled' ? EXIT.noResult : finished.exitCode;
-}
-
-export function resultJson(finished: FinishedRun): object {
-  const { run, status } = finished;
-  if (status === 'done') return { run, status, steps: [], ...finished.result, report: reportFile(finished) };
-  return { run, status, steps: [], ...(status === 'failed' && { error: finished.error }) };
-}
-
-/** A host, which knows the subject, gets the verdict; a terminal all but the appendices, and a pipe everything. */
-function reportText(finished: FinishedRun & { status: 'done' }, hosted: boolean): string {
-  const report = finished.shown ?? finished.report;
-  const { headline, blocks } = report.verdict;
-  const sections = report.sections.filter(({ appendix }) => !(appendix && process.stdout.isTTY));
-  const body = hosted ? `# ${inline(headline)}\n\n${blocksToMarkdown(blocks)}\n` : toMarkdown({ ...report, sections });
-  return `${body}\nRun ${finished.run}. The whole report: ${reportFile(finished)}`;
-}
-
-export const reportFile = ({ root, run }: FinishedRun): string =>
-  join(runFolder(findProject(existsSync(root) ? root : undefined), run), 'report.md');

@@ -1,17 +1,19 @@
 // What every protocol's command shares: its flags, its start, and its worker.
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { findProject } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import type { Protocol } from '../run/protocol.ts';
 import type { Host } from '../run/store/journal.ts';
 import { createRun, findRun } from '../run/store/runs.ts';
+import type { Caps } from '../run/usage.ts';
 import { drive } from '../run/worker/drive.ts';
-import { command, main, wholeNumber } from './command.ts';
+import { command, dollars, main, wholeNumber } from './command.ts';
 import { follow, WORKER_FLAG, waitFlag } from './follow.ts';
 import { canPrompt } from './prompt.ts';
 
-export interface RunFlags {
+export interface RunFlags extends Caps {
   host?: boolean;
+  headless?: boolean;
   subagents: boolean;
   yes?: boolean;
   maxCalls?: number;
@@ -25,6 +27,8 @@ export function protocolMain(program: Command, protocols: readonly Protocol[]): 
     .action(({ worker: id }) => drive(findRun(findProject(), id), protocols));
   program
     .option('--max-calls <n>', 'make at most this many model calls', wholeNumber(1, 10_000))
+    .option('--max-tokens <n>', 'start no model call once this many tokens are used', wholeNumber(1, 10 ** 12))
+    .option('--max-cost <usd>', 'start no model call once this many dollars are spent', dollars)
     .option('--yes', "take each question's usual answer; commands still need approval")
     .option('--host', 'for skills: hand subagent steps and questions to the calling agent')
     .option('--no-subagents', 'with --host: the calling agent cannot start isolated subagents')
@@ -32,22 +36,41 @@ export function protocolMain(program: Command, protocols: readonly Protocol[]): 
   main(process.argv[2] === WORKER_FLAG ? worker : program);
 }
 
-/** Starts a run, and prints its result or what it waits for. `command` names the script that holds the protocol. */
+/** For the commands whose roles edit, and so are a host's subagents unless the user says otherwise. */
+export const headlessFlag = (): Option => new Option('--headless', 'give every role to seats, those that edit too');
+
+interface NewRun<Input> {
+  /** The script that holds the protocol. */
+  command: string;
+  subject: string;
+  input: Input;
+  flags: RunFlags;
+  /** Whether its steps are handed out even without `--host`, since only `--headless` lets seats take them. */
+  needsHost?: boolean;
+}
+
+/** Starts a run, and prints its result or what it waits for. */
 export async function startRun<Input>(
   protocol: Protocol<Input>,
-  { command: name, subject, input, flags }: { command: string; subject: string; input: Input; flags: RunFlags },
+  { command: name, subject, input, flags, needsHost }: NewRun<Input>,
 ): Promise<void> {
-  const host = flags.host ? currentHost(flags.subagents) : null;
+  const { headless, maxTokens, maxCost } = flags;
+  const hostAssumed = needsHost && !flags.host && !headless;
+  const host = flags.host || hostAssumed ? currentHost(flags.subagents && !headless) : null;
   const run = createRun(findProject(), {
     protocol: protocol.name,
     version: protocol.version,
     command: name,
     subject: clip(oneLine(subject.slice(0, 2000)), 200),
     host,
+    hostAssumed,
+    headless,
     attended: host !== null || canPrompt(),
     yes: flags.yes ?? false,
     signals: protocol.signals ?? false,
     maxCalls: flags.maxCalls ?? null,
+    maxTokens,
+    maxCost,
     input,
   });
   await follow(run, { wait: flags.wait, inProcess: host ? undefined : () => drive(run, [protocol]) });

@@ -1,11 +1,13 @@
 import { explainError } from '../base/errors.ts';
 import { columns } from '../base/terminal.ts';
 import { clip } from '../base/text.ts';
+import { runningText } from '../process/running.ts';
 import { hasEnded } from '../run/store/finished-run.ts';
 import type { Run } from '../run/store/runs.ts';
-import { type RunStatus, readStatus } from '../run/store/status.ts';
-import { reportFile, resultJson, stepJson } from './present.ts';
+import { type RunStatus, readRunningCommands, readStatus } from '../run/store/status.ts';
+import { commandJson, stepJson } from './present.ts';
 import { print } from './print.ts';
+import { reportFile, resultJson } from './result.ts';
 
 const RECENT_RUNS = 10;
 
@@ -23,12 +25,14 @@ export function printRun(run: Run): void {
     return;
   }
   const running = current.held ? current.history.openCalls().map(({ step }) => step) : [];
+  const commands = readRunningCommands(run, current);
   const rows = [
+    ...commands.map((command) => ['running for', runningText(command)]),
     ...running.map((step) => [step, 'a seat is at work']),
     ...summary.steps.map(({ id, agent }) => [id, `waits for ${agent ?? 'the user'}`]),
   ];
   const lines = [title, columns(rows, { indent: '  ' }), `\`conclave next ${run.id}\` goes on.`];
-  print({ ...summary, running }, () => lines.filter(Boolean).join('\n'));
+  print({ ...summary, running, running_commands: commands.map(commandJson) }, () => lines.filter(Boolean).join('\n'));
 }
 
 /** Every unfinished run and the latest others. The JSON also describes the newest at its top. */

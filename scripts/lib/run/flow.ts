@@ -6,6 +6,7 @@ import type { Project } from '../base/places.mjs';
 import type { AgentOutcome, AgentStep } from './agent.ts';
 import type { Spending } from './store/history.ts';
 import type { Host } from './store/journal.ts';
+import type { Caps } from './usage.ts';
 
 export type Flow<T> = Generator<Request, T, unknown>;
 
@@ -15,7 +16,7 @@ export type Step =
   | { kind: 'question'; spec: Question }
   | { kind: 'approval'; spec: Approval }
   | { kind: 'note'; text: string }
-  | { kind: 'budget'; calls: number };
+  | { kind: 'budget'; calls: number; likely?: number };
 
 export type Request =
   | (Step & { name: string })
@@ -31,6 +32,11 @@ export interface ActionContext {
   /** Run and step together. An action may run twice, so it keys what it writes with this. */
   key: string;
   host: Host | null;
+  /** Whether the user gave `--headless`. Nothing else lets seats take the roles that are a host's. */
+  headless: boolean;
+  /** Whether anyone is there to answer a question or to approve. */
+  attended: boolean;
+  caps: Caps;
   /** What the user has said with `signal`, oldest first. */
   signals: readonly string[];
   spending: Spending;
@@ -59,6 +65,8 @@ export interface Approval {
   labels?: Record<string, string>;
   /** Declined, not waited for, when nobody is there to ask. */
   optional?: boolean;
+  /** Holds for later runs of the project too, until a command's text changes. */
+  remember?: boolean;
 }
 
 /** Our own code: whatever is impure. The result must be JSON, and is recorded. */
@@ -80,14 +88,18 @@ export function* agent<T>(name: string, spec: AgentStep<T>): Flow<AgentOutcome<T
 
 export const question = (name: string, spec: Question): Flow<string> => request({ kind: 'question', name, spec });
 
-/** Whether the user lets this run execute these commands. What they approved earlier in the run is not asked again. */
+/** Whether the user lets this run execute these commands. What they have approved already is not asked again. */
 export const approval = (name: string, spec: Approval): Flow<boolean> => request({ kind: 'approval', name, spec });
 
 /** Tells the user something, once. */
 export const note = (name: string, text: string): Flow<void> => request({ kind: 'note', name, text });
 
-/** Allows the run this many more agent steps, and tells the user. No agent runs before the first of these. */
-export const budget = (name: string, calls: number): Flow<void> => request({ kind: 'budget', name, calls });
+/**
+ * Allows the run this many more agent steps, and tells the user, with how many it takes when all goes well. No agent
+ * runs before the first of these.
+ */
+export const budget = (name: string, calls: number, likely?: number): Flow<void> =>
+  request({ kind: 'budget', name, calls, likely });
 
 /** Runs flows in parallel, `limit` at a time. Results come in the declared order. */
 export const all = <const Flows extends readonly Flow<unknown>[]>(

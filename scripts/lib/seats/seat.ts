@@ -34,6 +34,7 @@ export type FailureKind =
 export interface Usage {
   input: number;
   output: number;
+  cost_usd?: number;
 }
 
 export const tokensIn = (usage?: Usage | null): number => (usage ? usage.input + usage.output : 0);

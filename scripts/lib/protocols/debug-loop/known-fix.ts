@@ -34,7 +34,12 @@ export function* tryKnownFix(bug: Case): Flow<Pick<Incident, 'gate' | 'diagnosis
   );
   if (files.length === 0) return yield* giveUp(match, 'is there already, or no longer applies');
   const why = `Memory holds a proven fix for this failure (${match.id}), which changes ${someOf(files)}. Run these on it in throwaway worktrees, and apply it if it holds?`;
-  const approved = yield* approveCommands('approval', why, { repro: reproducer.command, checks: wanted });
+  const approved = yield* approveCommands(
+    'approval',
+    why,
+    { repro: reproducer.command, checks: wanted },
+    { remember: false },
+  );
   if (!approved) return null;
   const { repro, checks } = approved;
 

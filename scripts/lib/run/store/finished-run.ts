@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type ExitCode, noResult } from '../../base/errors.ts';
 import { writeJson } from '../../base/files.ts';
 import type { Conclusion } from '../protocol.ts';
+import type { Bill } from '../usage.ts';
 import type { Run } from './runs.ts';
 
 const RESULT_FORMAT = 1;
@@ -23,6 +24,8 @@ export type FinishedRun = Finish & {
   ended: string;
   calls: number;
   tokens: number;
+  /** Absent from the first release's results. */
+  usage?: Bill;
 };
 
 const resultFile = (run: Run): string => join(run.state, 'result.json');

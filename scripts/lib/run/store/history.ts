@@ -1,12 +1,15 @@
-import { sumOf } from '../../base/lists.ts';
-import { tokensIn } from '../../seats/seat.ts';
 import { MAX_ATTEMPTS } from '../agent.ts';
+import { type Bill, billOf, reachedCap, tokensOf } from '../usage.ts';
 import type { Entry, HostStep, Journal, Reply, Start } from './journal.ts';
 
 export interface Spending {
   calls: number;
   callsLeft: number;
+  /** Those that were measured. */
   tokens: number;
+  usage: Bill;
+  /** The flag whose cap on tokens or dollars is reached. No calls are left then. */
+  cap?: string;
   /** Since the run began. */
   ms: number;
 }
@@ -76,11 +79,20 @@ export class History {
 
   spending(): Spending {
     const limit = Math.min(this.start.maxCalls ?? Number.POSITIVE_INFINITY, this.plannedCalls * MAX_ATTEMPTS);
-    const usages = [...this.replies.values()].map((reply) => (reply.type === 'answer' ? reply.usage : null));
+    const usages = [...this.replies].flatMap(([key, reply]) => {
+      if (!this.calls.has(key)) return [];
+      if (reply.type === 'answer') return [reply.usage];
+      // A call that was cut off has used what nobody counted. One that was refused has used nothing.
+      return reply.kind === 'timeout' || reply.kind === 'withdrawn' ? [null] : [];
+    });
+    const usage = billOf(this.calls.size, usages);
+    const cap = reachedCap(usage, this.start);
     return {
       calls: this.calls.size,
-      callsLeft: limit - this.calls.size,
-      tokens: sumOf(usages, tokensIn),
+      callsLeft: cap ? 0 : limit - this.calls.size,
+      tokens: tokensOf(usage),
+      usage,
+      cap,
       ms: Date.now() - Date.parse(this.start.at),
     };
   }

@@ -2,6 +2,7 @@ import { closeSync, fsyncSync, ftruncateSync, openSync, readFileSync, writeFileS
 import { noResult } from '../../base/errors.ts';
 import type { Usage } from '../../seats/seat.ts';
 import type { AgentFailure } from '../agent.ts';
+import type { Caps } from '../usage.ts';
 
 export const JOURNAL_FORMAT = 1;
 
@@ -13,7 +14,7 @@ export interface Host {
   subagents: boolean;
 }
 
-export interface Start {
+export interface Start extends Caps {
   type: 'start';
   format: number;
   protocol: string;
@@ -24,6 +25,10 @@ export interface Start {
   root: string;
   at: string;
   host: Host | null;
+  /** Set if no host said that it was there, and the steps are printed in the hope of one. */
+  hostAssumed?: boolean;
+  /** Whether the user gave every role to seats, those that edit too. */
+  headless?: boolean;
   /** Whether someone can answer questions. */
   attended: boolean;
   yes: boolean;

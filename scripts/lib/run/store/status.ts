@@ -1,3 +1,6 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RunningCommand } from '../../process/running.ts';
 import { type FinishedRun, readFinishedRun } from './finished-run.ts';
 import type { History } from './history.ts';
 import { isHeld } from './holder.ts';
@@ -22,4 +25,21 @@ export function readStatus(run: Run): RunStatus {
   const history = readHistory(run);
   if (!held) return { status: history.idle ? 'waiting' : 'interrupted', history, held };
   return { status: history.openHostSteps().length > 0 ? 'waiting' : 'running', history, held };
+}
+
+const commandsFile = (run: Run): string => join(run.state, 'commands.json');
+
+/** This is only for show, so neither a full disk nor a half-written file may disturb the run. */
+export function writeRunningCommands(run: Run, commands: RunningCommand[]): void {
+  try {
+    writeFileSync(commandsFile(run), JSON.stringify(commands));
+  } catch {}
+}
+
+export function readRunningCommands(run: Run, { held }: Unfinished): RunningCommand[] {
+  try {
+    return held && existsSync(commandsFile(run)) ? JSON.parse(readFileSync(commandsFile(run), 'utf8')) : [];
+  } catch {
+    return [];
+  }
 }

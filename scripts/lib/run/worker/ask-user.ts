@@ -1,7 +1,9 @@
 import { writeText } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
 import { fenced } from '../../base/text.ts';
+import { someOf } from '../../report/gist.ts';
 import type { Approval, Question } from '../flow.ts';
+import { isRemembered, rememberApproval } from '../store/approvals.ts';
 import { attemptKey } from '../store/history.ts';
 import type { HostStep, Reply } from '../store/journal.ts';
 import type { Worker } from './worker.ts';
@@ -18,19 +20,27 @@ export async function askQuestion(worker: Worker, step: string, spec: Question):
   });
 }
 
-export async function askApproval(worker: Worker, step: string, spec: Approval): Promise<boolean> {
-  const { approved, start } = worker.history;
-  const unapproved = (): string[] => distinct(spec.commands).filter((command) => !approved.has(command));
-  if (unapproved().length === 0) return true;
-  if (spec.optional && !start.attended) return false;
-  const choices = { decline: 'Do not run them' };
-  const reply = sendQuestion(worker, step, {
-    question: spec.why,
-    commands: unapproved(),
-    labels: spec.labels,
-    choices,
-  });
-  return worker.when(() => (unapproved().length === 0 ? true : reply() && false));
+export async function askApproval(
+  worker: Worker,
+  step: string,
+  spec: Approval,
+): Promise<{ value: boolean; note?: string }> {
+  const { project, history } = worker;
+  const open = (): string[] => distinct(spec.commands).filter((command) => !history.approved.has(command));
+  const remembered = open().filter((command) => spec.remember && isRemembered(project, command));
+  const unapproved = (): string[] => open().filter((command) => !remembered.includes(command));
+
+  if (unapproved().length > 0) {
+    if (spec.optional && !history.start.attended) return { value: false };
+    const asked = { question: spec.why, commands: unapproved(), labels: spec.labels };
+    const reply = sendQuestion(worker, step, { ...asked, choices: { decline: 'Do not run them' } });
+    if (!(await worker.when(() => (unapproved().length === 0 ? true : reply() && false)))) return { value: false };
+  }
+  if (spec.remember) for (const command of spec.commands) rememberApproval(project, command);
+  return {
+    value: true,
+    note: remembered.length > 0 ? `Approved in an earlier run: ${someOf(remembered)}.` : undefined,
+  };
 }
 
 function sendQuestion(worker: Worker, step: string, asked: Partial<HostStep>): () => Reply | undefined {

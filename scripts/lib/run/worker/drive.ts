@@ -3,12 +3,14 @@ import { ConclaveError, EXIT, errorCode, explainError, noResult } from '../../ba
 import { findProject } from '../../base/places.mjs';
 import { recordEvent } from '../../blackboard/events.ts';
 import { exitOnSignals } from '../../process/process-tree.ts';
+import { observeCommands } from '../../process/running.ts';
 import { Dismissed, Halt } from '../flow.ts';
 import type { Protocol } from '../protocol.ts';
 import { type Finish, hasEnded } from '../store/finished-run.ts';
 import { hold } from '../store/holder.ts';
 import { readJournal, type Start } from '../store/journal.ts';
 import type { Run } from '../store/runs.ts';
+import { writeRunningCommands } from '../store/status.ts';
 import { finish } from './finish.ts';
 import { perform } from './perform.ts';
 import { replay } from './replay.ts';
@@ -23,6 +25,7 @@ export async function drive(run: Run, protocols: readonly Protocol[]): Promise<v
     if (hasEnded(run)) return;
     const journal = readJournal(run.journal);
     const protocol = protocolFor(run, journal.start, protocols);
+    observeCommands((commands) => writeRunningCommands(run, commands));
     const worker = new Worker(run, findProject(journal.start.root), journal);
     const finished = await work(worker, protocol).finally(() => worker.close());
     if (finished) await finish(run, worker.project, worker.history, finished);

@@ -13,14 +13,14 @@ import { type Run, runFolder } from '../store/runs.ts';
 /** Ends a run. The stored result is written last, so a kill on the way leaves a run that `next` ends again. */
 export async function finish(run: Run, project: Project, history: History, how: Finish): Promise<void> {
   const { protocol, subject, root, at: started, command: skill } = history.start;
-  const { calls, tokens, ms } = history.spending();
+  const { calls, tokens, usage, ms } = history.spending();
   const key = `${run.id}/end`;
 
   if (existsSync(root)) {
     ensureStore(project);
     if (how.status === 'done') {
       const folder = runFolder(project, run.id);
-      writeJson(join(folder, 'result.json'), { run: run.id, status: how.status, ...how.result });
+      writeJson(join(folder, 'result.json'), { run: run.id, status: how.status, ...how.result, usage });
       writeText(join(folder, 'report.md'), toMarkdown(how.report));
     } else {
       await remember(project, { key, run: run.id, status: how.status });
@@ -39,6 +39,7 @@ export async function finish(run: Run, project: Project, history: History, how: 
     ended: new Date().toISOString(),
     calls,
     tokens,
+    usage,
     ...how,
   });
 }

@@ -1,3 +1,4 @@
+import { loadConfig } from '../../base/config.ts';
 import { writeText } from '../../base/files.ts';
 import { askSeat } from '../../seats/ask.ts';
 import type { Seat } from '../../seats/seat.ts';
@@ -7,6 +8,7 @@ import { SEAT_TIMEOUT_S } from '../brief/compose.ts';
 import { modelFor } from '../brief/roles.ts';
 import { attemptKey } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
+import { priced, priceOf } from '../usage.ts';
 import type { Worker } from './worker.ts';
 
 export interface Asking {
@@ -16,8 +18,7 @@ export interface Asking {
   brief: string;
 }
 
-const WITHDRAWN: AgentFailure = { kind: 'withdrawn', reason: "given up at the user's word" };
-const NO_CALLS: AgentFailure = { kind: 'no-calls-left', reason: 'the limit on model calls was reached' };
+const WITHDRAWN: AgentFailure = { kind: 'withdrawn', reason: 'given up, as the user asked' };
 
 /** Makes one model call, within the run's budget, and records what came back. */
 export async function getReply(worker: Worker, asked: Asking): Promise<Reply> {
@@ -25,7 +26,8 @@ export async function getReply(worker: Worker, asked: Asking): Promise<Reply> {
   const [seat, snapshot] = [spec.player?.seat, spec.workspace?.snapshot];
   if (worker.signalled(spec.until)) return fail(worker, asked, WITHDRAWN);
   if (!worker.history.calls.has(attemptKey(asked))) {
-    if (worker.history.spending().callsLeft <= 0) return fail(worker, asked, NO_CALLS);
+    const { callsLeft, cap = 'the limit on model calls' } = worker.history.spending();
+    if (callsLeft <= 0) return fail(worker, asked, { kind: 'no-calls-left', reason: `${cap} was reached` });
     worker.record({ type: 'call', step, attempt, seat: seat?.key });
   }
   if (snapshot) await worker.prepare(() => restore(worker, snapshot));
@@ -45,7 +47,8 @@ async function fromSeat(worker: Worker, asked: Asking, seat: Seat): Promise<Repl
   const request = { brief, folder, alsoRead: dependencies, timeoutMs, signal };
   const reply = await worker.busy(() => askSeat(seat, request, worker.project));
   if (!reply.ok) return fail(worker, asked, withdrawal.signal.aborted ? WITHDRAWN : reply, reply.ms);
-  const { text, model, usage, ms } = reply;
+  const { text, model, ms } = reply;
+  const usage = reply.usage && priced(reply.usage, priceOf(loadConfig(worker.project), seat, model ?? seat.model));
   return worker.record({ type: 'answer', step, attempt, text, model, usage, ms });
 }
 

@@ -24,24 +24,36 @@ async function doStep(worker: Worker, name: string, step: Step): Promise<Result>
     case 'question':
       return { value: await askQuestion(worker, name, step.spec) };
     case 'approval':
-      return { value: await askApproval(worker, name, step.spec) };
+      return askApproval(worker, name, step.spec);
     case 'note':
       return { note: step.text };
     case 'budget':
-      return { calls: step.calls, note: budgetNote(worker, step.calls) };
+      return { calls: step.calls, note: budgetNote(worker, step) };
   }
 }
 
 function contextFor({ project, run, folder, history, abort }: Worker, name: string): ActionContext {
-  const { host } = history.start;
+  const { host, headless = false, attended, maxTokens, maxCost } = history.start;
   const signals = [...history.signals.values()];
-  return { project, run: run.id, folder, key: `${run.id}/${name}`, host, signals, spending: history.spending(), abort };
+  return {
+    project,
+    run: run.id,
+    folder,
+    key: `${run.id}/${name}`,
+    host,
+    headless,
+    attended,
+    caps: { maxTokens, maxCost },
+    signals,
+    spending: history.spending(),
+    abort,
+  };
 }
 
-function budgetNote({ history }: Worker, calls: number): string {
+function budgetNote({ history }: Worker, { calls, likely = calls }: { calls: number; likely?: number }): string {
   const { maxCalls } = history.start;
   const made = history.calls.size;
-  const planned = `Up to ${plural(calls, made > 0 ? 'more model call' : 'model call')}`;
+  const planned = `Up to ${plural(calls, made > 0 ? 'more model call' : 'model call')}${likely < calls ? `, likely ${likely}` : ''}`;
   const worst = calls * MAX_ATTEMPTS;
   if (maxCalls !== null && maxCalls < made + worst) return `${planned}; --max-calls stops the run at ${maxCalls}.`;
   return made > 0 ? `${planned}.` : `${planned} (${worst} if every answer had to be sent back twice).`;
