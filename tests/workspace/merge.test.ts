@@ -49,7 +49,7 @@ describe('a merge', () => {
 
     const result = await merge();
     const paths = ['both', 'file', 'file/a', 'folder', 'folder/a', 'old/gone', 'run.sh'];
-    expect(result).toEqual({ merged: true, paths, backup: expect.any(Object) });
+    expect(result).toEqual({ merged: true, paths, skipped: [], backup: expect.any(Object) });
     expect(await merge()).toEqual({ ...result, backup: null });
     const both = 'ONE\ntwo\nthree\nfour\nFIVE\n';
     expect(usersFiles(box)).toEqual({

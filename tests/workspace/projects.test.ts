@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findProject } from '../../scripts/lib/base/places.mjs';
 import { git } from '../../scripts/lib/workspace/git.ts';
-import { restorePaths } from '../../scripts/lib/workspace/merge.ts';
+import { mergeIntoWorkingTree, restorePaths } from '../../scripts/lib/workspace/merge.ts';
+import { secretFilesLeftOut } from '../../scripts/lib/workspace/secret-files.ts';
 import { takeSnapshot } from '../../scripts/lib/workspace/snapshot.ts';
-import { captureTree, resolveRevision } from '../../scripts/lib/workspace/trees.ts';
+import { captureTree, changedPaths, diffTrees, resolveRevision } from '../../scripts/lib/workspace/trees.ts';
 import { createWorktree } from '../../scripts/lib/workspace/worktrees.ts';
 import { lacks } from '../support/needs.ts';
 import { addSubmodule, contents, fingerprint, onDisk, workspace } from './support.ts';
@@ -24,12 +25,23 @@ async function expectToShow(box, files, project = box.project) {
   return { snapshot, worktree };
 }
 
+/** The paths that differ between a revision and the working tree. */
+async function changedSince(project, revision) {
+  const { tree } = await resolveRevision(project, revision);
+  return (await changedPaths(project, tree, await captureTree(project))).map(({ path }) => path);
+}
+
 const subjects = (box, folder) => box.git('-C', folder, 'log', '--format=%s').split('\n');
 
 describe('projects as they come', () => {
   test('staged, unstaged, untracked, deleted and ignored files', async () => {
     const box = workspace({ files: { '.gitignore': '*.log\n', a: '1', b: '1', gone: '1', 'was-file': '1' } });
-    box.write({ a: 'staged', 'forced.log': 'tracked', '.conclave/blackboard/shared.md': 'ours', promised: 'later' });
+    box.write({
+      a: 'staged',
+      'forced.log': 'tracked',
+      '.conclave/blackboard/experiences/shared.json': 'ours',
+      promised: 'later',
+    });
     box.git('add', '-f', 'a', 'forced.log', '.conclave');
     box.git('add', '-N', 'promised');
     for (const path of ['gone', 'was-file']) rmSync(box.path(path));
@@ -143,6 +155,79 @@ describe('projects as they come', () => {
     const before = fingerprint(project.root);
     await expectToShow(box, { top: '1' }, project);
     expect(fingerprint(project.root)).toEqual(before);
+
+    box.write({ '../partial/top': '2' });
+    const { tree } = await resolveRevision(project, 'HEAD');
+    expect(await changedSince(project, 'HEAD')).toEqual(['top']);
+    expect(await diffTrees(project, tree, await captureTree(project))).toContain('+2');
+    expect(onDisk((await createWorktree(project, { holder: 'run', name: 'base', tree })).folder)).toEqual({ top: '1' });
+  });
+
+  test('a commit outside the cone of a partial clone is a change', async () => {
+    const box = workspace({ files: { top: '1', 'out/b': '2' } });
+    box.write({ 'out/b': '3' });
+    box.commit();
+    box.git('config', 'uploadpack.allowFilter', 'true');
+    box.git('clone', '-q', '--filter=blob:none', '--sparse', `file://${box.root}`, '../partial');
+    expect(await changedSince(findProject(box.path('../partial')), 'HEAD~')).toEqual(['out/b']);
+  });
+
+  test('a deletion outside the cone is named as skipped', async () => {
+    const box = workspace({ files: { 'in/a': '1', 'out/b': '1', 'out/c': '1' } });
+    const base = await box.capture();
+    const { folder } = await createWorktree(box.project, { holder: 'run', name: 'fix', tree: base });
+    box.git('sparse-checkout', 'set', 'in');
+    rmSync(join(folder, 'out/b'));
+    box.write({ [join(folder, 'out/c')]: '2' });
+    const merge = await mergeIntoWorkingTree(box.project, { base, changed: await box.capture(folder) });
+    expect(merge).toMatchObject({ merged: true, paths: ['out/c'], skipped: ['out/b'] });
+    expect(box.read('out/c')).toBe('2');
+  });
+
+  test('a submodule that is moved and not checked out is a change', async () => {
+    const box = workspace();
+    addSubmodule(box, 'sub', { a: '1' });
+    box.git('submodule', 'deinit', 'sub');
+    box.git('update-index', '--cacheinfo', `160000,${'1'.repeat(40)},sub`);
+    expect(await changedSince(box.project, 'HEAD')).toEqual(['sub']);
+    box.git('commit', '-qm', 'Move it');
+    expect([await changedSince(box.project, 'HEAD'), await changedSince(box.project, 'HEAD~')]).toEqual([[], ['sub']]);
+  });
+
+  test("what is committed under a .conclave is a change, and a run's own writing is none", async () => {
+    const box = workspace();
+    const committed = ['.conclave/blackboard/context.json', '.conclave/config.yaml', 'src/.conclave/a.js'];
+    box.write(Object.fromEntries([...committed, '.conclave/blackboard/experiences/a.json'].map((path) => [path, '1'])));
+    box.commit();
+    expect(await changedSince(box.project, 'HEAD~')).toEqual(committed);
+    box.write({ '.conclave/blackboard/context.json': '2', '.conclave/config.yaml': '2' });
+    expect(await changedSince(box.project, 'HEAD')).toEqual(['.conclave/config.yaml']);
+  });
+
+  test('env and key files stay out until they are committed, and are never reverted', async () => {
+    const files = { '.gitignore': '.env\n', '.env.test': 'KEY=tracked' };
+    const box = workspace({ files });
+    const base = await box.capture();
+    const secrets = {
+      '.env': 'KEY=1',
+      'api/.env.local': 'KEY=2',
+      'config/credentials.json': '{"client_secret": "x"}',
+      'deploy/tls.pem': '-----BEGIN PRIVATE KEY-----',
+      id_ed25519: 'key',
+    };
+    const others = {
+      '.gitignore': '',
+      '.env.example': 'KEY=',
+      'ca.pem': '-----BEGIN CERTIFICATE-----',
+      'secrets/a.ts': 'key = 1',
+    };
+    box.write({ ...secrets, ...others });
+    await expectToShow(box, { ...files, ...others });
+    expect(secretFilesLeftOut()).toEqual(Object.keys(secrets));
+    box.git('add', '-A');
+    expect(await contents(box.project, await box.capture())).toEqual({ ...files, ...others });
+    await restorePaths(box.project, base, ['.']);
+    expect(Object.keys(secrets).map(box.read)).toEqual(Object.values(secrets));
   });
 
   test('files that git is told not to look at, in a split index', async () => {

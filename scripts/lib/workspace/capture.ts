@@ -7,18 +7,25 @@ import { cacheFolder, stateFolder } from '../base/places.mjs';
 import { entryAt } from './disk.ts';
 import { editTree, MODE, nulSeparated, records } from './entries.ts';
 import { filteredFiles, hasLooseAttributes } from './filters.ts';
-import type { GitSettings } from './git.ts';
 import { gitFolders } from './layout.ts';
 import { isHome, LEFT_OUT, refuseCrowdedFolder, refuseHeavyFiles } from './plain-folder.ts';
 import { copyIndex, openCheckout, type Repository, withScratch } from './repository.ts';
-import { copyIntoStore } from './store-objects.ts';
+import { isSecretFile, noteLeftOut } from './secret-files.ts';
+import { copyIntoStore, differencesFrom, isInStore } from './store-objects.ts';
 
 // File names need not be UTF-8. Here they are held one byte a character, and go back to git unchanged.
 const asBytes = (items: readonly string[]): Buffer => Buffer.from(nulSeparated(items), 'latin1');
 const asName = (raw: string): string => Buffer.from(raw, 'latin1').toString();
 
-/** Index entries that git would not compare with the disk, or that do not belong in our trees. */
-const SPECIAL_ENTRY = /\0(?:[a-zS] |. 160000|[^\t\0]*\t(?:[^\0]*\/)?\.conclave\/)[^\0]*/g;
+/** Index entries that git would not compare with the disk, submodules, and Conclave's own files. */
+const SPECIAL_ENTRY = /\0(?:[a-zS] |. 160000|[^\t\0]*\t\.conclave\/)[^\0]*/g;
+
+/** The one thing of ours that is meant to be committed along with the work that it tells of. */
+const SHARED_EXPERIENCE = /^\.conclave\/blackboard\/experiences\/[^/]+\.json$/;
+export const isSharedExperience = (path: string): boolean => SHARED_EXPERIENCE.test(path);
+
+/** Every run writes these. If they are tracked they count as the index has them, or a run would change its own tree. */
+const OUR_RECORDS = ['blackboard', 'runs', 'backups', 'events.log'].map((name) => `:(exclude).conclave/${name}`);
 
 /** Says which tree's objects need no copy in the store, given the repository that is being captured. */
 type HeldTree = (checkout: Repository) => Promise<string | undefined>;
@@ -28,17 +35,38 @@ export async function captureFolder(store: Repository, folder: string, heldTree:
   const plain = !inGit || isHome(folder);
   if (plain) refuseCrowdedFolder(folder);
   const checkout = openCheckout(store, folder);
-  const [{ tree, nested }, safe] = await Promise.all([
-    withScratch(store, (index) => stageEverything(checkout, index, plain)),
-    inGit ? heldTree(checkout) : undefined,
-  ]);
-  if (inGit) await copyIntoStore(store, checkout, tree, safe);
+  const { tree, nested } = await withScratch(store, async (index) => {
+    copyIndex(join(checkout.gitFolder, 'index'), index);
+    const draft = checkout.with({ GIT_INDEX_FILE: index });
+    const [{ tree, nested }, held] = await Promise.all([
+      stageEverything(checkout, draft, plain),
+      inGit ? heldTree(checkout) : undefined,
+    ]);
+    return { nested, tree: inGit ? await admit(store, draft, tree, held) : tree };
+  });
 
   const grafts = new Map<string, string>();
   for (const path of nested.filter((each) => isOtherRepository(folder, each))) {
     grafts.set(path, await captureFolder(store, join(folder, path), copiedHead(store)));
   }
   return editTree(store, tree, new Map(), grafts);
+}
+
+/** Copies a staged tree into the store, less the secret files that are new in it: `git add -A` does not make them public. */
+async function admit(store: Repository, draft: Repository, tree: string, held: string | undefined): Promise<string> {
+  if (isInStore(store, tree, held)) return tree;
+  const differences = await differencesFrom(draft, held, tree);
+  const added = differences.filter(({ before, after }) => !before && after?.mode !== MODE.folder);
+  const secrets = added.map(({ path }) => path).filter((path) => isSecretFile(draft.folder, path));
+  if (secrets.length === 0) {
+    await copyIntoStore(store, draft, tree, held, differences);
+    return tree;
+  }
+  noteLeftOut(secrets);
+  await draft.text(['update-index', '--force-remove', '-z', '--stdin'], nulSeparated(secrets));
+  const rest = await draft.text(['write-tree', '--missing-ok']);
+  await copyIntoStore(store, draft, rest, held);
+  return rest;
 }
 
 export async function headTree(checkout: Repository): Promise<string | undefined> {
@@ -57,13 +85,13 @@ const copiedHead =
 /** The checkout's own files as a tree, and the paths of the repositories that lie in it. */
 async function stageEverything(
   checkout: Repository,
-  index: string,
+  draft: Repository,
   plain: boolean,
 ): Promise<{ tree: string; nested: string[] }> {
-  copyIndex(join(checkout.gitFolder, 'index'), index);
-  const draft = checkout.with({ GIT_INDEX_FILE: index });
   const [submodules, untracked] = await Promise.all([stageTracked(draft), listUntracked(checkout, plain)]);
-  const files = untracked.filter((path) => !path.endsWith('/'));
+  const secrets = new Set(untracked.filter((path) => !path.endsWith('/') && isSecretFile(draft.folder, asName(path))));
+  noteLeftOut([...secrets].map(asName));
+  const files = untracked.filter((path) => !path.endsWith('/') && !secrets.has(path));
   const repositories = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
   if (plain) refuseHeavyFiles(draft.folder, files.map(asName));
   if (files.length > 0)
@@ -86,18 +114,20 @@ async function listUntracked(checkout: Repository, plain: boolean): Promise<stri
 
 /** Brings the tracked files up to date, and returns the submodules' paths. */
 async function stageTracked(draft: Repository): Promise<string[]> {
-  const [listing, settings] = await Promise.all([draft.bytes(['ls-files', '-z', '-s', '-v']), draft.settings()]);
+  // The settings are wanted next, and are read meanwhile.
+  const [listing] = await Promise.all([draft.bytes(['ls-files', '-z', '-s', '-v']), draft.settings()]);
   if (listing.length === 0) return [];
   // LFS is often set up for the whole machine, and asking for every file's attributes is slow.
   const filtered =
     listing.includes('.gitattributes\0') || (await hasLooseAttributes(draft)) ? await filteredFiles(draft) : [];
   const special = (`\0${listing.toString('latin1')}`.match(SPECIAL_ENTRY) ?? []).map(parseEntry);
   const corrections = [
-    ...special.flatMap((entry) => correction(draft.folder, settings, entry)),
+    ...special.flatMap((entry) => correction(draft.folder, entry)),
     ...filtered.map(({ path, mode, id }) => `${mode} ${id}\t${Buffer.from(path).toString('latin1')}`),
   ];
   if (corrections.length > 0) await draft.text(['update-index', '-z', '--index-info'], asBytes(corrections));
-  await draft.text(['add', '--update']);
+  const tracksOurs = special.some(({ path }) => path.startsWith('.conclave/') && !isSharedExperience(path));
+  await draft.text(['add', '--update', ...(tracksOurs ? OUR_RECORDS : [])]);
   return special.filter(({ mode }) => mode === MODE.submodule).map(({ path }) => path);
 }
 
@@ -114,15 +144,16 @@ function parseEntry(record: string): IndexEntry {
   return { flag, mode, id, path: record.slice(tab + 1) };
 }
 
-/** An entry that is entered anew loses its flags and times, so that git looks at the file. Mode 0 removes it. */
-function correction(folder: string, settings: GitSettings, { flag, mode, id, path }: IndexEntry): string[] {
-  if (mode === MODE.submodule || /(^|\/)\.conclave\//.test(path)) return [`0 ${id}\t${path}`];
-  const outsideSparseCheckout = flag.toUpperCase() === 'S' && !entryAt(join(folder, asName(path)));
-  return outsideSparseCheckout && !isPartialClone(settings) ? [] : [`${mode} ${id}\t${path}`];
+/**
+ * An entry that is entered anew loses its flags and times, so that git looks at the file. Mode 0 removes it. A submodule
+ * that is checked out gives way to its files; any other stays the commit that it names.
+ */
+function correction(folder: string, { flag, mode, id, path }: IndexEntry): string[] {
+  const file = join(folder, asName(path));
+  if (isSharedExperience(path) || (mode === MODE.submodule && gitFolders(file))) return [`0 ${id}\t${path}`];
+  const outsideSparseCheckout = flag.toUpperCase() === 'S' && !entryAt(file);
+  return outsideSparseCheckout || /[A-RT-Z]/.test(flag) ? [] : [`${mode} ${id}\t${path}`];
 }
-
-const isPartialClone = (settings: GitSettings): boolean =>
-  Object.keys(settings).some((key) => key.endsWith('.promisor') || key === 'extensions.partialclone');
 
 /** Not an empty submodule, nor a linked worktree of this very repository, which would show every file twice. */
 function isOtherRepository(folder: string, path: string): boolean {

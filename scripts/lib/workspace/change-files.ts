@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Project } from '../base/places.mjs';
 import { type Backup, backUp } from './backup.ts';
 import { type DiskFile, entryAt, filesUnder, putDiskFile, readDiskFile } from './disk.ts';
-import { compareTrees, type Difference, editTree, nulSeparated, readBlobs } from './entries.ts';
+import { compareTrees, type Difference, editTree, MODE, nulSeparated, readBlobs } from './entries.ts';
 import { lfsHash, lfsObject } from './filters.ts';
 import { ancestors } from './paths.ts';
 import { openCheckout, openStore, withScratch } from './repository.ts';
@@ -18,8 +18,11 @@ interface Write {
   next: DiskFile | undefined;
 }
 
-/** `blocked` names the paths at which a change would destroy something that no backup can hold. */
-type Written = { blocked: string[] } | { backup: Backup | null };
+/**
+ * `blocked` names the paths at which a change would destroy something that no backup can hold. `skipped` are those that
+ * only the user's index could take: a submodule's commit, or a deletion outside a sparse checkout.
+ */
+type Written = { blocked: string[] } | { backup: Backup | null; skipped: string[] };
 
 /**
  * Makes changes to the working tree, which was just captured as `current`, after backing up what they take away. If any
@@ -28,11 +31,14 @@ type Written = { blocked: string[] } | { backup: Backup | null };
 export async function changeFiles(
   project: Project,
   current: string,
-  changes: readonly Difference[],
+  all: readonly Difference[],
   name: string,
 ): Promise<Written> {
   const { root } = project;
   const store = openStore(project);
+  const isInIndexAlone = ({ path, before, after }: Difference): boolean =>
+    [before?.mode, after?.mode].includes(MODE.submodule) || (!after && !entryAt(join(root, path)));
+  const [skipped, changes] = [all.filter(isInIndexAlone), all.filter((change) => !isInIndexAlone(change))];
   const wanted = await editTree(store, current, new Map(changes.map(({ path, after }) => [path, after])));
   const writes = await prepare(project, wanted, changes);
   const removals = writes.filter(({ next }) => !next);
@@ -45,7 +51,7 @@ export async function changeFiles(
   const edited = await editedSince(project, current, writes);
   if (edited.length > 0) return { blocked: edited };
   writeAll(root, [...removals, ...additions]);
-  return { backup };
+  return { backup, skipped: skipped.map(({ path }) => path) };
 }
 
 /** The user may be saving a file right now. A capture shows edits from before it was read, and its bytes those since. */

@@ -4,7 +4,13 @@ import { join } from 'node:path';
 import { distinct } from '../base/lists.ts';
 import { type Repository, withScratch } from './repository.ts';
 
-export const MODE = { file: '100644', executable: '100755', symlink: '120000', submodule: '160000' } as const;
+export const MODE = {
+  file: '100644',
+  executable: '100755',
+  symlink: '120000',
+  submodule: '160000',
+  folder: '040000',
+} as const;
 
 export interface TreeEntry {
   mode: string;
@@ -28,9 +34,13 @@ export const nulSeparated = (items: readonly string[]): string => items.map((ite
 export const sameEntry = (a: TreeEntry | undefined, b: TreeEntry | undefined): boolean =>
   a?.id === b?.id && a?.mode === b?.mode;
 
-export async function listEntries(repository: Repository, tree: string): Promise<Map<string, TreeEntry>> {
+export async function listEntries(
+  repository: Repository,
+  tree: string,
+  flags: readonly string[] = [],
+): Promise<Map<string, TreeEntry>> {
   const entries = new Map<string, TreeEntry>();
-  for (const record of records(await repository.text(['ls-tree', '-r', '-z', tree]))) {
+  for (const record of records(await repository.text(['ls-tree', '-r', '-z', ...flags, tree]))) {
     const tab = record.indexOf('\t');
     const id = record.slice(record.indexOf(' ', 7) + 1, tab);
     entries.set(record.slice(tab + 1), { mode: record.slice(0, 6), id });
@@ -69,6 +79,13 @@ export async function readBlobs(repository: Repository, names: readonly string[]
   return blobs;
 }
 
+/** Those of these objects that the repository has. */
+export async function presentObjects(repository: Repository, ids: readonly string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const answers = await repository.text(['cat-file', '--batch-check'], `${ids.join('\n')}\n`);
+  return answers.match(/^[\da-f]+(?= (?:tree|commit|blob) )/gm) ?? [];
+}
+
 /** Stores files byte for byte, and returns their ids in order. */
 export async function storeFiles(store: Repository, files: readonly string[]): Promise<string[]> {
   if (files.length === 0) return [];
@@ -103,3 +120,6 @@ export async function editTree(
     return draft.text(['write-tree', '--missing-ok']);
   });
 }
+
+export const withoutPaths = (store: Repository, tree: string, paths: Iterable<string>): Promise<string> =>
+  editTree(store, tree, new Map([...paths].map((path) => [path, undefined])));

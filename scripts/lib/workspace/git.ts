@@ -19,7 +19,8 @@ export interface GitOptions {
 
 const SAFE_CONFIG: GitSettings = {
   'core.hooksPath': '/dev/null',
-  'core.fsmonitor': 'false',
+  // Up to 2.35.1, git would run `false` as the monitor.
+  'core.fsmonitor': '',
   'core.alternateRefsCommand': '',
   'core.longPaths': 'true',
   'core.quotePath': 'false',
@@ -109,6 +110,6 @@ function cureFor(stderr: string): string {
     return 'Free some disk space (`conclave clean` may help), then try again.';
   if (/permission denied/i.test(stderr)) return 'Give your user access to that path, or have git ignore it.';
   if (/unable to read|not a tree|bad object|not a valid object|promisor/i.test(stderr))
-    return 'The repository lacks that object. In a partial clone, fetch it; if it was pruned, start a new run.';
+    return 'The repository lacks that object. In a partial clone, `git diff REVISION` fetches it; if it was pruned, start a new run.';
   return 'Check that `git status` works in the project, then try again.';
 }

@@ -21,6 +21,11 @@ export function gitFolders(top: string): GitFolders | undefined {
   return { own, common: resolve(own, readOptional(join(own, 'commondir')).trim()) };
 }
 
+export function isPartialClone(top: string): boolean {
+  const common = gitFolders(top)?.common;
+  return common !== undefined && /^\s*(?:promisor|partialclone)\s*=/im.test(readOptional(join(common, 'config')));
+}
+
 interface Layout {
   /** The git folder whose objects the new repository reads as its own. */
   borrowsFrom: string | undefined;

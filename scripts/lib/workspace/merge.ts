@@ -24,7 +24,8 @@ import { under } from './paths.ts';
 import { openCheckout, openStore, type Repository, withScratch } from './repository.ts';
 import { captureTree, listFiles, readFiles } from './trees.ts';
 
-export type Merge = { merged: true; paths: string[]; backup: Backup | null } | { merged: false; conflicts: string[] };
+export type Merge =
+  { merged: true; paths: string[]; skipped: string[]; backup: Backup | null } | { merged: false; conflicts: string[] };
 
 /**
  * Merges the change from `base` to `changed` into the working tree as it is now: all of it, or nothing. `name` is that
@@ -41,7 +42,8 @@ export async function mergeIntoWorkingTree(
   if (conflicts.length > 0) return { merged: false, conflicts };
   const written = await changeFiles(project, current, changes, name);
   if ('blocked' in written) return { merged: false, conflicts: written.blocked };
-  return { merged: true, paths: differences.map(({ path }) => path), backup: written.backup };
+  const paths = differences.map(({ path }) => path).filter((path) => !written.skipped.includes(path));
+  return { merged: true, paths, ...written };
 }
 
 /** What must change in a tree for it to take in these differences, and the paths at which it cannot. */
@@ -118,7 +120,13 @@ async function mergeEntry(
   { before: base, after: theirs }: Difference,
 ): Promise<TreeEntry | undefined | 'conflict'> {
   if (sameEntry(ours, base) || sameEntry(ours, theirs)) return theirs;
-  if (!base || !ours || !theirs || [base, ours, theirs].some(({ mode }) => mode === MODE.symlink)) return 'conflict';
+  if (
+    !base ||
+    !ours ||
+    !theirs ||
+    [base, ours, theirs].some(({ mode }) => mode === MODE.symlink || mode === MODE.submodule)
+  )
+    return 'conflict';
   const id = await mergeContents(store, ours.id, base.id, theirs.id);
   return id ? { id, mode: ours.mode === base.mode ? theirs.mode : ours.mode } : 'conflict';
 }

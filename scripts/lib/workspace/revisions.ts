@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import type { Project } from '../base/places.mjs';
+import { isSharedExperience } from './capture.ts';
 import { readOptional } from './disk.ts';
 import { editTree, listEntries, MODE } from './entries.ts';
 import { unfilter } from './filters.ts';
@@ -32,15 +33,14 @@ export async function comparableTree(store: Repository, checkout: Repository, tr
   const edits = await unfilter(store, checkout, entries);
   const grafts = new Map<string, string>();
   for (const [path, { mode, id }] of entries) {
-    if (mode === MODE.submodule || /(^|\/)\.conclave\//.test(path)) edits.set(path, undefined);
-    const graft = mode === MODE.submodule && (await submoduleTree(store, join(checkout.folder, path), id));
-    if (graft) grafts.set(path, graft);
+    const isCheckedOut = mode === MODE.submodule && gitFolders(join(checkout.folder, path)) !== undefined;
+    if (isCheckedOut || isSharedExperience(path)) edits.set(path, undefined);
+    if (isCheckedOut) grafts.set(path, await submoduleTree(store, join(checkout.folder, path), id));
   }
   return editTree(store, tree, edits, grafts);
 }
 
-async function submoduleTree(store: Repository, folder: string, commit: string): Promise<string | undefined> {
-  if (!gitFolders(folder)) return undefined;
+async function submoduleTree(store: Repository, folder: string, commit: string): Promise<string> {
   const submodule = openCheckout(store, folder);
   const tree = await lookUp(submodule, `${commit}^{tree}`);
   if (!tree) throw badInput(`The submodule ${folder} lacks its commit ${commit}.`, 'Run `git fetch` there.');

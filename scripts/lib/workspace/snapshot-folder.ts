@@ -32,7 +32,7 @@ export async function fillFolder(store: Repository, folder: string, tree: string
   const layOut = (): void =>
     layOutRepository(checkout.gitFolder, {
       borrowsFrom: store.gitFolder,
-      config: { 'core.hooksPath': '/dev/null', 'core.fsmonitor': 'false', 'gc.auto': '0' },
+      config: { 'core.hooksPath': '/dev/null', 'core.fsmonitor': '', 'gc.auto': '0' },
       files: {
         ...refs.files,
         HEAD: `${refs.head ?? 'ref: refs/heads/unborn'}\n`,

@@ -2,11 +2,13 @@ import { basename, join } from 'node:path';
 import { noResult } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import { cacheFolder, type Project } from '../base/places.mjs';
-import { dependencyFolders, findLinksAndManifests } from './links-and-manifests.ts';
-import { openStore } from './repository.ts';
+import { withoutPaths } from './entries.ts';
+import { dependencyFolders, findLinksAndManifests, type LinksAndManifests } from './links-and-manifests.ts';
+import { openStore, type Repository } from './repository.ts';
 import { readRefs } from './revisions.ts';
 import { discardFolder, fillFolder, isComplete, markOutdated } from './snapshot-folder.ts';
 import { type Lease, readLeases, saveLeases, withLeases } from './snapshot-leases.ts';
+import { unfetchedFiles } from './sparse.ts';
 import { withoutEscapes } from './symlinks.ts';
 import { captureTree } from './trees.ts';
 
@@ -26,7 +28,7 @@ export async function takeSnapshot(project: Project, holder: string): Promise<Sn
   const wanted = { tree, commit: refs.head };
   const linksAndManifests = await findLinksAndManifests(store, tree);
   const [shown, dependencies] = await Promise.all([
-    withoutEscapes(store, tree, linksAndManifests),
+    shownTree(project, store, tree, linksAndManifests),
     dependencyFolders(store, project.root, tree, linksAndManifests),
   ]);
   const folder = await withLeases(project, async (leases) => {
@@ -50,7 +52,7 @@ export async function ensureSnapshot(project: Project, snapshot: Snapshot, holde
     grant(project, leases, snapshot, holder);
     if (isComplete(folder)) return;
     const store = openStore(project);
-    const shown = await withoutEscapes(store, tree, await findLinksAndManifests(store, tree));
+    const shown = await shownTree(project, store, tree, await findLinksAndManifests(store, tree));
     await fillFolder(store, folder, shown, { ...(await readRefs(project)), head: commit });
   });
 }
@@ -75,6 +77,13 @@ export const removeSnapshotFolder = (project: Project, folder: string): Promise<
     saveLeases(project, others);
     return true;
   });
+
+/** The tree as a folder can show it. */
+async function shownTree(project: Project, store: Repository, tree: string, links: LinksAndManifests): Promise<string> {
+  const unfetched = await unfetchedFiles(project, tree);
+  const fetched = await withoutPaths(store, tree, unfetched.keys());
+  return withoutEscapes(store, fetched, new Map([...links].filter(([path]) => !unfetched.has(path))));
+}
 
 const isFree = ({ holders }: Lease): boolean => holders.length === 0;
 

@@ -5,7 +5,8 @@ import { basename, join } from 'node:path';
 import { listFolder, listPaths, writeText } from '../base/files.ts';
 import { distinct } from '../base/lists.ts';
 import { entryAt, readDiskFile } from './disk.ts';
-import { parseDifferences } from './entries.ts';
+import { type Difference, listEntries, MODE, parseDifferences, presentObjects } from './entries.ts';
+import { isPartialClone } from './layout.ts';
 import type { Repository } from './repository.ts';
 
 const OBJECT_ID = /(?<![\da-f])(?:[\da-f]{64}|[\da-f]{40})(?![\da-f])/g;
@@ -19,22 +20,37 @@ export async function copyIntoStore(
   source: Repository,
   tree: string,
   heldTree?: string,
+  differences?: readonly Difference[],
 ): Promise<void> {
-  const receipt = join(store.gitFolder, 'kept', `${tree}-${heldTree ?? 'whole'}`);
-  if (tree === heldTree || existsSync(receipt)) return;
+  if (isInStore(store, tree, heldTree)) return;
+  const entries = (differences ?? (await differencesFrom(source, heldTree, tree))).flatMap(({ after }) => after ?? []);
   const isOurs = (id: string): boolean => existsSync(join(store.gitFolder, 'objects', id.slice(0, 2), id.slice(2)));
-  const borrowed = (await objectsOf(source, tree, heldTree)).filter((id) => !isOurs(id));
+  const ids = [tree, ...entries.filter(({ mode }) => mode !== MODE.submodule).map(({ id }) => id)];
+  const borrowed = ids.filter((id) => !isOurs(id));
   if (borrowed.length === 0) return;
+  const present = isPartialClone(source.folder) ? await presentObjects(source, borrowed) : borrowed;
   const pack = join(store.gitFolder, 'objects', 'pack', 'pack');
-  await source.text(['pack-objects', '-q', '--window=0', '--compression=1', pack], `${borrowed.join('\n')}\n`);
-  writeText(receipt, '');
+  await source.text(
+    ['pack-objects', '-q', '--window=0', '--compression=1', pack],
+    present.map((id) => `${id}\n`).join(''),
+  );
+  writeText(receiptFor(store, tree, heldTree), '');
 }
 
-async function objectsOf(source: Repository, tree: string, heldTree: string | undefined): Promise<string[]> {
-  if (!heldTree)
-    return (await source.text(['rev-list', '--objects', '--no-object-names', '--missing=allow-any', tree])).split('\n');
-  const differences = parseDifferences(await source.text(['diff-tree', '-r', '-t', '-z', heldTree, tree]));
-  return [tree, ...differences.flatMap(({ after }) => after?.id ?? [])];
+export const isInStore = (store: Repository, tree: string, heldTree?: string): boolean =>
+  tree === heldTree || existsSync(receiptFor(store, tree, heldTree));
+
+const receiptFor = (store: Repository, tree: string, heldTree = 'whole'): string =>
+  join(store.gitFolder, 'kept', `${tree}-${heldTree}`);
+
+/** Folders included. With no tree to start from, all is new. */
+export async function differencesFrom(
+  source: Repository,
+  from: string | undefined,
+  tree: string,
+): Promise<Difference[]> {
+  if (from) return parseDifferences(await source.text(['diff-tree', '-r', '-t', '-z', from, tree]));
+  return [...(await listEntries(source, tree, ['-t']))].map(([path, after]) => ({ path, before: undefined, after }));
 }
 
 /**
@@ -67,10 +83,8 @@ export async function unneededFiles(store: Repository, records: readonly string[
 
 /** A commit keeps its own tree. Its ancestors are the user's. */
 async function reachableFrom(store: Repository, ids: readonly string[]): Promise<Set<string>> {
-  if (ids.length === 0) return new Set();
-  const answers = await store.text(['cat-file', '--batch-check'], `${ids.join('\n')}\n`);
-  const present = answers.match(/^[\da-f]+(?= (?:tree|commit|blob) )/gm);
-  if (!present) return new Set();
+  const present = await presentObjects(store, ids);
+  if (present.length === 0) return new Set();
   const walk = ['rev-list', '--objects', '--no-object-names', '--no-walk', '--missing=allow-any', '--stdin'];
   return new Set((await store.text(walk, `${present.join('\n')}\n`)).split('\n'));
 }

@@ -5,11 +5,13 @@ import { badInput } from '../base/errors.ts';
 import { listFolder, writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { readOptional, removeFolder } from './disk.ts';
+import { nulSeparated, withoutPaths } from './entries.ts';
 import type { GitSettings } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
 import { LEFT_OUT } from './plain-folder.ts';
 import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
 import { lookUp, readRefs } from './revisions.ts';
+import { unfetchedFiles } from './sparse.ts';
 import { captureTree } from './trees.ts';
 import { recordStartingTree, startingTree } from './worktree-record.ts';
 
@@ -55,7 +57,7 @@ export async function createWorktree(project: Project, { holder, name, tree, com
     config: worktreeConfig(settings),
     files: { ...refs.files, ...localRules(project) },
   });
-  await checkOut(store, ownRepository(folder), tree, worktree.commit);
+  await checkOut(project, ownRepository(folder), tree, worktree.commit);
   recordStartingTree(folder, tree);
   return worktree;
 }
@@ -70,7 +72,7 @@ export async function resetWorktree(
   const gitFolder = join(folder, '.git');
   for (const name of INTERRUPTED_OPERATIONS) rmSync(join(gitFolder, name), { recursive: true, force: true });
   const checkout = new Repository(folder, gitFolder, settingsOf(folder, gitFolder), {});
-  await checkOut(openStore(project), checkout, tree, commit);
+  await checkOut(project, checkout, tree, commit);
   const spared = keep?.map((path) => `--exclude=/${literalPattern(isAbsolute(path) ? relative(folder, path) : path)}`);
   await checkout.text(['clean', '-ffdq', ...(spared ? ['-x', ...spared] : [])]);
   recordStartingTree(folder, tree);
@@ -105,11 +107,19 @@ function worktreePath(project: Project, ...names: string[]): string {
   return join(project.state, 'worktrees', ...names);
 }
 
-async function checkOut(store: Repository, checkout: Repository, tree: string, parent: string | null): Promise<void> {
+async function checkOut(project: Project, checkout: Repository, tree: string, parent: string | null): Promise<void> {
+  const store = openStore(project);
+  const unfetched = await unfetchedFiles(project, tree);
   const [head] = await Promise.all([
     commitOf(store, tree, parent),
-    checkout.text(['read-tree', '--reset', '-u', tree]),
+    checkout.text(['read-tree', '--reset', '-u', await withoutPaths(store, tree, unfetched.keys())]),
   ]);
+  if (unfetched.size > 0) {
+    // As in the user's sparse checkout, they are in the index alone, and do not count as deleted.
+    const entries = [...unfetched].map(([path, { mode, id }]) => `${mode} ${id}\t${path}`);
+    await checkout.text(['update-index', '-z', '--index-info'], nulSeparated(entries));
+    await checkout.text(['update-index', '--skip-worktree', '-z', '--stdin'], nulSeparated([...unfetched.keys()]));
+  }
   writeText(join(checkout.gitFolder, 'HEAD'), `${head}\n`);
 }
 
@@ -131,7 +141,7 @@ const worktreeConfig = (settings: GitSettings): GitSettings => ({
   'user.email': AUTHOR.email,
   ...Object.fromEntries(Object.entries(settings).filter(([key]) => INHERITED_SETTING.test(key))),
   'core.hooksPath': '/dev/null',
-  'core.fsmonitor': 'false',
+  'core.fsmonitor': '',
   'commit.gpgSign': 'false',
   'gc.auto': '0',
 });

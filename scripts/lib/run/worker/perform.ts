@@ -1,4 +1,5 @@
 import { plural } from '../../base/text.ts';
+import { leftOutNotice } from '../../workspace/secret-files.ts';
 import { MAX_ATTEMPTS } from '../agent.ts';
 import type { ActionContext, Step } from '../flow.ts';
 import { askAgent, outcomeOf } from './ask-agent.ts';
@@ -18,7 +19,7 @@ export async function perform(worker: Worker, name: string, step: Step): Promise
 async function doStep(worker: Worker, name: string, step: Step): Promise<Result> {
   switch (step.kind) {
     case 'action':
-      return { value: await worker.busy(() => step.work(contextFor(worker, name))) };
+      return { value: await worker.busy(() => step.work(contextFor(worker, name))), note: secretFilesNote(worker) };
     case 'agent':
       return { value: await askAgent(worker, name, step.spec) };
     case 'question':
@@ -48,6 +49,12 @@ function contextFor({ project, run, folder, history, abort }: Worker, name: stri
     spending: history.spending(),
     abort,
   };
+}
+
+/** Any action may capture a tree, so the files that were left out of one are named here for all protocols. */
+function secretFilesNote({ history }: Worker): string | undefined {
+  const notice = leftOutNotice();
+  return notice && !history.notes.includes(notice) ? notice : undefined;
 }
 
 function budgetNote({ history }: Worker, { calls, likely = calls }: { calls: number; likely?: number }): string {
