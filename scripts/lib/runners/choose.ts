@@ -1,0 +1,165 @@
+// Which packages a change concerns, and one command of each kind for them all.
+import { distinct } from '../base/lists.ts';
+import { listed, shellWord } from '../base/text.ts';
+import { someOf } from '../report/gist.ts';
+import { ancestors } from '../workspace/paths.ts';
+import { type ChangedFile, callFor, checkLines, reproLine, suiteLine } from './command-lines.ts';
+import { contains, type Files, findPackages, from, isOurs, type Package, placeOf } from './packages.ts';
+import type { Runner } from './registry.ts';
+
+type Kind = 'repro' | 'suite' | 'lint' | 'build';
+
+export interface Commands extends Record<Kind, string | null> {
+  /** One sentence for each command that is null. */
+  reasons: Partial<Record<Kind, string>>;
+  /** The files that the reproducer was chosen for. */
+  tests: string[];
+}
+
+interface Change {
+  now: Files;
+  before: Files;
+  changed: string[];
+  /** Those of them that may be tests. */
+  candidates: string[];
+  folder: string;
+}
+
+/** A command, and the folder that it belongs in. */
+type Line = [folder: string, command: string];
+
+/** What tests read or import, and what an unknown runner may take for a test. */
+const NEAR_TESTS =
+  /(?:^|\/)(?:tests?|specs?|fixtures?|test[-_]?data|__(?:tests|fixtures|snapshots)__)\/|\.(?:test|spec)\.\w+$|(?:^|\/)test\.\w+$|\.(?:snap|golden)$/;
+const ASIDE = /(?:^|\/)(?:examples?|samples?|demos?|docs?|templates?|bench(?:marks?)?|tests?)\//;
+
+export function chooseCommands(runners: Runner[], change: Change): Commands {
+  const { now, before, folder } = change;
+  const [packages, onBase] = [findPackages(now, runners), findPackages(before, runners)];
+  const suiteOf = (owner: Package): string =>
+    suiteLine(
+      owner,
+      onBase.find((old) => old.folder === owner.folder && old.family === owner.family),
+    );
+
+  const tests = changedTests(packages, change);
+  const repros = [...tests].map(([owner, paths]): Line => {
+    return [
+      owner.folder,
+      reproLine(
+        owner,
+        paths.map((path) => changedFile(owner, path, change)),
+      ) ?? suiteOf(owner),
+    ];
+  });
+  const tested = suitePackages(packages, change, [...tests.keys()]);
+  const checks = (kind: 'lint' | 'build'): string | null =>
+    inTurn(nearestChecks(runners, kind, change, tested), folder);
+  const commands = {
+    repro: inTurn(repros, folder),
+    suite: eachOf(
+      tested.map((owner) => [owner.folder, suiteOf(owner)]),
+      folder,
+    ),
+    lint: checks('lint'),
+    build: checks('build'),
+  };
+
+  const known = listed(
+    runners.map(({ name }) => name),
+    'or',
+  );
+  const strays = change.candidates.filter((path) => NEAR_TESTS.test(path));
+  const reasons = Object.entries({
+    repro:
+      strays.length > 0 ? `No test script or known runner (${known}) runs ${someOf(strays)}.` : 'No test has changed.',
+    suite: `The project has no test script, and no tests for ${known}.`,
+    lint: 'The project sets up no linter.',
+    build: 'The project has no build step.',
+  }).filter(([kind]) => commands[kind as Kind] === null);
+  return { ...commands, reasons: Object.fromEntries(reasons), tests: [...tests.values()].flat() };
+}
+
+/** The changed tests by package. Where only fixtures or helpers changed, those stand for the package's whole suite. */
+function changedTests(packages: Package[], change: Change): Map<Package, string[]> {
+  const byOwner = (ownerOf: (path: string) => Package | undefined): Map<Package, string[]> => {
+    const found = new Map<Package, string[]>();
+    for (const path of change.candidates) {
+      const owner = ownerOf(path);
+      if (owner) found.set(owner, [...(found.get(owner) ?? []), path]);
+    }
+    return found;
+  };
+  const tests = byOwner((path) =>
+    isOurs(path)
+      ? ownersOf(packages, path).find((owner) => callFor(owner, changedFile(owner, path, change)))
+      : undefined,
+  );
+  return tests.size > 0 ? tests : byOwner((path) => (NEAR_TESTS.test(path) ? ownersOf(packages, path)[0] : undefined));
+}
+
+/** The packages where the user stands, or those of the workspace there, and any other that the change touches. */
+function suitePackages(packages: Package[], { now, folder, changed }: Change, withTests: Package[]): Package[] {
+  const real = packages.filter(({ text }) => text !== undefined);
+  const pool = real.length > 0 ? real : packages;
+  const below = (top: string): Package[] =>
+    pool.filter((each) => contains(top, each.folder) && !ASIDE.test(`${from(top, each.folder)}/`));
+  const top = outwardFrom(folder).find((each) => below(each).length > 0) ?? '.';
+  const isBare = !pool.some((each) => each.folder === top);
+  const outermost = below(top).filter(
+    (each) =>
+      (each.folder === top || isBare || now.texts.has(from('.', `${top}/${each.family}`))) &&
+      !below(top).some((outer) => isAround(outer, each)),
+  );
+  const touched = changed.flatMap((path) => ownersOf(real, path)).filter((each) => !isAbove(each, top));
+  const all = distinct([...outermost, ...touched, ...withTests]);
+  const covers = (outer: Package, each: Package): boolean =>
+    isAround(outer, each) && outer.calls.some(({ runner }) => runner.workspace?.test(outer.text ?? ''));
+  return all.filter((each) => !all.some((outer) => covers(outer, each)));
+}
+
+/** Those of the nearest folder that has any, or else those of the tested packages. */
+function nearestChecks(runners: Runner[], kind: 'lint' | 'build', { now, folder }: Change, tested: Package[]): Line[] {
+  const linesIn = (place: string): Line[] =>
+    distinct(runners.flatMap((runner) => checkLines(placeOf(now, place, runner), runner, kind))).map((line) => [
+      place,
+      line,
+    ]);
+  const nearest = outwardFrom(folder)
+    .map(linesIn)
+    .find((lines) => lines.length > 0);
+  return nearest ?? distinct(tested.map((each) => each.folder)).flatMap(linesIn);
+}
+
+/** The nearest package of each family around a path, the innermost first. */
+function ownersOf(packages: Package[], path: string): Package[] {
+  const around = packages.filter(({ folder }) => contains(folder, path));
+  return around.filter((outer) => !around.some((inner) => isAround(outer, inner))).reverse();
+}
+
+const isAbove = ({ folder }: Package, other: string): boolean => folder !== other && contains(folder, other);
+const isAround = (outer: Package, inner: Package): boolean =>
+  outer.family === inner.family && isAbove(outer, inner.folder);
+const outwardFrom = (folder: string): string[] => distinct([folder, ...ancestors(folder).reverse(), '.']);
+
+const changedFile = ({ folder }: Package, path: string, { now, before }: Change): ChangedFile => ({
+  path: from(folder, path),
+  text: now.texts.get(path) ?? '',
+  before: before.texts.get(path),
+});
+
+function placed(lines: Line[], here: string): string[] {
+  return lines.map(([folder, command]) => {
+    if (folder === here) return command;
+    const moved = `cd ${shellWord(from(here, folder).replace(/^-/, './-'))} && ${command}`;
+    return lines.length > 1 ? `(${moved})` : moved;
+  });
+}
+
+const inTurn = (lines: Line[], here: string): string | null => placed(lines, here).join(' && ') || null;
+
+/** Runs them all even if one fails, or a package that is red already would hide the others. */
+function eachOf(lines: Line[], here: string): string | null {
+  if (lines.length < 2) return inTurn(lines, here);
+  return ['failed=0', ...placed(lines, here).map((command) => `${command} || failed=1`), 'exit $failed'].join('; ');
+}
