@@ -2,6 +2,7 @@ quick:
   when: one plain question
   agents: { min: 1, max: 2 }
   turns: { min: 1, max: 1 }
+  converges: agreed
   roles:
     - { name: analyst, viewpoint: Answer the question directly from what the project shows. }
     - { name: checker, viewpoint: Find the case in which the obvious answer is wrong. }

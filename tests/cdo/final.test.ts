@@ -57,7 +57,7 @@ test('a host is told nothing twice, and a long problem is not read back to it', 
 
 test('a draft that lacks a section goes back, and the lack is reported if it stays', async () => {
   const run = await deliberate('quick Which store?', { author: { ...DRAFT, minority: [] }, validator: null });
-  expect(run.step('final/author').attempt).toBe(3);
+  expect(run.step('final/author-2').attempt).toBe(3);
   expect(run.gate(0, 'sections')).toMatchObject({ passed: false, detail: expect.stringContaining('analyst, checker') });
   expect(run.file('FINAL.md')).toContain('| not checked |');
 });

@@ -29,6 +29,33 @@ test('quick takes one turn from a terminal, and resumes from any point to the sa
   expect(box.read('.conclave/events.log').match(/"experience_recorded"/g)).toHaveLength(1);
 }, 240_000);
 
+test('quick converges in three steps in a row, and nobody is asked for a next turn', async () => {
+  const box = sandbox({ files: FILES });
+  const hops = [];
+  const { conclave } = box;
+  box.conclave = async (...args) => {
+    const ended = await conclave(...args);
+    hops.push(ended.json.steps.map(({ id }) => id).sort());
+    return ended;
+  };
+  const run = await deliberate('quick Which store?', { synthesis: synthesis({ converged: true }) }, { box });
+  expect(hops).toEqual([
+    ['turn-1/agent/analyst', 'turn-1/agent/checker'],
+    ['final/author', 'turn-1/synthesis'],
+    ['final/validator'],
+    [],
+  ]);
+  expect(run.json.outcome).toBe('converged');
+  expect(run.step('turn-1/synthesis').text).not.toMatch(/"next"|next turn/);
+});
+
+test('quick does not converge over an open tension', async () => {
+  const run = await deliberate('quick Which store?', {
+    synthesis: synthesis({ converged: true, tensions: ['Speed'] }),
+  });
+  expect(run.json.outcome).toBe('turn_limit');
+});
+
 test('think composes each turn from the last directive, until no viewpoint is unheard', async () => {
   const run = await deliberate('think Which store?', {
     agent: ({ id }) => ({ position: `Position of ${id}.` }),

@@ -48,7 +48,7 @@ test('each pause holds until a later signal', async () => {
 });
 
 test('a correction that comes while the author writes is reported as unheard', async () => {
-  const run = await deliberate('quick Which store?', { author: PAUSE });
+  const run = await deliberate('think Which store?', { author: PAUSE });
   await signal(run, 'We have no disk.');
   await resume(run);
   expect(run.file('FINAL.md')).toContain('too late for the answer: We have no disk.');

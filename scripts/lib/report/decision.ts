@@ -20,3 +20,10 @@ export interface Decision {
   dissent: string[];
   reopenIf: string[];
 }
+
+/** What an experience keeps of a decision, so that a teammate who lacks the run still knows why. */
+export const groundsOf = ({ because, options, chosen, evidence }: Decision) => ({
+  reason: because,
+  rejected_options: options.flatMap(({ name, pros, cons }) => (chosen && name !== chosen ? { name, pros, cons } : [])),
+  cited: evidence.map(({ path, line, quote }) => ({ path, line, quote: quote ?? '' })),
+});

@@ -5,7 +5,7 @@ import { budgetAhead } from './ask.ts';
 import { hooksOf, overheadOf } from './modifiers/hooks.ts';
 import { type Deliberation, type Role, uses } from './record.ts';
 import { boundsOf, FINAL_CALLS, rangeText } from './rules/bounds.ts';
-import { compose } from './turn/compose.ts';
+import { compose, lineUp } from './turn/compose.ts';
 import { applySignals, consult } from './user.ts';
 
 const MAX_LINE = 400;
@@ -19,7 +19,8 @@ export function* preview(start: Deliberation): Flow<Deliberation> {
     if (state.corrections.length === seen) break;
   }
   if (state.stopReason === 'stopped') return state;
-  yield* budget('preview/budget', state.stopReason ? FINAL_CALLS : mostCalls(state));
+  const most = state.stopReason ? FINAL_CALLS : mostCalls(state);
+  yield* budget('preview/budget', most, fewestCalls(state, lineUp({ ...state, callsLeft: most }).lineup.roles));
   return yield* applySignals('preview/signals', state);
 }
 

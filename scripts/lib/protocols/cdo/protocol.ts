@@ -1,13 +1,14 @@
-import { type Flow, within } from '../../run/flow.ts';
+import { all, type Flow, within } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { debugTurns } from '../cdo-debug/protocol.ts';
 import { conclude } from './final/conclude.ts';
+import { type Draft, draftEarly } from './final/write.ts';
 import { askForProblem, type CdoInput, frameProblem, gauge, setUp } from './frame.ts';
 import { openEpic } from './modifiers/beads.ts';
 import { preview } from './preview.ts';
 import { uses } from './record.ts';
 import { pause } from './turn/check-in.ts';
-import { takeTurn } from './turn/turn.ts';
+import { closeTurn, openTurn } from './turn/turn.ts';
 
 export const cdo: Protocol<CdoInput> = {
   name: 'cdo',
@@ -27,11 +28,19 @@ export const cdo: Protocol<CdoInput> = {
     let state = yield* preview(yield* within('frame', setUp(input, framing, preset)));
     const epic = uses(state, 'bd') && !state.stopReason ? yield* within('preview/bd', openEpic(problem)) : null;
 
+    let draft: Draft | undefined;
     for (let pauses = 0; !state.stopReason; ) {
       const turn = `turn-${state.turns.length + 1}`;
-      if (state.paused) state = yield* pause(`${turn}/pause-${++pauses}`, state, 'You asked the run to wait.');
-      else state = yield* within(turn, takeTurn(state));
+      if (state.paused) {
+        state = yield* pause(`${turn}/pause-${++pauses}`, state, 'You asked the run to wait.');
+        continue;
+      }
+      const opened = yield* within(turn, openTurn(state));
+      [state, draft] = yield* all([
+        within(turn, closeTurn(state, opened)),
+        within('final', draftEarly(state, opened.dispatched)),
+      ]);
     }
-    return yield* within('final', conclude(state, epic));
+    return yield* within('final', conclude(state, epic, draft));
   },
 };

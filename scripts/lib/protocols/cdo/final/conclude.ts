@@ -13,13 +13,13 @@ import { agreementOf } from '../rules/lineup.ts';
 import { applySignals } from '../user.ts';
 import { decisionOf, experienceOf } from './decision.ts';
 import { cdoReport, deliverable } from './report.ts';
-import { type Final, writeFinal } from './write.ts';
+import { type Draft, type Final, writeFinal } from './write.ts';
 
 /** Writes FINAL.md, closes the epic, and tells the project's memory. */
-export function* conclude(deliberated: Deliberation, epic: string | null): Flow<Conclusion> {
+export function* conclude(deliberated: Deliberation, epic: string | null, draft?: Draft): Flow<Conclusion> {
   const { stopReason, turns } = deliberated;
   const answerable = stopReason === 'shipped' || (stopReason !== 'stopped' && agentsHeard(turns) > 0);
-  const final = answerable ? yield* writeFinal(deliberated) : undefined;
+  const final = answerable ? yield* writeFinal(deliberated, draft) : undefined;
   const heard = yield* applySignals('signals', deliberated);
   const late = heard.corrections.slice(deliberated.corrections.length);
   const state = withGates({ ...deliberated, stopReason: heard.stopReason, late }, 0, final?.checks ?? []);

@@ -1,6 +1,6 @@
 import type { DeliberationExperience } from '../../../blackboard/shapes.ts';
 import { foundLines } from '../../../evidence/citation.ts';
-import type { Decision } from '../../../report/decision.ts';
+import { type Decision, groundsOf } from '../../../report/decision.ts';
 import { answered, type Deliberation } from '../record.ts';
 import { confidenceInWords } from '../rules/claims.ts';
 import { openPoints } from '../rules/ledger.ts';
@@ -31,15 +31,15 @@ export function decisionOf(state: Deliberation, final: Final): Decision {
 }
 
 export function experienceOf(state: Deliberation, final: Final): DeliberationExperience {
-  const { dissent, reopenIf, evidence } = decisionOf(state, final);
+  const decision = decisionOf(state, final);
   return {
     task_type: 'deliberation',
     task_description: state.problem,
     domain: state.domain,
     preset: state.preset.name,
     verdict: final.headline,
-    dissent,
-    reopen_if: reopenIf,
-    cited: evidence.map(({ path, line, quote }) => ({ path, line, quote: quote ?? '' })),
+    dissent: decision.dissent,
+    reopen_if: decision.reopenIf,
+    ...groundsOf(decision),
   };
 }

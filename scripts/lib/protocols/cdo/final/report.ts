@@ -37,7 +37,6 @@ const STOP_REASONS: Record<StopReason, string> = {
 const MAX_REASON = 240;
 /** A host has just written the problem, often with a page of facts, and need not read it again. */
 const MAX_SUBJECT = 200;
-const NONE = text('None.');
 
 /** FINAL.md: the deliverable, without the workings. */
 export const deliverable = (state: Deliberation, final: Final): Report => ({
@@ -104,10 +103,10 @@ function findings(state: Deliberation, { tensions, minority, actions, claims }: 
   const cited = claims.flatMap(({ id, evidence }) => evidence.map((citation) => ({ ...citation, note: id })));
   const byPlace = distinctBy(cited, ({ note, path, line }) => `${note} ${path} ${line}`);
   return [
-    ...section('Key tensions', table(['Tension', 'What won', 'Why'], tensionRows) ?? NONE),
-    ...section('Minority reports', list(dissent) ?? NONE),
-    ...section('Action items', list(actions, true) ?? NONE),
-    ...section('Claims and layer tags', claimTable(claims) ?? NONE, exhibits(byPlace)),
+    ...section('Key tensions', table(['Tension', 'What won', 'Why'], tensionRows)),
+    ...section('Minority reports', list(dissent)),
+    ...section('Action items', list(actions, true)),
+    ...section('Claims and layer tags', claimTable(claims), exhibits(byPlace)),
     ...section('Left open by the turns', list(openPointLines(state.turns))),
     ...section('Acceptance criteria', criteriaTable(state)),
     ...section('Planned against actual', planTable(state)),

@@ -1,13 +1,15 @@
 import { clip } from '../../../base/text.ts';
-import type { AnswerFormat } from '../../../run/agent.ts';
+import type { AgentOutcome, AnswerFormat } from '../../../run/agent.ts';
 import { json } from '../../../run/brief/answers.ts';
 import { answeredOnce } from '../../../run/brief/fields.ts';
 import { type Flow, note } from '../../../run/flow.ts';
 import { playerFor } from '../../../run/players.ts';
 import { isStop } from '../../../run/signals.ts';
 import { ask, askFor, failureText } from '../ask.ts';
+import { hooksOf } from '../modifiers/hooks.ts';
 import { judgedCriteria } from '../modifiers/judge.ts';
-import { agentsHeard, answered, type Check, type Deliberation, latest } from '../record.ts';
+import { agentsHeard, answered, type Check, type Deliberation, latest, type TurnRecord } from '../record.ts';
+import { boundsOf } from '../rules/bounds.ts';
 import { claimId, type RuledClaim, ruleOnClaims, sectionFaults } from '../rules/claims.ts';
 import { ledgerOf } from '../rules/ledger.ts';
 import type { AgentWork } from '../turn/answers.ts';
@@ -18,9 +20,20 @@ const ROOM_FOR_WORK = 150_000;
 
 export type Final = Omit<FinalDraft, 'claims'> & { claims: RuledClaim[]; checks: Check[] };
 
-/** The author drafts, and a validator who has seen none of the turns checks the draft. */
-export function* writeFinal(state: Deliberation): Flow<Final | undefined> {
-  const drafted = yield* ask('author', state, {
+export interface Draft {
+  outcome: AgentOutcome<FinalDraft>;
+  /** What its author knew. */
+  state: Deliberation;
+}
+
+/** Where there is only one turn, the author reads the same work as the synthesizer, so neither waits for the other. */
+export function* draftEarly(before: Deliberation, turn: TurnRecord): Flow<Draft | undefined> {
+  const alone = boundsOf(before).turns.max === 1 && hooksOf(before).length === 0;
+  return alone && answered(turn).length > 0 ? yield* writeDraft('author', { ...before, turns: [turn] }) : undefined;
+}
+
+function* writeDraft(name: string, state: Deliberation): Flow<Draft> {
+  const outcome = yield* ask(name, state, {
     role: 'author',
     task: 'cdo/final',
     until: isStop,
@@ -28,6 +41,24 @@ export function* writeFinal(state: Deliberation): Flow<Final | undefined> {
     material: authorsMaterial(state),
     answer: withSoftFaults(json(finalDraftSchema), (draft) => sectionFaults(draft, state)),
   });
+  return { outcome, state };
+}
+
+/** An early draft stands unless a correction came after it, or it leaves out dissent that the synthesis then showed. */
+function stillFits(draft: Draft, state: Deliberation): boolean {
+  const faults = (known: Deliberation): number =>
+    draft.outcome.ok ? sectionFaults(draft.outcome.value, known).length : 0;
+  return knewAll(draft, state) && faults(state) === faults(draft.state);
+}
+
+const knewAll = (draft: Draft, { corrections }: Deliberation): boolean =>
+  draft.state.corrections.length === corrections.length;
+
+/** The author drafts, and a validator who has seen none of the turns checks the draft. */
+export function* writeFinal(state: Deliberation, early?: Draft): Flow<Final | undefined> {
+  const { outcome } =
+    early && stillFits(early, state) ? early : yield* writeDraft(early ? 'author-2' : 'author', state);
+  const drafted = !outcome.ok && early && knewAll(early, state) ? early.outcome : outcome;
   if (!drafted.ok) {
     if (drafted.kind !== 'withdrawn') yield* note('no-draft', `The author failed (${failureText(drafted)}).`);
     return undefined;

@@ -21,7 +21,7 @@ const presetSchema = z.strictObject({
   when: filled,
   agents: range(MAX_WIDTH),
   turns: range(MAX_TURNS),
-  converges: oneOf(['all_heard', 'confident', 'settled']).optional(),
+  converges: oneOf(['agreed', 'all_heard', 'confident', 'settled']).optional(),
   preview: z.boolean().default(false),
   skills: z.boolean().default(false),
   modifiers: words.default([]),

@@ -11,8 +11,8 @@ import {
   uses,
 } from '../record.ts';
 import { boundsOf, FINAL_CALLS } from './bounds.ts';
-import { isQuiet } from './ledger.ts';
-import { agreesTooMuch } from './lineup.ts';
+import { isQuiet, openPoints } from './ledger.ts';
+import { agreementOf, agreesTooMuch, dissentersOf, percent } from './lineup.ts';
 import { ADVOCATE } from './names.ts';
 
 const ENOUGH_CONFIDENCE = 0.8;
@@ -60,6 +60,13 @@ export function decideStop(
 }
 
 const CONVERGENCE: Record<NonNullable<Preset['converges']>, (turns: readonly TurnRecord[]) => Omit<Check, 'gate'>> = {
+  agreed(turns) {
+    const last = turns.at(-1) as TurnRecord;
+    const settled = last.synthesis?.directive.converged || dissentersOf(last).length === 0;
+    const open = openPoints(turns, 'tension').length;
+    const detail = `${percent(agreementOf(last))} agreed, with ${plural(open, 'tension')} open`;
+    return { passed: settled && open === 0, detail };
+  },
   all_heard(turns) {
     const unheard = turns.at(-1)?.synthesis?.directive.unheard ?? [];
     return { passed: unheard.length === 0, detail: `${plural(unheard.length, 'viewpoint')} unheard` };

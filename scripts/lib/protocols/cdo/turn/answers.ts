@@ -66,6 +66,9 @@ export const synthesisSchema = z.object({
   directive: directiveSchema,
 });
 
+/** What is asked for after the last turn that there can be. */
+export const lastSynthesisSchema = synthesisSchema.extend({ directive: directiveSchema.omit({ next: true }) });
+
 export type CitedClaim = Checked<z.infer<typeof citedClaimSchema>>;
 export type AgentWork = Checked<z.infer<typeof workSchema>>;
 export type Synthesis = Checked<z.infer<typeof synthesisSchema>>;

@@ -6,17 +6,19 @@ import { answered, type Deliberation, latest, type TurnRecord } from '../record.
 import { boundsOf, rangeText } from '../rules/bounds.ts';
 import { openPointLines } from '../rules/ledger.ts';
 import { skillMenu } from '../skills/fit.ts';
-import { synthesisSchema } from './answers.ts';
+import { lastSynthesisSchema, synthesisSchema } from './answers.ts';
 
 /** The synthesizer sees this turn's work and the last synthesis, so its brief does not grow with the run. */
 export function* synthesize(state: Deliberation, turn: TurnRecord): Flow<Partial<TurnRecord>> {
   const previous = latest(state, 'synthesis');
   const wave = state.waves?.[turn.number];
   const work = answered(turn).map(({ role, work }) => ({ agent: role.name, viewpoint: role.viewpoint, ...work }));
+  const { agents, turns } = boundsOf(state);
+  const last = turn.number >= turns.max;
   const outcome = yield* ask('synthesis', state, {
     role: 'synthesizer',
     task: 'cdo/synthesize',
-    values: { turn: turn.number, width: rangeText(boundsOf(state).agents), planned: Boolean(wave) },
+    values: { turn: turn.number, last, width: rangeText(agents), planned: Boolean(wave) },
     material: {
       'Earlier deliberations in this project': previous ? undefined : state.earlier,
       'Previous synthesis': previous && { ...previous, directive: { unheard: previous.directive.unheard } },
@@ -26,9 +28,9 @@ export function* synthesize(state: Deliberation, turn: TurnRecord): Flow<Partial
       'Declared goals, and the draft steps toward them': turn.reality,
       'Acceptance criteria': state.criteria,
       'The next planned wave': wave,
-      'Installed skills': skillMenu(state),
+      'Installed skills': !last && skillMenu(state),
     },
-    answer: json(synthesisSchema),
+    answer: { ...json(synthesisSchema), ...(last && { shape: json(lastSynthesisSchema).shape }) },
   });
   if (outcome.ok) return { synthesis: outcome.value };
   if (outcome.kind !== 'withdrawn') yield* note('no-synthesis', `The synthesizer failed (${failureText(outcome)}).`);

@@ -9,19 +9,29 @@ import { dispatch } from './dispatch.ts';
 import { writeSynthesisFile, writeWorkFiles } from './files.ts';
 import { synthesize } from './synthesize.ts';
 
-/** Compose, dispatch, synthesize, and stop or go on. Every preset and modifier goes through here. */
-export function* takeTurn(before: Deliberation): Flow<Deliberation> {
-  const number = before.turns.length + 1;
-  const composed = yield* compose('compose', before);
-  const contributions = yield* dispatch(before, composed);
-  const dispatched = { number, lineup: composed.lineup, corrections: before.corrections.length, contributions };
-  yield* writeWorkFiles('work-files', dispatched);
+/** A turn whose agents have answered, with the checks on its lineup. */
+export interface OpenTurn {
+  dispatched: TurnRecord;
+  checks: Check[];
+}
 
+/** The first half of a turn: compose and dispatch. Every preset and modifier goes through both halves. */
+export function* openTurn(state: Deliberation): Flow<OpenTurn> {
+  const number = state.turns.length + 1;
+  const composed = yield* compose('compose', state);
+  const contributions = yield* dispatch(state, composed);
+  const dispatched = { number, lineup: composed.lineup, corrections: state.corrections.length, contributions };
+  yield* writeWorkFiles('work-files', dispatched);
+  return { dispatched, checks: composed.checks };
+}
+
+/** The second half: synthesize, and stop or go on. */
+export function* closeTurn(before: Deliberation, { dispatched, checks: composed }: OpenTurn): Flow<Deliberation> {
   const turn = answered(dispatched).length > 0 ? yield* weigh(before, dispatched) : dispatched;
   const heard = yield* applySignals('signals', { ...before, turns: [...before.turns, turn] });
   const { stopReason, checks } = decideStop(heard, turn, overheadOf(heard));
   const modifiers = hooksOf(heard).flatMap((hook) => hook.checks?.(turn) ?? []);
-  const state = withGates(heard, number, [...composed.checks, ...challenges(turn), ...modifiers, ...checks]);
+  const state = withGates(heard, turn.number, [...composed, ...challenges(turn), ...modifiers, ...checks]);
   yield* writeSynthesisFile('synthesis-file', state, turn);
   yield* note('progress', progressLine(state, turn));
   return state.stopReason ? state : yield* checkIn(state, turn, stopReason);
