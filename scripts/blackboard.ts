@@ -3,7 +3,13 @@ import { parseRecords, validate } from './lib/base/parse.ts';
 import { findProject } from './lib/base/places.mjs';
 import { tell } from './lib/base/terminal.ts';
 import { listed, shellWord } from './lib/base/text.ts';
-import { addConstraint, constraintsIn, readContext, removeConstraint } from './lib/blackboard/context.ts';
+import {
+  addConstraint,
+  changeContext,
+  constraintsIn,
+  readContext,
+  removeConstraint,
+} from './lib/blackboard/context.ts';
 import { draftSchema, outcomeSchema } from './lib/blackboard/experience.ts';
 import { entryMaker, findExperience, listExperiences } from './lib/blackboard/listing.ts';
 import { listPatterns } from './lib/blackboard/patterns.ts';
@@ -111,15 +117,19 @@ subcommand('import <path>', 'Take in a feed-the-machine blackboard or Markdown n
   print(imported, () => views.receiptsText(imported.recorded) + merged);
 });
 
-subcommand('share', 'Let git see the experiences, so that the team can commit them.')
+subcommand(
+  'share',
+  "Let git see the experiences, the constraints and the project's config, so that the team can commit them.",
+)
   .option('--off', 'hide new ones again')
-  .action(({ off }) => {
+  .action(async ({ off }) => {
     const project = findProject();
     setSharing(project, !off);
+    if (!off) await changeContext(project, () => ({}));
     print({ shared: !off }, () =>
       off
         ? `Git ignores new experiences. To untrack the rest: git rm -r --cached ${shellWord(project.store)}`
-        : `Git now sees the experiences. Read them, then: git add ${shellWord(project.store)}`,
+        : `Git now sees the experiences, the constraints and the config. Read them, then: git add ${shellWord(project.store)}`,
     );
   });
 

@@ -141,25 +141,38 @@ test('forgetting removes the file, its words in the index and its patterns', asy
   expect((await box.run(['show', recorded[0].id])).code).toBe(2);
 });
 
-test('a team commits experiences only, and two branches merge', async () => {
+test('a team commits experiences, constraints and config, and two branches merge', async () => {
   const box = board();
+  await box.run(['constraint', 'add', 'From before']);
+  box.write({ '.conclave/config.yaml': 'team: two people\n' });
   await box.run(['share']);
-  await box.run(['constraint', 'add', 'Mine alone']);
   box.commit();
-  box.git('checkout', '-qb', 'other');
-  await box.record(bug());
-  box.commit();
-  box.git('checkout', '-q', 'main');
-  await box.record(bug());
-  box.commit();
+  for (const [branch, constraint] of [
+    ['-qb', 'Theirs'],
+    ['-q', 'Ours'],
+  ]) {
+    box.git('checkout', branch, branch === '-q' ? 'main' : 'other');
+    await box.record(bug());
+    await box.run(['constraint', 'add', constraint]);
+    box.commit();
+  }
   box.git('merge', '-q', '--no-edit', 'other');
   expect(await box.ids()).toHaveLength(2);
-  const tracked = box.git('ls-files', '.conclave').split('\n');
-  expect(tracked).toEqual([
+  expect(box.git('ls-files', '.conclave').split('\n')).toEqual([
+    '.conclave/.gitattributes',
     '.conclave/.gitignore',
     ...box
       .files()
       .sort()
       .map((name) => `${EXPERIENCES}/${name}`),
+    '.conclave/config.yaml',
+    '.conclave/constraints.txt',
   ]);
+
+  box.git('clone', '-q', '.', '../clone');
+  const inClone = async (...args) =>
+    (await box.conclave(['blackboard', 'constraint', ...args, '-C', '../clone', '--json'])).json.constraints;
+  expect(await inClone('list')).toEqual(['From before', 'Ours', 'Theirs']);
+  expect(await inClone('remove', 'ours')).toEqual(['From before', 'Theirs']);
+  expect(box.read('../clone/.conclave/constraints.txt')).toBe('From before\nTheirs\n');
 });

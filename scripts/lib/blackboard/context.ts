@@ -5,6 +5,7 @@ import type { Project } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import { sharedFile } from './files.ts';
 import { maskText } from './secrets.ts';
+import { sharedConstraints, writeSharedConstraints } from './share.ts';
 
 export const RECENT_DECISIONS = 10;
 const MAX_NOTE_LENGTH = 500;
@@ -26,19 +27,36 @@ export type Context = z.infer<typeof contextSchema>;
 
 const contextFile = sharedFile('context.json', contextSchema, (context) => context.active_constraints.length > 0);
 
-export const readContext = (project: Project): Context => contextFile.read(project);
+export const readContext = (project: Project): Context => withShared(project, contextFile.read(project));
 
 export const constraintsIn = (context: Context): string[] => context.active_constraints.map(wordingOf);
 
 export const wordingOf = (constraint: z.infer<typeof constraintSchema>): string =>
   typeof constraint === 'string' ? constraint : constraint.constraint;
 
-/** Lays what `edit` returns over the context. */
-export const changeContext = (project: Project, edit: (context: Context) => Partial<Context>): Promise<Context> =>
-  contextFile.change(project, (before) => {
+/** Lays what `edit` returns over the context. Once a project is shared, its constraints move to the file that git sees. */
+export async function changeContext(project: Project, edit: (context: Context) => Partial<Context>): Promise<Context> {
+  const changed = await contextFile.change(project, (own) => {
+    const before = withShared(project, own);
     const after = { ...before, ...edit(before) };
-    return { ...after, session_metadata: { ...after.session_metadata, last_updated: new Date().toISOString() } };
+    const session_metadata = { ...after.session_metadata, last_updated: new Date().toISOString() };
+    const shared = sharedConstraints(project);
+    if (!shared) return { ...after, session_metadata };
+    const constraints = constraintsIn(after).map(oneLine);
+    if (constraints.join('\n') !== shared.map(oneLine).join('\n')) writeSharedConstraints(project, constraints);
+    const withFields = after.active_constraints.filter((each) => typeof each !== 'string');
+    return { ...after, session_metadata, active_constraints: withFields };
   });
+  return withShared(project, changed);
+}
+
+function withShared(project: Project, context: Context): Context {
+  const own = context.active_constraints;
+  const shared = (sharedConstraints(project) ?? []).map(
+    (text) => own.find((each) => sameText(wordingOf(each), text)) ?? text,
+  );
+  return { ...context, active_constraints: distinct([...shared, ...own]) };
+}
 
 export const openTask = (project: Project, task: { run: string; skill: string; task: string }): Promise<Context> =>
   changeContext(project, ({ current_task: current, session_metadata: session }) => {

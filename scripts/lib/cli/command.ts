@@ -1,8 +1,10 @@
 import { statSync } from 'node:fs';
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { badInput, explainError } from '../base/errors.ts';
+import { findProject } from '../base/places.mjs';
 import { tell } from '../base/terminal.ts';
 import { printable } from '../base/text.ts';
+import { followMove } from '../run/store/moved-project.ts';
 import { printJson, wantsJson } from './print.ts';
 
 /** A command with the flags that all share. `conclave help` reads the summary from the call. */
@@ -15,7 +17,8 @@ export function command(name: string, summary: string): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride()
     .hook('preAction', refuseSeats)
-    .hook('preAction', (program) => enter(program.opts().C));
+    .hook('preAction', (program) => enter(program.opts().C))
+    .hook('preAction', () => followMove(findProject()));
 }
 
 /** Runs a command, and turns whatever it throws into a message and an exit code. */

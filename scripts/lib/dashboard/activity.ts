@@ -21,6 +21,8 @@ export class Activity {
   /** Councils by outcome, and by how many of the counted seats agreed in the end: `majority, 2 of 3`. */
   verdicts = byName<number>();
   margins = byName<number>();
+  /** How runs ended, by skill and then by outcome. Councils have their verdicts instead. */
+  outcomes = byName<Counts>();
   plans = { presented: 0, approved: 0, amended: 0 };
   bugs_fixed = 0;
   experiences = 0;
@@ -73,8 +75,12 @@ export class Activity {
     }
   }
 
-  #addCompletion({ outcome, ms, calls, tokens }: LoggedEvent<'task_completed'>): void {
+  #addCompletion({ skill, outcome, ms, calls, tokens }: LoggedEvent<'task_completed'>): void {
     this.runs[outcome === 'failed' || outcome === 'cancelled' ? outcome : 'finished']++;
+    if (skill && !COUNCIL_OUTCOMES.has(outcome ?? '')) {
+      this.outcomes[skill] ??= byName<number>();
+      bump(this.outcomes[skill], outcome);
+    }
     this.ms += amount(ms);
     this.calls += amount(calls);
     this.tokens += amount(tokens);

@@ -1,7 +1,16 @@
 import { clip, listed, oneLine, plural } from '../base/text.ts';
 import { type Block, blocks, list, type Report, section, text } from '../report/document.ts';
 import type { OpenDecision, Overview } from './overview.ts';
-import { count, marginTable, type Spans, seatBlocks, skillTable, trackRecordBlocks, workBlocks } from './tables.ts';
+import {
+  count,
+  marginTable,
+  outcomeTable,
+  type Spans,
+  seatBlocks,
+  skillTable,
+  trackRecordBlocks,
+  workBlocks,
+} from './tables.ts';
 
 const MOST_LISTED = 5;
 const IF_STALE = 'The lines that these rest on have changed, so ask again.';
@@ -29,6 +38,7 @@ export function dashboardReport(overview: Overview, { project, period }: { proje
     sections: [
       ...section('Work', ...workBlocks(spans)),
       ...section('Skills invoked', skillTable(spans)),
+      ...section('How runs ended', outcomeTable(spans)),
       ...section('Council verdicts', marginTable(spans)),
       ...section('Seats', ...seatBlocks(overview.period)),
       ...section('Track record', ...trackRecordBlocks(overview.track_records)),

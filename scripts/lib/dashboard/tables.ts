@@ -38,6 +38,22 @@ export function skillTable(spans: Spans): Block | undefined {
   return compare('Skill', measures, spans);
 }
 
+export function outcomeTable(spans: Spans): Block | undefined {
+  const seen = spans.flatMap(({ activity }) => Object.entries(activity.outcomes));
+  const measures = distinct(seen.map(([skill]) => skill))
+    .sort()
+    .flatMap((skill) => {
+      const outcomes = mostFirst(Object.assign({}, ...spans.map(({ activity }) => activity.outcomes[skill])));
+      return outcomes.map(
+        (outcome): Measure => [
+          `${skill}: ${outcome.replaceAll('_', ' ')}`,
+          (activity) => count(activity.outcomes[skill]?.[outcome]),
+        ],
+      );
+    });
+  return compare('Outcome', measures, spans);
+}
+
 export function marginTable(spans: Spans): Block | undefined {
   const seen = distinct(spans.flatMap(({ activity }) => Object.keys(activity.margins)))
     .sort()

@@ -2,6 +2,7 @@ import { EXIT } from '../../base/errors.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import type { Match } from '../../blackboard/search/search.ts';
 import type { CouncilExperience } from '../../blackboard/shapes.ts';
+import { groundsOf } from '../../report/decision.ts';
 import { toMarkdown } from '../../report/markdown.ts';
 import { action, type Flow } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
@@ -107,6 +108,6 @@ function experienceOf(record: CouncilRecord): CouncilExperience {
     dissent: dissenters.map((vote) => ({ seat: vote.member, choice: vote.choice, reason: reasonOf(vote) })),
     votes: Object.fromEntries(last.votes.map((vote) => [vote.member, vote.counted ? vote.choice : null])),
     changed_blind_leader: choice !== blindLeader,
-    cited: decisionOf(record).evidence.map(({ path, line, quote }) => ({ path, line, quote: quote ?? '' })),
+    ...groundsOf(decisionOf(record)),
   };
 }
