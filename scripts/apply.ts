@@ -5,6 +5,7 @@ import { type Application, applyFix } from './lib/change/apply.ts';
 import { command, main } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
 import { findRun } from './lib/run/store/runs.ts';
+import { backupText } from './lib/workspace/backup.ts';
 
 main(
   command('apply', "Merge a war room's fix into your working tree, and remove its worktrees.")
@@ -26,5 +27,11 @@ Set those edits aside and run \`conclave apply ${run}\` again, or merge .conclav
     ? 'This is the very tree that was proven.'
     : 'Your tree has other edits that the proof did not see; `conclave prove` can check it as it is now.';
   const standing = applied.outcome === 'fixed' ? proof : 'The change is unproven.';
-  return `Merged ${listed(applied.paths)} into your working tree, uncommitted. ${standing}`;
+  return [
+    `Merged ${listed(applied.paths) || 'nothing'} into your working tree, uncommitted. ${standing}`,
+    ...(applied.skipped.length > 0
+      ? [`Skipped, as outside your sparse checkout or a submodule: ${listed(applied.skipped)}. Change those with git.`]
+      : []),
+    ...applied.backups.map(backupText),
+  ].join('\n');
 }

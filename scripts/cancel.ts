@@ -7,15 +7,21 @@ import { findRun } from './lib/run/store/runs.ts';
 import { cancelRun } from './lib/run/worker/cancel.ts';
 
 main(
-  command('cancel', 'End a run and its processes. Its answers and edits are kept.')
+  command(
+    'cancel',
+    'End a run and its processes. Its answers and edits are kept, and what they wrote over is backed up.',
+  )
     .argument('<run>', "a run's id, or `last`")
     .action(async (id: string) => {
       const project = findProject();
       const run = findRun(project, id);
       await cancelRun(run, project);
-      const status = readFinishedRun(run)?.status;
-      print({ run: run.id, status, steps: [] }, () =>
-        status === 'cancelled' ? cancelledText(run) : `Run ${run.id} had already ended (${status}).`,
+      const finished = readFinishedRun(run);
+      const { status, backups } = finished ?? {};
+      print({ run: run.id, status, steps: [], backups }, () =>
+        finished?.status === 'cancelled'
+          ? cancelledText(run, finished)
+          : `Run ${run.id} had already ended (${status}).`,
       );
     }),
 );

@@ -5,9 +5,10 @@ import { print } from './lib/cli/print.ts';
 import { canPrompt, confirm } from './lib/cli/prompt.ts';
 import { parseWhen } from './lib/dashboard/when.ts';
 import { amountText, clean, cleaningText, planCleaning } from './lib/upkeep/clean.ts';
+import { backupText } from './lib/workspace/backup.ts';
 
 main(
-  command('clean', 'Remove old runs, snapshots and leftover worktrees, but never unmerged work.')
+  command('clean', 'Remove old runs, snapshots and leftover worktrees, but never the only copy of any work.')
     .option('--older-than <when>', 'which runs and proofs are old: 7d, 2026-01-31, now', '30d')
     .option('--yes', 'remove without asking')
     .action(async ({ olderThan, yes }: { olderThan: string; yes?: boolean }) => {
@@ -25,6 +26,8 @@ main(
       if (!yes && !(await confirm(`\nRemove ${amountText(plan)}?`)))
         return print(untouched, () => 'Nothing was removed.');
       const done = await clean(project, before, plan);
-      print({ removed: true, ...done }, () => `Removed ${amountText(done)}.`);
+      print({ removed: true, ...done }, () =>
+        [`Removed ${amountText(done)}.`, ...done.backups.map(backupText)].join('\n'),
+      );
     }),
 );

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportOf } from '../support/report.ts';
 import { PAUSE, playHost } from '../support/scripted.ts';
@@ -37,8 +36,8 @@ test("a fix that makes things worse is rolled back, and the user's edits meanwhi
 
   expect(run.json).toMatchObject({ stop: 'worse', history: [{ rolled_back: false }, { rolled_back: true }] });
   expect([box.read(MONEY), box.read('todo.txt')]).toEqual([money.breaksRefunds(), 'mine\n']);
-  const kept = /kept in (\S+)\./.exec(run.notes.join('\n'))[1];
-  expect(box.read(join(kept, MONEY))).toBe(withUsersLine);
+  await box.exec('sh', ['-c', /`(git .*)`/.exec(run.notes.join('\n'))[1]]);
+  expect(box.read(MONEY)).toBe(withUsersLine);
   expect(work.read()).toEqual(work.before);
 });
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
   createWorktree,
-  listWorktrees,
+  discardWorktrees,
   removeWorktrees,
   resetWorktree,
 } from '../../scripts/lib/workspace/worktrees.ts';
@@ -23,18 +23,17 @@ test("an agent's edits and commits stay in the worktree, and a captured tree out
   const before = fingerprint(box.root);
   const { request, worktree, write, git } = await withWorktree(box);
   expect(worktree.folder).toBe(join(box.project.state, 'worktrees/run/fix'));
-  expect(await listWorktrees(box.project)).toMatchObject([{ holder: 'run', name: 'fix', changed: false }]);
+  expect(await box.capture(worktree.folder)).toBe(worktree.tree);
 
   write({ a: '2\n' });
   expect(git('diff', '--name-only')).toBe('a');
   git('commit', '-qam', 'Fix');
   git('gc', '-q', '--prune=now');
   expect(await createWorktree(box.project, request)).toEqual(worktree);
-  expect(await listWorktrees(box.project)).toMatchObject([{ changed: true }]);
 
   const tree = await box.capture(worktree.folder);
-  await removeWorktrees(box.project, 'run');
-  expect(await listWorktrees(box.project)).toEqual([]);
+  discardWorktrees(box.project, 'run');
+  expect(box.exists(worktree.folder)).toBe(false);
   expect(await contents(box.project, tree)).toEqual({ a: '2\n', draft: 'uncommitted\n' });
   expect(fingerprint(box.root)).toEqual(before);
 });

@@ -4,6 +4,7 @@ import { badInput } from '../base/errors.ts';
 import { findProject } from '../base/places.mjs';
 import { readFinishedRun } from '../run/store/finished-run.ts';
 import type { Run } from '../run/store/runs.ts';
+import { type Backup, listBackups } from '../workspace/backup.ts';
 import { type Merge, mergeIntoWorkingTree } from '../workspace/merge.ts';
 import { captureTree } from '../workspace/trees.ts';
 import { removeWorktrees } from '../workspace/worktrees.ts';
@@ -14,6 +15,8 @@ const keptSchema = z.object({ merge: z.object({ base: z.string(), changed: z.str
 export type Kept = z.infer<typeof keptSchema>;
 
 export type Application = Merge & {
+  /** Of the uncommitted work that the fix changed, and of the user's edits in the run's worktrees. */
+  backups: Backup[];
   outcome: string;
   /** Whether the working tree is now the very tree that was proven. */
   proof_holds: boolean;
@@ -35,7 +38,14 @@ export async function applyFix(run: Run): Promise<Application> {
 
   const project = findProject(finished.root);
   const { merge, outcome } = kept;
-  const merged = await mergeIntoWorkingTree(project, merge);
+  const merged = await mergeIntoWorkingTree(project, merge, `${run.id}-apply`);
   if (merged.merged) await removeWorktrees(project, run.id);
-  return { ...merged, outcome, proof_holds: outcome === 'fixed' && (await captureTree(project)) === merge.changed };
+  // Listed anew, so that those of an `apply` that was killed are named too.
+  const backups = ['apply', 'worktree'].flatMap((kind) => listBackups(project, `${run.id}-${kind}`));
+  return {
+    ...merged,
+    backups,
+    outcome,
+    proof_holds: outcome === 'fixed' && (await captureTree(project)) === merge.changed,
+  };
 }

@@ -6,8 +6,9 @@ import type { Frozen } from '../proof/types.ts';
 import { someOf } from '../report/gist.ts';
 import type { AgentOutcome, AgentStep } from '../run/agent.ts';
 import { action, agent, type Flow, note } from '../run/flow.ts';
+import { backupText } from '../workspace/backup.ts';
 import { captureTree, diffTrees, overlayTree } from '../workspace/trees.ts';
-import { replaceKeeping } from './in-place.ts';
+import { replaceInPlace } from './in-place.ts';
 import { pathsBetween } from './worktree.ts';
 
 export interface EditTask {
@@ -53,17 +54,17 @@ export function* edit<Account>(
 
 /** The tree where the agent works, with the reproducer as it was frozen. In the user's tree it is really put there. */
 export function* holdFrozen(name: string, { base, folder, frozen }: EditTask): Flow<string> {
-  const { tree, undone, kept } = yield* action(name, async (context) => {
+  const { tree, undone, backup } = yield* action(name, async (context) => {
     const { project } = context;
     const found = await captureTree(project, folder);
     const tree = await layFrozen(project, found, frozen);
-    if (tree === found) return { tree, undone: [], kept: null };
+    if (tree === found) return { tree, undone: [], backup: null };
     const edited = await pathsBetween(project, base, found);
     const undone = (await pathsBetween(project, found, tree)).filter((path) => edited.includes(path));
-    return { tree, undone, kept: folder ? null : (await replaceKeeping(context, found, tree)).kept };
+    return { tree, undone, backup: folder ? null : (await replaceInPlace(context, found, tree)).backup };
   });
   if (undone.length > 0) {
-    const where = kept ? ` They are kept in ${kept}.` : '';
+    const where = backup ? ` ${backupText(backup)}` : '';
     yield* note(`${name}/notice`, `The reproducer is frozen, so edits to ${someOf(undone)} do not count.${where}`);
   }
   return tree;

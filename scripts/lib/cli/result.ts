@@ -12,6 +12,7 @@ import { History } from '../run/store/history.ts';
 import { readIntactPart } from '../run/store/journal.ts';
 import { type Run, runFolder } from '../run/store/runs.ts';
 import { type Bill, billOf, billText } from '../run/usage.ts';
+import { backupText } from '../workspace/backup.ts';
 import { cancelledText } from './cancelled.ts';
 import { print } from './print.ts';
 
@@ -28,22 +29,26 @@ export function presentResult(run: Run, finished: FinishedRun): void {
   const history = new History(readIntactPart(run.journal));
   const hosted = history.start.host !== null;
   const notes = hosted && finished.status === 'done' ? untoldNotes(run, history.notes) : [];
+  const backups = (finished.backups ?? []).map(backupText).filter((text) => !notes.some((note) => note.includes(text)));
   if (finished.status === 'done') {
     print({ ...resultJson(finished), ...(hosted && { notes }) }, () =>
-      [...forTheUser(notes), reportText(finished, hosted)].join('\n\n'),
+      [...forTheUser(notes), reportText(finished, hosted), ...backups].join('\n\n'),
     );
   } else {
     if (finished.status === 'failed') tell(`conclave: ${finished.error.problem}\n${finished.error.cure}`);
-    print(resultJson(finished), () => (finished.status === 'failed' ? `Run ${run.id} failed.` : cancelledText(run)));
+    print(resultJson(finished), () =>
+      finished.status === 'failed' ? [`Run ${run.id} failed.`, ...backups].join('\n') : cancelledText(run, finished),
+    );
   }
   process.exitCode = finished.status === 'cancelled' ? EXIT.noResult : finished.exitCode;
 }
 
 export function resultJson(finished: FinishedRun): object {
-  const { run, status } = finished;
+  const { run, status, backups } = finished;
   const usage = usageOf(finished);
-  if (status === 'done') return { run, status, steps: [], ...finished.result, usage, report: reportFile(finished) };
-  return { run, status, steps: [], ...(status === 'failed' && { error: finished.error }), usage };
+  if (status === 'done')
+    return { run, status, steps: [], ...finished.result, usage, backups, report: reportFile(finished) };
+  return { run, status, steps: [], ...(status === 'failed' && { error: finished.error }), usage, backups };
 }
 
 export const reportFile = ({ root, run }: FinishedRun): string =>

@@ -1,12 +1,15 @@
 import { sumOf } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
+import { columns } from '../base/terminal.ts';
 import { oneLine, plural } from '../base/text.ts';
+import { type Backup, listBackups } from '../workspace/backup.ts';
 import { findLeftovers } from './find-leftovers.ts';
 import { type Leftover, type LeftoverKind, removeLeftover, type Spared, sizeOf } from './leftover.ts';
 
 const MOST_NAMED = 10;
 const HEADINGS: Record<LeftoverKind, string> = {
   run: 'Finished runs, with their reports and transcripts',
+  backup: 'Backups of files that your tree or history has too',
   worktrees: 'Worktrees with no unmerged work',
   snapshot: 'Snapshots that no run is reading',
   proof: 'Proofs',
@@ -34,7 +37,12 @@ export async function planCleaning(project: Project, before: Date): Promise<Clea
 }
 
 /** Removes what was shown, but looks again first: a run may have begun while the user was reading. */
-export async function clean(project: Project, before: Date, shown: CleanPlan): Promise<CleanPlan> {
+export async function clean(
+  project: Project,
+  before: Date,
+  shown: CleanPlan,
+): Promise<CleanPlan & { backups: Backup[] }> {
+  const earlier = new Set(listBackups(project).map(({ folder }) => folder));
   const { leftovers, spared } = await findLeftovers(project, before);
   const items: Item[] = [];
   for (const leftover of leftovers) {
@@ -43,19 +51,19 @@ export async function clean(project: Project, before: Date, shown: CleanPlan): P
     await removeLeftover(leftover);
     items.push(item);
   }
-  return { items, bytes: totalOf(items), spared };
+  const backups = listBackups(project).filter(({ folder }) => !earlier.has(folder));
+  return { items, bytes: totalOf(items), spared, backups };
 }
 
 export function cleaningText({ items, spared }: CleanPlan): string {
   const groups = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
     const group = items.filter((item) => item.kind === kind);
-    const lines = group
-      .slice(0, MOST_NAMED)
-      .map(({ name, bytes }) => `  ${sizeText(bytes).padStart(8)}  ${oneLine(name)}`);
+    const rows = group.slice(0, MOST_NAMED).map(({ name, bytes }) => [sizeText(bytes), oneLine(name)]);
     const rest = group.slice(MOST_NAMED);
-    if (rest.length > 0)
-      lines.push(`  ${sizeText(totalOf(rest)).padStart(8)}  and ${rest.length} more, which --json lists`);
-    return group.length > 0 ? [heading, ...lines].join('\n') : [];
+    if (rest.length > 0) rows.push([sizeText(totalOf(rest)), `and ${rest.length} more, which --json lists`]);
+    return group.length > 0
+      ? `${heading}\n${columns(rows, { indent: '  ', labelWidth: 8, alignRight: (at) => at === 0 })}`
+      : [];
   });
   const staying = spared.map(({ name, reason }) => `  ${name}\n${reason.replace(/^/gm, '    ')}`);
   return [

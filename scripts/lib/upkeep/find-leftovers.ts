@@ -7,12 +7,15 @@ import { clip } from '../base/text.ts';
 import { clearAbandoned, listChecks } from '../proof/sides/lease.ts';
 import { type FinishedRun, readFinishedRun } from '../run/store/finished-run.ts';
 import { listRuns, type Run, runFolder } from '../run/store/runs.ts';
+import { listBackups } from '../workspace/backup.ts';
 import { removeFolder } from '../workspace/disk.ts';
 import { openStore } from '../workspace/repository.ts';
 import { listSnapshotFolders, releaseSnapshots, removeSnapshotFolder } from '../workspace/snapshot.ts';
 import { unneededFiles } from '../workspace/store-objects.ts';
+import { removeWorktrees } from '../workspace/worktrees.ts';
 import { staleCaches } from './caches.ts';
 import { changedAt, type Leftover, type Spared } from './leftover.ts';
+import { onlyCopiesIn, revertedFilesIn } from './only-copies.ts';
 import { unmergedWork } from './unmerged.ts';
 
 interface Leftovers {
@@ -35,20 +38,33 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
     if (reason) spared.set(holder, reason);
   }
 
-  const old = runs.filter(({ run, finished }) => !spared.has(run.id) && finished && new Date(finished.ended) < before);
+  const aged = runs.filter(({ run, finished }) => !spared.has(run.id) && finished && new Date(finished.ended) < before);
+  // These need nothing but their own folders, so they hold up no other cleaning.
+  const onlyCopies = aged.flatMap(({ run }): Spared[] => {
+    const reason = revertedFilesIn(runFolder(project, run.id));
+    return reason ? [{ name: run.id, reason }] : [];
+  });
+  const old = aged.filter(({ run }) => !onlyCopies.some(({ name }) => name === run.id));
+  const backups: Leftover[] = [];
+  for (const backup of listBackups(project).filter(({ folder }) => changedAt(folder) < before.getTime())) {
+    const [name, reason] = [basename(backup.folder), await onlyCopiesIn(project, backup)];
+    if (reason) onlyCopies.push({ name, reason });
+    else backups.push({ kind: 'backup', name, paths: [backup.folder] });
+  }
   // A proof does not name its run, so all stay that a spared run could have made.
   const proofsBefore = Math.min(before.getTime(), ...runs.filter(({ run }) => spared.has(run.id)).map(startOf));
   // Only a finished run has named all its trees, so the store is left alone while anything is spared.
   const kept = runs.filter((each) => !old.includes(each)).map(({ run }) => run);
   const objects = spared.size === 0 ? await unneededObjects(project, kept, before) : [];
   return {
-    spared: [...spared].map(([name, reason]) => ({ name, reason })),
+    spared: [...[...spared].map(([name, reason]) => ({ name, reason })), ...onlyCopies],
     leftovers: [
       ...holders
         .filter((holder) => !spared.has(holder))
         .map((holder) => worktrees(project, holder, checks.has(holder))),
       ...snapshots.filter((each) => !each.holders.some((id) => spared.has(id))).map((each) => snapshot(project, each)),
       ...old.map(({ run, finished }) => oldRun(project, run, finished as FinishedRun)),
+      ...backups,
       ...listPaths(join(project.state, 'proofs'))
         .filter((path) => changedAt(path) < proofsBefore)
         .map((path): Leftover => ({ kind: 'proof', name: basename(path, '.json'), paths: [path] })),
@@ -102,7 +118,7 @@ const worktrees = (project: Project, holder: string, ofCheck: boolean): Leftover
   kind: 'worktrees',
   name: holder,
   paths: [join(project.state, 'worktrees', holder)],
-  remove: ofCheck ? () => clearAbandoned(project) : undefined,
+  remove: () => (ofCheck ? clearAbandoned(project) : removeWorktrees(project, holder)),
 });
 
 const snapshot = (project: Project, { folder, holders }: { folder: string; holders: string[] }): Leftover => ({

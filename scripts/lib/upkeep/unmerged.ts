@@ -7,10 +7,10 @@ import type { Kept } from '../change/apply.ts';
 import { someOf } from '../report/gist.ts';
 import type { FinishedRun } from '../run/store/finished-run.ts';
 import { compareTrees } from '../workspace/entries.ts';
-import { git } from '../workspace/git.ts';
 import { openStore } from '../workspace/repository.ts';
 import { captureTree } from '../workspace/trees.ts';
 import { startingTree } from '../workspace/worktree-record.ts';
+import { uncommitted } from './only-copies.ts';
 
 /** Says what would be lost with a holder's worktrees, if anything. What cannot be compared counts as work. */
 export async function unmergedWork(here: Project, holder: string, finished?: FinishedRun): Promise<string | undefined> {
@@ -45,14 +45,11 @@ async function missingFrom(project: Project, users: string, { base, changed }: K
 }
 
 /**
- * The files whose contents neither the user's tree nor their repository has. A worktree that was set to an attempted
+ * The files whose contents neither the user's tree nor their history has. A worktree that was set to an attempted
  * fix holds that work while showing no edit.
  */
 async function onlyCopies(project: Project, users: string, tree: string): Promise<string[]> {
   const differences = await compareTrees(openStore(project), users, tree);
   const files = differences.flatMap(({ path, after }) => (after ? { path, id: after.id } : []));
-  if (files.length === 0 || !project.git) return files.map(({ path }) => path);
-  const input = files.map(({ id }) => `${id}\n`).join('');
-  const answers = (await git(project.root, ['cat-file', '--batch-check'], { input })).split('\n');
-  return files.filter((_, at) => !answers[at]?.includes(' blob ')).map(({ path }) => path);
+  return uncommitted(project, files);
 }

@@ -1,19 +1,23 @@
 // Whatever overwrites or removes the user's work saves it here first. A backup is a patch with the whole files beside
 // it, so it needs neither Conclave nor its store to be read.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { ensureStore, listPaths, writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
-import { shellWord } from '../base/text.ts';
-import { readDiskFile, removeFolder } from './disk.ts';
+import { listed, shellWord } from '../base/text.ts';
+import { filesUnder, readDiskFile, removeFolder } from './disk.ts';
 import { compareTrees, type Difference, readBlobs } from './entries.ts';
 import { writePatch } from './patches.ts';
 import { openStore, type Repository } from './repository.ts';
 import { readRefs } from './revisions.ts';
 
+const MAX_NAMED = 5;
+
 export interface Backup {
   /** Holds `restore.patch`, and each file as it was as `files/PATH.orig`. */
   folder: string;
+  /** The files that it holds. */
+  paths: string[];
   /** The shell command that undoes the change. */
   restore: string;
 }
@@ -48,21 +52,24 @@ export async function backUp(project: Project, { name, before, after }: Change):
   }
 }
 
-export const listBackups = (project: Project): Backup[] =>
+/** Those whose names begin so, as a run's begin with its id. */
+export const listBackups = (project: Project, prefix = ''): Backup[] =>
   listPaths(backupsFolder(project))
-    .filter(isWhole)
+    .filter((folder) => basename(folder).startsWith(prefix) && isWhole(folder))
     .map((folder) => backupIn(project, folder));
 
 /** What to tell the user. */
-export const backupText = ({ folder, restore }: Backup): string =>
-  `The files as they were are saved in ${folder}. To put them back: \`${restore}\``;
+export function backupText({ paths, restore }: Backup): string {
+  const named = paths.length > MAX_NAMED ? [...paths.slice(0, MAX_NAMED), `${paths.length - MAX_NAMED} more`] : paths;
+  return `A backup holds ${listed(named) || 'the deletions'}. To restore it: \`${restore}\``;
+}
 
 const backupsFolder = (project: Project): string => join(project.store, 'backups');
 
 const patchIn = (folder: string): string => join(folder, 'restore.patch');
 
 /** Under its own name, the copy of a test would be run with the project's tests. */
-const copyIn = (folder: string, path: string): string => join(folder, 'files', `${path}.orig`);
+export const copyIn = (folder: string, path: string): string => join(folder, 'files', `${path}.orig`);
 
 /** The patch is written last. */
 const isWhole = (folder: string): boolean => existsSync(patchIn(folder));
@@ -70,6 +77,9 @@ const isWhole = (folder: string): boolean => existsSync(patchIn(folder));
 /** From a subfolder git would skip the files outside it, and `apply.whitespace` could have it alter the lines. */
 const backupIn = ({ root }: Project, folder: string): Backup => ({
   folder,
+  paths: existsSync(join(folder, 'files'))
+    ? filesUnder(folder, 'files').map((file) => file.slice('files/'.length, -'.orig'.length))
+    : [],
   restore: `git -C ${shellWord(root)} apply ${shellWord(patchIn(folder))} --whitespace=nowarn`,
 });
 

@@ -1,10 +1,30 @@
-// A worktree is complete once it names the tree that it was made from. Until then it is made again.
+// What a worktree's own git folder says of it. It is complete once it names the tree that it was made from, and until
+// then it is made again.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeText } from '../base/files.ts';
-import { readOptional } from './disk.ts';
+import { entryAt, readOptional } from './disk.ts';
 
-const recordOf = (folder: string): string => join(folder, '.git', 'CONCLAVE_TREE');
+const startRecord = (folder: string): string => join(folder, '.git', 'CONCLAVE_TREE');
+const agentRecord = (folder: string): string => join(folder, '.git', 'CONCLAVE_AGENT_TREE');
 
-export const startingTree = (folder: string): string | undefined => readOptional(recordOf(folder)).trim() || undefined;
+export const startingTree = (folder: string): string | undefined =>
+  readOptional(startRecord(folder)).trim() || undefined;
 
-export const recordStartingTree = (folder: string, tree: string): void => writeText(recordOf(folder), `${tree}\n`);
+export function recordStartingTree(folder: string, tree: string): void {
+  rmSync(agentRecord(folder), { force: true });
+  writeText(startRecord(folder), `${tree}\n`);
+}
+
+/** So that what a kill leaves of a worktree is not taken for someone's deletions. */
+export function markIncomplete(folder: string): void {
+  if (startingTree(folder)) rmSync(startRecord(folder));
+}
+
+/** The worktree as its last agent left it, and when. Whatever differs from that is someone else's work. */
+export function agentsTree(folder: string): { tree: string; at: number } | undefined {
+  const record = entryAt(agentRecord(folder));
+  return record && { tree: readOptional(agentRecord(folder)).trim(), at: record.mtimeMs };
+}
+
+export const recordAgentsTree = (folder: string, tree: string): void => writeText(agentRecord(folder), `${tree}\n`);

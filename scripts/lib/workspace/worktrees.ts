@@ -1,10 +1,11 @@
 // Each worktree is a repository of its own, so nothing done in it reaches the user's refs, stash or worktree list.
 import { rmSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { badInput } from '../base/errors.ts';
-import { listFolder, writeText } from '../base/files.ts';
+import { listPaths, writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { readOptional, removeFolder } from './disk.ts';
+import { backUpWorktree } from './endangered-work.ts';
 import { nulSeparated, withoutPaths } from './entries.ts';
 import type { GitSettings } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
@@ -12,8 +13,7 @@ import { LEFT_OUT } from './plain-folder.ts';
 import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
 import { lookUp, readRefs } from './revisions.ts';
 import { unfetchedFiles } from './sparse.ts';
-import { captureTree } from './trees.ts';
-import { recordStartingTree, startingTree } from './worktree-record.ts';
+import { markIncomplete, recordStartingTree, startingTree } from './worktree-record.ts';
 
 export interface Worktree {
   folder: string;
@@ -62,13 +62,17 @@ export async function createWorktree(project: Project, { holder, name, tree, com
   return worktree;
 }
 
-/** Back to exactly this tree. Ignored files stay; but given `keep`, they go too, bar those paths and what is in them. */
+/**
+ * Back to exactly this tree. Ignored files stay, and the user's edits are backed up. A check gives `keep`, and then all
+ * goes, bar those paths and what is in them.
+ */
 export async function resetWorktree(
   project: Project,
   { folder, commit }: Worktree,
   tree: string,
   { keep }: { keep?: readonly string[] } = {},
 ): Promise<void> {
+  if (!keep) await backUpWorktree(project, backupName(folder), folder);
   const gitFolder = join(folder, '.git');
   for (const name of INTERRUPTED_OPERATIONS) rmSync(join(gitFolder, name), { recursive: true, force: true });
   const checkout = new Repository(folder, gitFolder, settingsOf(folder, gitFolder), {});
@@ -78,28 +82,20 @@ export async function resetWorktree(
   recordStartingTree(folder, tree);
 }
 
+/** Removes a run's worktrees, after backing up what the user has edited in them. */
 export async function removeWorktrees(project: Project, holder: string): Promise<void> {
+  for (const folder of listPaths(worktreePath(project, holder)))
+    await backUpWorktree(project, backupName(folder), folder);
+  discardWorktrees(project, holder);
+}
+
+/** For a check's worktrees, in which only commands have written. */
+export function discardWorktrees(project: Project, holder: string): void {
+  for (const folder of listPaths(worktreePath(project, holder))) markIncomplete(folder);
   removeFolder(worktreePath(project, holder));
 }
 
-export async function listWorktrees(
-  project: Project,
-): Promise<{ holder: string; name: string; folder: string; changed: boolean }[]> {
-  const found = [];
-  for (const holder of listFolder(worktreePath(project))) {
-    for (const name of listFolder(worktreePath(project, holder))) {
-      const folder = worktreePath(project, holder, name);
-      const tree = startingTree(folder);
-      found.push({
-        holder,
-        name,
-        folder,
-        changed: tree !== undefined && tree !== (await captureTree(project, folder)),
-      });
-    }
-  }
-  return found;
-}
+const backupName = (folder: string): string => `${basename(dirname(folder))}-worktree-${basename(folder)}`;
 
 function worktreePath(project: Project, ...names: string[]): string {
   const unsafe = names.find((name) => /^\.{0,2}$|[/\\]/.test(name));

@@ -10,7 +10,7 @@ import { isAlive, ownIdentity } from '../../process/identity.ts';
 import { endOrphans, exitOnSignals, type ProcessTree } from '../../process/process-tree.ts';
 import { runProcess } from '../../process/run.ts';
 import { readOptional } from '../../workspace/disk.ts';
-import { removeWorktrees } from '../../workspace/worktrees.ts';
+import { discardWorktrees } from '../../workspace/worktrees.ts';
 import type { Job } from '../types.ts';
 import { Side } from './side.ts';
 
@@ -76,7 +76,7 @@ async function removeQuickly(folder: string): Promise<void> {
 }
 
 async function release(project: Project, holder: string): Promise<void> {
-  await removeWorktrees(project, holder);
+  discardWorktrees(project, holder);
   rmSync(join(leaseFolder(project), `${holder}.json`), { force: true });
 }
 

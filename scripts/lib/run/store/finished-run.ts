@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ExitCode, noResult } from '../../base/errors.ts';
 import { writeJson } from '../../base/files.ts';
+import type { Backup } from '../../workspace/backup.ts';
 import type { Conclusion } from '../protocol.ts';
 import type { Bill } from '../usage.ts';
 import type { Run } from './runs.ts';
@@ -26,6 +27,8 @@ export type FinishedRun = Finish & {
   tokens: number;
   /** Absent from the first release's results. */
   usage?: Bill;
+  /** Of whatever the run reverted, or its agents wrote over. */
+  backups?: Backup[];
 };
 
 const resultFile = (run: Run): string => join(run.state, 'result.json');

@@ -9,12 +9,14 @@ import { releaseSnapshots } from '../../workspace/snapshot.ts';
 import { type Finish, writeFinishedRun } from '../store/finished-run.ts';
 import type { History } from '../store/history.ts';
 import { type Run, runFolder } from '../store/runs.ts';
+import { backUpRun } from './protect-work.ts';
 
 /** Ends a run. The stored result is written last, so a kill on the way leaves a run that `next` ends again. */
 export async function finish(run: Run, project: Project, history: History, how: Finish): Promise<void> {
   const { protocol, subject, root, at: started, command: skill } = history.start;
   const { calls, tokens, usage, ms } = history.spending();
   const key = `${run.id}/end`;
+  const backups = existsSync(root) ? await backUpRun(run, project, history) : [];
 
   if (existsSync(root)) {
     ensureStore(project);
@@ -40,6 +42,7 @@ export async function finish(run: Run, project: Project, history: History, how: 
     calls,
     tokens,
     usage,
+    ...(backups.length > 0 && { backups }),
     ...how,
   });
 }

@@ -4,6 +4,7 @@ import { MAX_ATTEMPTS } from '../agent.ts';
 import type { ActionContext, Step } from '../flow.ts';
 import { askAgent, outcomeOf } from './ask-agent.ts';
 import { askApproval, askQuestion } from './ask-user.ts';
+import { protectWork } from './protect-work.ts';
 import type { Worker } from './worker.ts';
 
 type Result = { value?: unknown; note?: string; calls?: number };
@@ -21,7 +22,7 @@ async function doStep(worker: Worker, name: string, step: Step): Promise<Result>
     case 'action':
       return { value: await worker.busy(() => step.work(contextFor(worker, name))), note: secretFilesNote(worker) };
     case 'agent':
-      return { value: await askAgent(worker, name, step.spec) };
+      return { value: await protectWork(worker, name, step.spec, () => askAgent(worker, name, step.spec)) };
     case 'question':
       return { value: await askQuestion(worker, name, step.spec) };
     case 'approval':

@@ -1,0 +1,79 @@
+// Finds the user's work in the two places where Conclave's own writes do not come upon it: under an agent that edits
+// their tree, and in a worktree that is about to go.
+import { join } from 'node:path';
+import type { Project } from '../base/places.mjs';
+import { type Backup, backUp } from './backup.ts';
+import { entryAt } from './disk.ts';
+import { compareTrees, type Difference, editTree, listEntries, MODE, records, storeFiles } from './entries.ts';
+import { mergeDifferences } from './merge.ts';
+import { LEFT_OUT } from './plain-folder.ts';
+import { openCheckout, openStore, type Repository } from './repository.ts';
+import { readRefs } from './revisions.ts';
+import { captureTree, resolveRevision } from './trees.ts';
+import { agentsTree, startingTree } from './worktree-record.ts';
+
+/** Ignored folders that a build or an install fills. */
+const MADE_AGAIN = [...LEFT_OUT, '.conclave', 'dist', 'build', 'out', 'coverage', 'vendor'];
+
+/** Saves the uncommitted work of an earlier tree that the user's tree has since lost. */
+export async function backUpOverwritten(project: Project, name: string, earlier: string): Promise<Backup | null> {
+  const store = openStore(project);
+  const [current, { head }] = await Promise.all([captureTree(project), readRefs(project)]);
+  const changed = (await compareTrees(store, current, earlier)).filter(({ after }) => after);
+  if (changed.length === 0) return null;
+  const committed = head ? await listEntries(store, (await resolveRevision(project, head)).tree) : undefined;
+  // Work that has only been built upon is still there: merging it in again would change nothing.
+  const work = changed.map(({ path, after }) => ({ path, before: committed?.get(path), after }));
+  const uncommitted = work.filter(({ before, after }) => before?.id !== after?.id);
+  const { changes, conflicts } = await mergeDifferences(store, current, uncommitted);
+  const lost = new Set([...changes.map(({ path }) => path), ...conflicts]);
+  const before = await withDifferences(
+    store,
+    current,
+    changed.filter(({ path }) => lost.has(path)),
+  );
+  return backUp(project, { name, before, after: current });
+}
+
+/** Saves what has been edited in a worktree since its last agent left, as a change to the user's tree. */
+export async function backUpWorktree(project: Project, name: string, folder: string): Promise<Backup | null> {
+  const left = agentsTree(folder);
+  const known = left?.tree ?? startingTree(folder);
+  if (!known || !startingTree(folder)) return null;
+  const store = openStore(project);
+  const tree = await captureTree(project, folder);
+  const edits = await compareTrees(store, known, tree);
+  const ignored = left ? await writtenBesideTree(store, folder, tree, left.at) : [];
+  if (edits.length === 0 && ignored.length === 0) return null;
+
+  const current = await captureTree(project);
+  const { changes, conflicts } = await mergeDifferences(store, current, edits);
+  const clashing = edits.filter(({ path }) => conflicts.includes(path));
+  const edited = await withDifferences(store, current, [...changes, ...clashing]);
+  const [before, after] = await Promise.all([
+    withFilesOf(store, edited, folder, ignored),
+    withFilesOf(store, current, project.root, ignored),
+  ]);
+  return backUp(project, { name, before, after });
+}
+
+const withDifferences = (store: Repository, tree: string, differences: readonly Difference[]): Promise<string> =>
+  editTree(store, tree, new Map(differences.map(({ path, after }) => [path, after])));
+
+/** The files that no tree holds, such as ignored notes or an env file, and that were written after a given time. */
+async function writtenBesideTree(store: Repository, folder: string, tree: string, since: number): Promise<string[]> {
+  const excludes = MADE_AGAIN.map((name) => `--exclude=${name}/`);
+  const untracked = records(await openCheckout(store, folder).text(['ls-files', '-z', '--others', ...excludes]));
+  const written = untracked.filter((path) => (entryAt(join(folder, path))?.mtimeMs ?? 0) > since);
+  const captured = written.length > 0 ? await listEntries(store, tree) : undefined;
+  return written.filter((path) => !captured?.has(path));
+}
+
+async function withFilesOf(store: Repository, tree: string, folder: string, paths: string[]): Promise<string> {
+  const files = paths.filter((path) => entryAt(join(folder, path))?.isFile());
+  const ids = await storeFiles(
+    store,
+    files.map((path) => join(folder, path)),
+  );
+  return editTree(store, tree, new Map(files.map((path, at) => [path, { mode: MODE.file, id: ids[at] as string }])));
+}
