@@ -36,7 +36,7 @@ test("a fix that makes things worse is rolled back, and the user's edits meanwhi
 
   expect(run.json).toMatchObject({ stop: 'worse', history: [{ rolled_back: false }, { rolled_back: true }] });
   expect([box.read(MONEY), box.read('todo.txt')]).toEqual([money.breaksRefunds(), 'mine\n']);
-  await box.exec('sh', ['-c', /`(git .*)`/.exec(run.notes.join('\n'))[1]]);
+  await box.exec('sh', ['-c', /`(git [^`]*)`/.exec(run.notes.join('\n'))[1]]);
   expect(box.read(MONEY)).toBe(withUsersLine);
   expect(work.read()).toEqual(work.before);
 });

@@ -5,7 +5,7 @@ import { warRoom } from '../report/runs.ts';
 import { PAUSE } from '../support/scripted.ts';
 
 const restore = async (box, printed) => {
-  expect(await box.exec('sh', ['-c', /`(git .*)`/.exec(printed)[1]])).toMatchObject({ code: 0 });
+  expect(await box.exec('sh', ['-c', /`(git [^`]*)`/.exec(printed)[1]])).toMatchObject({ code: 0 });
 };
 const sweep = async (box) => (await box.conclave(['clean', '--older-than', 'now', '--yes', '--json'])).json;
 
