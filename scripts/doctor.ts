@@ -4,11 +4,14 @@ import { command, main } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
 import { describeFindings, runChecks } from './lib/doctor/checks.ts';
 import { checkHooks } from './lib/doctor/hooks.ts';
-import { checkDependencies, checkFolders, checkGit, checkNode } from './lib/doctor/machine.ts';
+import { checkDependencies, checkFolders, checkGit, checkNode, checkSandbox } from './lib/doctor/machine.ts';
 import { checkConfig, checkSeats } from './lib/doctor/settings.ts';
 
 main(
-  command('doctor', 'Check Node, git, dependencies, config, seats and hooks, and say how to mend each fault.')
+  command(
+    'doctor',
+    'Check Node, git, dependencies, config, seats, hooks and the sandbox, and say how to mend each fault.',
+  )
     .option('--probe', 'also ask each seat for one word')
     .action(async ({ probe = false }) => {
       const project = findProject();
@@ -20,6 +23,7 @@ main(
         config: () => checkConfig(project),
         seats: () => checkSeats(project, probe),
         hooks: () => checkHooks(project),
+        sandbox: checkSandbox,
       });
       const ok = checks.every(({ status }) => status !== 'fault');
       print({ ok, checks }, () => describeFindings(checks));

@@ -1,11 +1,15 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { test as anywhere, expect } from 'vitest';
+import { lacks } from '../support/needs.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { addSeat } from '../support/scripted.ts';
 
+// Without bubblewrap no machine is sound.
+const test = anywhere.skipIf(lacks('bwrap'));
+
 async function doctor(spoil, ...flags) {
-  const box = sandbox();
+  const box = sandbox({ programs: ['bwrap'] });
   addSeat(box, 'one', 'Unused.');
   spoil(box);
   const { code, json } = await box.conclave(['doctor', '--json', ...flags]);
@@ -31,7 +35,25 @@ test('a sound machine passes every check', async () => {
     'config',
     'seats',
     'hooks',
+    'sandbox',
   ]);
+});
+
+/** Takes bubblewrap's arguments, and confines nothing. */
+const SHAM = `const args = process.argv.slice(2);
+const [file, ...rest] = args.slice(args.indexOf('--') + 1);
+require('child_process').spawnSync(file, rest, { cwd: args[args.indexOf('--chdir') + 1], stdio: 'inherit' });`;
+
+test.each([
+  ['bwrap is not on the PATH', undefined],
+  ['let a canary read, write, and connect', SHAM],
+  ['could not run a canary (it said nothing)', 'process.exit(0)'],
+  ['No permissions', "console.error('bwrap: No permissions to create new namespace'); process.exit(1)"],
+])('there is no sandbox where %s', async (reason, source) => {
+  const { code, troubles } = await doctor((box) => replace(box, 'bwrap', source));
+
+  expect(code).toBe(0);
+  expect(troubles).toMatchObject([{ check: 'sandbox', status: 'warning', detail: expect.stringContaining(reason) }]);
 });
 
 test.each([

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { redirect } from '../../scripts/lib/proof/dependencies/paths.ts';
 import { isLost, pairRuns } from '../../scripts/lib/proof/rules/compare-tests.ts';
 import { expectation, judge } from '../../scripts/lib/proof/rules/judge.ts';
 import { scriptsRunBy } from '../../scripts/lib/proof/rules/package-scripts.ts';
 import { isTestPath, namedBy } from '../../scripts/lib/proof/rules/paths.ts';
 import { graftTests } from '../../scripts/lib/proof/rules/rust-tests.ts';
-import { redirect } from '../../scripts/lib/proof/sides/environment.ts';
 import { play, worstLuck } from './luck.ts';
 
 describe('turns', () => {

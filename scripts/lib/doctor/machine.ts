@@ -4,7 +4,8 @@ import { ensureDependencies } from '../../launcher/dependencies.mjs';
 import { cacheFolder, installRoot, type Project, stateFolder } from '../base/places.mjs';
 import { shellWord } from '../base/text.ts';
 import { runProcess } from '../process/run.ts';
-import { type DoctorFinding, fault, ok } from './checks.ts';
+import { findSandbox } from '../sandbox/sandbox.ts';
+import { type DoctorFinding, fault, ok, warning } from './checks.ts';
 
 const GIT_INSTALLS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'brew install git',
@@ -35,6 +36,13 @@ export function checkFolders(project: Project): DoctorFinding[] {
     return fault(`${nearest} cannot be written.`, `Run \`chmod u+w ${shellWord(nearest)}\`${otherwise}.`);
   });
   return faults.length > 0 ? faults : [ok('The project, state and cache folders can be written')];
+}
+
+export async function checkSandbox(): Promise<DoctorFinding[]> {
+  const sandbox = await findSandbox();
+  if (!sandbox.ok) return [warning(`${sandbox.reason} A model's commands will need your approval.`, sandbox.cure)];
+  const held = `${sandbox.name}: a canary could not read, write or connect outside it`;
+  return [ok(sandbox.tested ? held : `${held}. Conclave itself is untested with it`)];
 }
 
 async function checkProgram(name: string, least: string, install: string): Promise<DoctorFinding[]> {

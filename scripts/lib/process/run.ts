@@ -13,7 +13,7 @@ const LOG_ROOM_BYTES = 4096;
 
 type Spawn = (file: string, args: readonly string[], options: SpawnOptions) => ChildProcess;
 
-interface ProcessOptions {
+export interface ProcessOptions {
   cwd?: string;
   /** The whole environment; ours by default. */
   env?: NodeJS.ProcessEnv;

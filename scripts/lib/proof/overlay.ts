@@ -4,10 +4,10 @@ import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { ancestors } from '../workspace/paths.ts';
 import { type ChangedPath, changedPaths, listFiles, overlayTree, readFiles, writeFiles } from '../workspace/trees.ts';
+import { withRelativePaths } from './dependencies/paths.ts';
 import { runsScripts, scriptsOf, scriptsRunBy, withScripts } from './rules/package-scripts.ts';
 import { isCheckScript, isLockFile, isTestPath, isUnder, namedBy } from './rules/paths.ts';
 import { graftTests, hasTestModule } from './rules/rust-tests.ts';
-import { withRelativePaths } from './sides/environment.ts';
 import type { Frozen } from './types.ts';
 
 interface Request {

@@ -2,7 +2,7 @@ import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { someOf } from '../report/gist.ts';
 import { changedPaths } from '../workspace/trees.ts';
-import { scratchFiles } from './dependencies/scratch.ts';
+import { scratchFiles } from './dependencies/local-files.ts';
 import { readEdits } from './edits.ts';
 import { explainLockFiles, explainScripts, explainSuite } from './explain.ts';
 import { changedLockFiles, layFrozen, layReproducer, type Overlay } from './overlay.ts';

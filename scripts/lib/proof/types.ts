@@ -12,6 +12,8 @@ export interface Job {
   timeoutMs?: number;
   /** Copies installed packages instead of hard-linking them. */
   copy?: boolean;
+  /** Runs every command in the sandbox, where only the setup has the network. The check rejects if there is none. */
+  sandbox?: boolean;
   /** Ignored files that each worktree gets, though their folders stay behind. */
   scratch?: string[];
   /** Aborting makes the check reject, once its worktrees are gone. */

@@ -1,9 +1,8 @@
-import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../base/files.ts';
 import { runProcess } from '../process/run.ts';
+import { inScratchFolder } from '../process/scratch.ts';
 import { undeliverable } from './brief.ts';
 import { cliReply } from './cli-reply.ts';
 import { eventsIn } from './events.ts';
@@ -12,12 +11,6 @@ import { locate } from './locate.ts';
 import { MAX_ANSWER_BYTES, OutputWatcher } from './output-watcher.ts';
 import type { CliRecord } from './record.ts';
 import type { Answer, Failure, SeatRequest } from './seat.ts';
-
-const scratchFolders = new Set<string>();
-const WHOLE = { recursive: true, force: true, maxRetries: 3 };
-process.once('exit', () => {
-  for (const folder of scratchFolders) rmSync(folder, WHOLE);
-});
 
 export async function askCli(record: CliRecord, request: SeatRequest): Promise<Answer | Failure> {
   const refusal = undeliverable(record, request.brief);
@@ -41,16 +34,4 @@ export async function askCli(record: CliRecord, request: SeatRequest): Promise<A
     if (usageFile && existsSync(usageFile)) watcher.events?.readUsage(eventsIn(readText(usageFile))[0]);
     return cliReply(record, exit, watcher, request.timeoutMs);
   });
-}
-
-/** Lends a private, empty folder, which is gone afterwards and after Ctrl-C. */
-export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'conclave-seat-')));
-  scratchFolders.add(folder);
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, WHOLE);
-    scratchFolders.delete(folder);
-  }
 }

@@ -1,5 +1,5 @@
+import { inScratchFolder } from '../process/scratch.ts';
 import { askRecord } from './ask.ts';
-import { inScratchFolder } from './ask-cli.ts';
 import { prompt } from './brief.ts';
 import { cacheEntry, probeEntryName } from './cache.ts';
 import type { Found } from './detect.ts';

@@ -2,27 +2,40 @@ import { existsSync, realpathSync, unlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { isInside } from '../../base/files.ts';
+import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
 import { entryAt } from '../../workspace/disk.ts';
 import { records } from '../../workspace/entries.ts';
 import { ancestors } from '../../workspace/paths.ts';
 import { LEFT_OUT } from '../../workspace/plain-folder.ts';
 import { openCheckout, openStore } from '../../workspace/repository.ts';
+import { isSecretFile } from '../../workspace/secret-files.ts';
 import type { Job } from '../types.ts';
-import { carryLocal } from './local-files.ts';
-import { mirrorFolder, type Route } from './mirror.ts';
-import { carryNodeModules } from './node-modules.ts';
-import { carryVirtualEnvironment, isVirtualEnvironment, OUTER_ENVIRONMENT, outerEnvironment } from './python.ts';
-import { carryScratch } from './scratch.ts';
+import { carryLocal, carryScratch } from './local-files.ts';
+import { mirrorFolder, mirrorNodeModules, type Route } from './mirror.ts';
+import { redirectLinks } from './paths.ts';
+import {
+  carryVirtualEnvironment,
+  interpreterFolders,
+  isVirtualEnvironment,
+  OUTER_ENVIRONMENT,
+  outerEnvironment,
+} from './python.ts';
 
 export interface Carried {
   /** The virtual environments in the worktree, as absolute paths. Put one's `bin` first in PATH to use it. */
   environments: string[];
   /** The ignored files and folders that stayed behind, such as build output. */
   leftOut: string[];
+  /** The folders of installed packages in the worktree, as absolute paths. */
+  packages: string[];
+  /** The folders of programs outside it that its environments need. */
+  interpreters: string[];
+  /** The ignored files that stayed behind because no sandbox may see them. */
+  withheld: string[];
 }
 
-interface CarryOptions extends Pick<Job, 'copy' | 'scratch'> {
+interface CarryOptions extends Pick<Job, 'copy' | 'scratch' | 'sandbox'> {
   /** Nothing in the worktree is merged back, so a link in its tree may give way to a real folder. */
   throwaway?: boolean;
 }
@@ -35,7 +48,7 @@ const USUAL = ['node_modules', '.venv', 'venv'];
 export async function carryDependencies(
   project: Project,
   folder: string,
-  { copy, scratch = [], throwaway }: CarryOptions = {},
+  { copy, scratch = [], sandbox, throwaway }: CarryOptions = {},
 ): Promise<Carried> {
   const route = { from: project.root, to: folder, link: !copy };
   const ignored = (await ignoredPaths(project)).filter((path) => !isInside(join(project.root, path), folder));
@@ -45,8 +58,15 @@ export async function carryDependencies(
   if (throwaway) for (const path of reachable.filter(isLink)) unlinkSync(join(folder, path));
   const paths = reachable.filter((path) => !isLink(path));
 
-  const leftOut = paths.filter((path) => !carryReadable(path, route));
-  carryScratch(scratch, leftOut, route);
+  const withheld: string[] = [];
+  const withholds = (file: string): boolean =>
+    Boolean(sandbox) && isSecretFile(project.root, file) && withheld.push(file) > 0;
+  const leftOut = paths.filter((path) => !carryReadable(path, route, withholds));
+  carryScratch(
+    scratch.filter((file) => !withholds(file)),
+    leftOut,
+    route,
+  );
   const environments = paths.map((path) => join(folder, path)).filter(isVirtualEnvironment);
 
   const outer = outerEnvironment(project.root);
@@ -55,22 +75,39 @@ export async function carryDependencies(
     carryVirtualEnvironment(outer, join(folder, OUTER_ENVIRONMENT), route);
   }
   for (const environment of environments) writeFileSync(join(environment, '.gitignore'), '*\n');
-  return { environments, leftOut };
+  if (throwaway) redirectLinks(project.root, folder);
+
+  const originals = [
+    ...paths.map((path) => join(project.root, path)).filter(isVirtualEnvironment),
+    ...(outer ? [outer] : []),
+  ];
+  const packages = distinct([...packagesAmong(folder, paths), ...environments]);
+  return { environments, leftOut, packages, interpreters: originals.flatMap(interpreterFolders), withheld };
 }
+
+/** The folders of packages that a worktree holds now, whoever installed them. */
+export const installedIn = async (project: Project, folder: string): Promise<string[]> =>
+  packagesAmong(folder, await ignoredPaths({ ...project, root: folder }));
+
+const packagesAmong = (root: string, paths: string[]): string[] =>
+  paths
+    .filter((path) => holdsPackages(root, path) && entryAt(join(root, path))?.isDirectory())
+    .map((path) => join(root, path));
+
+const holdsPackages = (root: string, path: string): boolean => isInstalled(root, path) || VENDORED.test(path);
+
+const isInstalled = (root: string, path: string): boolean =>
+  basename(path) === 'node_modules' ? existsSync(join(root, path)) : isVirtualEnvironment(join(root, path));
 
 async function ignoredPaths(project: Project): Promise<string[]> {
   const checkout = openCheckout(openStore(project), project.root);
   const excludes = project.git ? [] : LEFT_OUT.map((name) => `--exclude=${name}`);
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
   const listed = records(await checkout.text(['ls-files', ...flags])).map((path) => path.replace(/\/$/, ''));
-  const isInstalled = (path: string): boolean =>
-    basename(path) === 'node_modules'
-      ? existsSync(join(project.root, path))
-      : isVirtualEnvironment(join(project.root, path));
-  const paths = new Set([...listed, ...USUAL.filter(isInstalled)]);
+  const paths = new Set([...listed, ...USUAL.filter((path) => isInstalled(project.root, path))]);
 
   // Git also lists a folder that merely holds nothing but ignored things. Those things decide, not the folder's name.
-  const isWhole = (path: string): boolean => isInstalled(path) || VENDORED.test(path);
+  const isWhole = (path: string): boolean => holdsPackages(project.root, path);
   const parents = new Set([...paths].flatMap(ancestors));
   return [...paths]
     .filter((path) => !path.split('/').includes('.conclave') && (isWhole(path) || !parents.has(path)))
@@ -78,26 +115,26 @@ async function ignoredPaths(project: Project): Promise<string[]> {
 }
 
 /** A container's data folder, for one, often belongs to another user. */
-function carryReadable(path: string, route: Route): boolean {
+function carryReadable(path: string, route: Route, withholds: (file: string) => boolean): boolean {
   try {
-    return carry(path, route);
+    return carry(path, route, withholds);
   } catch (error) {
     if (['EACCES', 'ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error) ?? '')) return false;
     throw error;
   }
 }
 
-function carry(path: string, route: Route): boolean {
+function carry(path: string, route: Route, withholds: (file: string) => boolean): boolean {
   const [source, target] = [join(route.from, path), join(route.to, path)];
   const real = realpathSync(source);
   if (basename(path) === 'node_modules') {
-    carryNodeModules(
+    mirrorNodeModules(
       real,
       target,
       isInside(route.from, real) ? route : { ...route, from: dirname(real), to: dirname(target) },
     );
   } else if (isVirtualEnvironment(source)) carryVirtualEnvironment(source, target, route);
   else if (VENDORED.test(path)) mirrorFolder(real, target, { ...route, link: false });
-  else return carryLocal(path, route);
+  else return carryLocal(path, route, withholds);
   return true;
 }

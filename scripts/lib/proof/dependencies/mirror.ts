@@ -12,7 +12,14 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { isInside } from '../../base/files.ts';
+import { isInside, listPaths } from '../../base/files.ts';
+import { entryAt } from '../../workspace/disk.ts';
+import { movePathsIn, mover } from './paths.ts';
+
+/** The stores that package managers link from. Any other dot-folder is some tool's cache. */
+const STORES = new Set(['.pnpm', '.bun', '.store', '.deno']);
+/** Written in place by installers and generators. */
+const GENERATED = new Set(['.bin', '.prisma']);
 
 /** The user's checkout and the worktree, and how files get from one to the other. */
 export interface Route {
@@ -27,7 +34,20 @@ export function mirrorFolder(source: string, target: string, route: Route): void
   for (const entry of readdirSync(source, { withFileTypes: true })) mirrorEntry(entry, source, target, route);
 }
 
-export function mirrorEntry(entry: Dirent, folder: string, targetFolder: string, route: Route): void {
+/** A real folder, since `npm ci` in the worktree would empty the user's own through a symlink. */
+export function mirrorNodeModules(source: string, target: string, route: Route): void {
+  mkdirSync(target, { recursive: true });
+  for (const entry of readdirSync(source, { withFileTypes: true })) {
+    const isPackages = entry.isDirectory() && (!entry.name.startsWith('.') || STORES.has(entry.name));
+    const isCache = entry.isDirectory() && !isPackages && !GENERATED.has(entry.name);
+    if (!isCache) mirrorEntry(entry, source, target, { ...route, link: route.link && isPackages });
+  }
+  const shims = listPaths(join(target, '.bin'));
+  const move = mover([route.from, route.to]);
+  for (const shim of shims.filter((path) => entryAt(path)?.isFile())) movePathsIn(shim, move);
+}
+
+function mirrorEntry(entry: Dirent, folder: string, targetFolder: string, route: Route): void {
   const [source, target] = [join(folder, entry.name), join(targetFolder, entry.name)];
   if (entry.isDirectory()) mirrorFolder(source, target, route);
   else if (entry.isSymbolicLink()) mirrorLink(source, target, route);

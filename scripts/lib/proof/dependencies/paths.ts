@@ -1,4 +1,21 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+// Whatever led into the user's checkout must lead into the worktree: in a file, in a command, or as a symlink.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, posix, relative, resolve } from 'node:path';
+import { isInside } from '../../base/files.ts';
+import { distinct } from '../../base/lists.ts';
+import { shellWord } from '../../base/text.ts';
+import { entryAt } from '../../workspace/disk.ts';
+import { followLinks } from '../../workspace/follow-links.ts';
 
 /** Rewrites the paths in a text that lead into one folder, so that they lead into another. */
 type Mover = (text: string) => string;
@@ -21,4 +38,47 @@ export function movePathsIn(file: string, move: Mover): void {
   const text = readFileSync(file, 'utf8');
   const moved = text.includes('\0') ? text : move(text);
   if (moved !== text) writeFileSync(file, moved);
+}
+
+/** The command with its absolute paths into the user's checkout leading to `target` instead. */
+export const redirect = (command: string, root: string, target: string): string =>
+  command.replace(folderPattern(rootNames(root)), (_, at: number) => {
+    const isQuoted = /["']/.test(command.slice(0, at).replace(/"[^"]*"|'[^']*'/g, ''));
+    if (isQuoted) return target;
+    return process.platform === 'win32' ? `"${target}"` : shellWord(target);
+  });
+
+/** The command as it names files from its own folder. */
+export const withRelativePaths = (command: string, root: string, folder: string): string =>
+  redirect(command, root, posix.relative(`/${folder}`, '/') || '.');
+
+/** The root's real path, the one by which the user's shell came there, and each with its spaces escaped. */
+export function rootNames(root: string): string[] {
+  const shellFolder = process.env.PWD;
+  const alias =
+    shellFolder && existsSync(shellFolder) && resolve(shellFolder, relative(realpathSync(shellFolder), root));
+  const names = alias && existsSync(alias) && realpathSync(alias) === root ? [root, alias] : [root];
+  return distinct(names.flatMap((name) => [name, name.replaceAll(' ', '\\ ')]));
+}
+
+/** Points each symlink that leads into the checkout at the same place in the worktree, so that no write gets there. */
+export function redirectLinks(root: string, worktree: string): void {
+  const own = realpathSync(worktree);
+  for (const link of linksUnder(own)) {
+    const { path } = followLinks(link);
+    if (!isInside(root, path) || isInside(own, path)) continue;
+    const [original, moved] = [entryAt(path), followLinks(join(own, relative(root, path))).path];
+    // An interpreter in an ignored folder stays behind, and must still be found.
+    if (original?.isFile() && original.mode & 0o111 && !existsSync(moved)) continue;
+    if (original?.isDirectory() && isInside(own, moved) && !entryAt(moved)) mkdirSync(moved, { recursive: true });
+    unlinkSync(link);
+    symlinkSync(join(own, relative(root, path)), link, original?.isDirectory() ? 'junction' : 'file');
+  }
+}
+
+function linksUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (entry.isSymbolicLink()) return join(folder, entry.name);
+    return entry.isDirectory() && entry.name !== '.git' ? linksUnder(join(folder, entry.name)) : [];
+  });
 }

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isInside, listPaths } from '../../base/files.ts';
 import { entryAt } from '../../workspace/disk.ts';
+import { followLinks } from '../../workspace/follow-links.ts';
 import { mirrorFolder, type Route } from './mirror.ts';
 import { folderPattern, movePathsIn, mover } from './paths.ts';
 
@@ -28,6 +29,12 @@ export function outerEnvironment(root: string): string | undefined {
   const active = process.env.VIRTUAL_ENV;
   if (!active || isInside(root, active) || !isVirtualEnvironment(active)) return undefined;
   return pointers(active).some((file) => folderPattern([root]).test(readFileSync(file, 'utf8'))) ? active : undefined;
+}
+
+/** The folders of the Python that an environment was made from. */
+export function interpreterFolders(environment: string): string[] {
+  const home = /^home\s*=\s*(.+)/m.exec(readFileSync(join(environment, 'pyvenv.cfg'), 'utf8'))?.[1];
+  return [dirname(followLinks(join(environment, PROGRAMS, 'python')).path), ...(home ? [home.trim()] : [])];
 }
 
 const sitePackages = (environment: string): string[] =>

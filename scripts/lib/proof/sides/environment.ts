@@ -1,11 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, dirname, join, posix, relative, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { isInside } from '../../base/files.ts';
-import { distinct } from '../../base/lists.ts';
-import { shellWord } from '../../base/text.ts';
 import { withoutGitVariables } from '../../workspace/git.ts';
 import { ancestors } from '../../workspace/paths.ts';
-import { folderPattern, mover } from '../dependencies/paths.ts';
+import { mover, rootNames } from '../dependencies/paths.ts';
 import { OUTER_ENVIRONMENT, PROGRAMS } from '../dependencies/python.ts';
 
 interface SideFolders {
@@ -40,27 +38,6 @@ export function environmentFor(folders: SideFolders): NodeJS.ProcessEnv {
     ...(python && { VIRTUAL_ENV: python }),
     CARGO_TARGET_DIR: cargoTarget(folders),
   };
-}
-
-/** The command with its absolute paths into the user's checkout leading to `target` instead. */
-export const redirect = (command: string, root: string, target: string): string =>
-  command.replace(folderPattern(rootNames(root)), (_, at: number) => {
-    const isQuoted = /["']/.test(command.slice(0, at).replace(/"[^"]*"|'[^']*'/g, ''));
-    if (isQuoted) return target;
-    return process.platform === 'win32' ? `"${target}"` : shellWord(target);
-  });
-
-/** The command as it names files from its own folder. */
-export const withRelativePaths = (command: string, root: string, folder: string): string =>
-  redirect(command, root, posix.relative(`/${folder}`, '/') || '.');
-
-/** The root's real path, the one by which the user's shell came there, and each with its spaces escaped. */
-function rootNames(root: string): string[] {
-  const shellFolder = process.env.PWD;
-  const alias =
-    shellFolder && existsSync(shellFolder) && resolve(shellFolder, relative(realpathSync(shellFolder), root));
-  const names = alias && existsSync(alias) && realpathSync(alias) === root ? [root, alias] : [root];
-  return distinct(names.flatMap((name) => [name, name.replaceAll(' ', '\\ ')]));
 }
 
 /** The active one, or else the nearest to where commands run. */

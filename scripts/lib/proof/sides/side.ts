@@ -1,14 +1,18 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { throwIfDiskFull } from '../../base/full-disk.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
-import { runShell } from '../../process/run.ts';
+import { type Exit, runShell } from '../../process/run.ts';
+import { whileRunning } from '../../process/running.ts';
+import { runSandboxed } from '../../sandbox/shell.ts';
+import { ancestors } from '../../workspace/paths.ts';
 import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
-import { type Carried, carryDependencies } from '../dependencies/carry.ts';
+import { type Carried, carryDependencies, installedIn } from '../dependencies/carry.ts';
+import { redirect } from '../dependencies/paths.ts';
 import type { CommandResult, Job } from '../types.ts';
 import { Baseline } from './baseline.ts';
-import { environmentFor, redirect } from './environment.ts';
+import { environmentFor } from './environment.ts';
 
 export const DEFAULT_TIMEOUT_MS = 600_000;
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
@@ -21,6 +25,8 @@ export interface RunOptions {
   limitMs?: number;
   /** The command is likely to hang, and should then say where. */
   stack?: boolean;
+  /** In the sandbox, only a setup may reach the network and change the installed packages. */
+  isSetup?: boolean;
 }
 
 /** Ends a check, which has nothing to judge without its setup. */
@@ -37,7 +43,7 @@ export class SetupFailure extends Error {
 export class Side {
   private worktree: Worktree | undefined;
   private tree: string | undefined;
-  private carried: Carried = { environments: [], leftOut: [] };
+  private carried: Carried = { environments: [], leftOut: [], packages: [], interpreters: [], withheld: [] };
   private baseline: Baseline | undefined;
   private volatile: string[] = [];
   private used = false;
@@ -75,15 +81,12 @@ export class Side {
   }
 
   /** Runs a command on whatever the last one left. */
-  async runNext(command: string, { limitMs = Infinity, stack }: RunOptions = {}): Promise<Execution> {
-    const { root } = this.project;
-    const { folder = '.', timeoutMs = DEFAULT_TIMEOUT_MS, signal } = this.job;
-    const env = environmentFor({ root, worktree: this.top, folder, environments: this.carried.environments });
-    if (stack) env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} --trace-sigint`;
-    const limit = { timeoutMs: Math.min(timeoutMs, limitMs), stack };
-    const options = { cwd: join(this.top, folder), env, ...limit, signal, keepBytes: MAX_OUTPUT_BYTES };
+  async runNext(command: string, options: RunOptions = {}): Promise<Execution> {
+    const { signal } = this.job;
     this.used = true;
-    const { ended, code, stdout, stderr, ms } = await runShell(redirect(command, root, this.top), options);
+    const { ended, code, stdout, stderr, ms } = await whileRunning(command, this.name, () =>
+      this.start(redirect(command, this.project.root, this.top), options),
+    );
     if (ended === 'aborted') throw signal?.reason;
     if (code !== 0) for (const output of [stdout, stderr]) throwIfDiskFull(output, this.top);
     const [out = '', errors] = [stdout, stderr].map((text) => this.asUserSees(text));
@@ -98,14 +101,36 @@ export class Side {
     };
   }
 
+  private start(commandLine: string, { limitMs = Infinity, stack, isSetup = false }: RunOptions): Promise<Exit> {
+    const { folder = '.', timeoutMs = DEFAULT_TIMEOUT_MS, signal, sandbox, setup } = this.job;
+    const { environments, packages, interpreters } = this.carried;
+    const env = environmentFor({ root: this.project.root, worktree: this.top, folder, environments });
+    if (stack) env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} --trace-sigint`;
+    const limit = { timeoutMs: Math.min(timeoutMs, limitMs), stack };
+    const options = { cwd: join(this.top, folder), env, ...limit, signal, keepBytes: MAX_OUTPUT_BYTES };
+    if (!sandbox) return runShell(commandLine, options);
+    const grant = {
+      worktree: this.top,
+      dependencies: isSetup ? [] : packages,
+      programs: interpreters,
+      network: isSetup,
+      downloadsFor: (manifest: string) =>
+        Boolean(setup) &&
+        ['.', ...ancestors(folder), folder].some((each) => existsSync(join(this.top, each, manifest))),
+      variables: stack ? { NODE_OPTIONS: '--trace-sigint' } : {},
+    };
+    return runSandboxed(this.project, commandLine, grant, options);
+  }
+
   /** Brings the worktree to this tree, set up and unused. */
   async prepare(tree: string): Promise<void> {
     await this.checkOut(tree);
     if (this.baseline) return;
     if (this.job.setup) {
       this.job.onProgress?.(`Setting up the ${this.name}`);
-      const setup = await this.runNext(this.job.setup);
+      const setup = await this.runNext(this.job.setup, { isSetup: true });
       if (!setup.passed) throw new SetupFailure(this.name, setup);
+      if (this.job.sandbox) this.carried.packages = await installedIn(this.project, this.top);
     }
     this.baseline = new Baseline(this.top, this.volatile);
     this.used = false;
@@ -115,11 +140,11 @@ export class Side {
   async checkOut(tree: string): Promise<void> {
     this.job.signal?.throwIfAborted();
     if (tree === this.tree && (!this.used || this.restore())) return;
-    const { holder, copy, setup, scratch, folder = '.' } = this.job;
+    const { holder, copy, setup, scratch, sandbox, folder = '.' } = this.job;
     if (this.worktree) await resetWorktree(this.project, this.worktree, tree, { keep: [] });
     else this.worktree = await createWorktree(this.project, { holder, name: this.name, tree });
     // A setup may patch or rebuild packages in place, which a hard link would pass on to the user's own.
-    const options = { copy: copy || Boolean(setup), scratch, throwaway: true };
+    const options = { copy: copy || Boolean(setup), scratch, sandbox, throwaway: true };
     this.carried = await carryDependencies(this.project, this.top, options);
     mkdirSync(join(this.top, folder), { recursive: true });
     this.tree = tree;

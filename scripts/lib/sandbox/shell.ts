@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../base/places.mjs';
+import type { Exit, ProcessOptions } from '../process/run.ts';
+import { clearedEnvironment, furnishHome, toolchainVariables } from './home.ts';
+import { requireSandbox } from './sandbox.ts';
+import { confinementTo, type Grant, tempFolderOf } from './worktree.ts';
+
+interface ShellGrant extends Grant {
+  /** Whether a setup may download packages for a manifest of this name. The same for all of a worktree's commands. */
+  downloadsFor(manifest: string): boolean;
+  /** Variables of our own making, which are not cleared. */
+  variables?: NodeJS.ProcessEnv;
+}
+
+/** Runs a command line in the sandbox, with a HOME of its own and a cleared environment. */
+export async function runSandboxed(
+  project: Project,
+  commandLine: string,
+  grant: ShellGrant,
+  options: ProcessOptions & { cwd: string; env: NodeJS.ProcessEnv },
+): Promise<Exit> {
+  const sandbox = await requireSandbox();
+  const { network, downloadsFor, variables } = grant;
+  const isNew = !existsSync(tempFolderOf(grant.worktree));
+  const confinement = confinementTo(project, grant);
+  // Only before any code has run, which could leave a symlink for us to write through.
+  if (isNew) furnishHome(join(confinement.temp, 'home'), downloadsFor);
+  const temp = sandbox.tempInside(confinement.temp);
+  const env = {
+    ...clearedEnvironment(options.env, network),
+    ...toolchainVariables({ home: join(temp, 'home'), temp }, { network, downloads: downloadsFor('go.mod') }),
+    ...variables,
+  };
+  return sandbox.run('/bin/sh', ['-c', commandLine], confinement, { ...options, env });
+}
