@@ -65,8 +65,8 @@ function leaveOut(holder) {
         contents: 'exports.safeLoad = exports.safeDump = () => {};',
       }));
       if (process.platform !== 'win32') bundler.onResolve({ filter: /^execa$/ }, () => ({ external: true }));
-      bundler.onResolve({ filter: /^openai$/ }, () => ({
-        path: createRequire(join(holder, 'package.json')).resolve('openai'),
+      bundler.onResolve({ filter: /^(ai|@ai-sdk\/.*|undici)$/ }, ({ path }) => ({
+        path: createRequire(join(holder, 'package.json')).resolve(path),
         external: true,
       }));
     },

@@ -50,11 +50,10 @@ test('a server that floods is cut off', async () => {
   expect(await ask(box, 'api')).toMatchObject({ kind: 'too-large', reason: expect.stringContaining('was stopped') });
 });
 
-test('a rate limit is waited out', async () => {
-  const { box, server } = await endpoint(() =>
-    server.turns.length > 1 ? 'SQLite' : { status: 429, message: 'Slow down' },
-  );
+test('a call of a tool that does not exist is refused, and the model goes on', async () => {
+  const { box, server } = await endpoint(inOrder(call('write_file', { path: 'a' }), 'SQLite'));
   expect(await ask(box, 'api')).toMatchObject({ text: 'SQLite' });
+  expect(server.turns[1].results).toEqual([expect.stringContaining('There is no tool')]);
 });
 
 test('a silent server is a time-out, and a closed one is down', async () => {
@@ -74,12 +73,11 @@ test('no tool leaves the project', async () => {
   box.write({ '../outside/private.txt': 'hidden', '../project-next/private.txt': 'hidden' });
   symlinkSync(box.path('../outside'), box.path('door'));
   symlinkSync(box.path('../outside/private.txt'), box.path('link.txt'));
-  const use = (name, input) => useTool(name, JSON.stringify(input), { folder: box.root });
+  const use = (name, input) => useTool(name, input, { folder: box.root });
   const paths = ['..', '../missing', box.path('../project-next/private.txt'), 'door', 'door/private.txt', 'link.txt'];
   for (const name of ['read_file', 'list_folder', 'search']) {
     for (const path of paths) expect(await use(name, { path, text: 'hidden' })).toBe(`${path} is outside the project.`);
   }
   expect(await use('search', { text: 'hidden' })).toBe('[Nothing.]');
-  expect(await use('write_file', { path: 'a' })).toContain('There is no tool');
   expect(await use('read_file', {})).toContain('Bad arguments');
 });

@@ -10,13 +10,14 @@ const DIALECTS = [anthropic, responses, gemini, chat];
 /**
  * A scripted model on loopback. It speaks Anthropic's, Google's and both of OpenAI's protocols.
  *
- * `script(turn)` may be async. A turn is `{api, model, system, prompt, messages, tools, results, headers, body}`:
+ * `script(turn)` may be async. A turn is `{api, model, system, prompt, messages, tools, results, url, headers, body}`:
  * `messages` are `{role, text}`, `prompt` is all the user's text, `tools` are the names on offer, and `results` are the
  * texts of all tool results so far. The script returns one of:
  *
  *     'An answer.'
  *     { text?, calls: [{ name: 'Bash', input: { command: 'ls' } }] }
  *     { status: 401, message: 'Bad key' }
+ *     { raw: (response) => response.destroy() }
  *
  * Resolves with `{url, turns, close}`. The server keeps no process alive, and `close` throws what the script threw.
  */
@@ -67,6 +68,7 @@ async function serve(request, response, script, turns) {
   const turn = turnOf(dialect, body, request);
   turns.push(turn);
   const scripted = await script(turn);
+  if (scripted.raw) return scripted.raw(response);
   if (scripted.status) return sendJson(response, scripted.status, dialect.error(scripted));
 
   const { text = '', calls = [] } = typeof scripted === 'string' ? { text: scripted } : scripted;
@@ -81,7 +83,7 @@ function turnOf(dialect, body, { url, headers }) {
   const { model = body.model, messages, tools } = dialect.read(body, url);
   const textsOf = (...roles) => messages.filter(({ role }) => roles.includes(role)).map(({ text }) => text);
   const [system, prompt] = [textsOf('system', 'developer').join('\n'), textsOf('user').join('\n')];
-  return { api: dialect.name, model, system, prompt, messages, tools, results: textsOf('tool'), headers, body };
+  return { api: dialect.name, model, system, prompt, messages, tools, results: textsOf('tool'), url, headers, body };
 }
 
 const serverSentEvent = (event) =>

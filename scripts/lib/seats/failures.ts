@@ -31,8 +31,12 @@ const AUTH = anyOf(
   'authentication[ _]?(?:failed|error|required)|token (?:has |is )?(?:expired|revoked)',
 );
 
+/** OpenAI and Groq send this as a rate limit, though no wait would let the request through. */
+const OVERSIZED = anyOf('(?:prompt|input|request) (?:is )?too (?:long|large)');
+
 /** In order: the first that matches names the failure. */
 const ERROR_PATTERNS: [FailureKind, RegExp][] = [
+  ['too-large', OVERSIZED],
   ['quota', QUOTA_SPENT],
   ['auth', AUTH],
   ['quota', anyOf(status('429'), 'rate[ _-]?limit', 'too many requests', 'resource_exhausted', '\\bquota\\b')],
@@ -44,15 +48,7 @@ const ERROR_PATTERNS: [FailureKind, RegExp][] = [
       '\\bmodels?\\b.{0,120}(?:not found|not exist|not supported|not available)',
     ),
   ],
-  [
-    'too-large',
-    anyOf(
-      status('413'),
-      '(?:prompt|input|request) (?:is )?too (?:long|large)',
-      'context[ _](?:length|window)',
-      'E2BIG',
-    ),
-  ],
+  ['too-large', anyOf(status('413'), 'context[ _](?:length|window|size)', 'E2BIG')],
   [
     'daemon-down',
     anyOf(

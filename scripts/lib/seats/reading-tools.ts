@@ -1,5 +1,6 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { relative, resolve, sep } from 'node:path';
+import { jsonSchema, type ToolSet } from 'ai';
 import glob from 'fast-glob';
 import * as z from 'zod';
 import { errorCode, errorMessage } from '../base/errors.ts';
@@ -45,14 +46,14 @@ const TOOLS = [
   ),
 ];
 
-export const READING_TOOLS = TOOLS.map(({ definition }) => ({ type: 'function' as const, function: definition }));
+export const READING_TOOLS: ToolSet = Object.fromEntries(TOOLS.map(({ name, definition }) => [name, definition]));
 
 /** Serves a model's call. What goes wrong is told to the model, which may try again. */
-export async function useTool(name: string, json: string, scope: Scope): Promise<string> {
-  const chosen = TOOLS.find(({ definition }) => definition.name === name);
+export async function useTool(name: string, input: unknown, scope: Scope): Promise<string> {
+  const chosen = TOOLS.find((each) => each.name === name);
   if (!chosen) return `There is no tool ${name}. You can only read, list and search.`;
   try {
-    return await chosen.run(JSON.parse(json || '{}'), scope);
+    return await chosen.run(input, scope);
   } catch (error) {
     scope.signal?.throwIfAborted();
     if (error instanceof z.ZodError) return `Bad arguments: ${faultsOf(error).join('; ')}`;
@@ -66,9 +67,11 @@ function tool<T>(
   schema: z.ZodType<T>,
   run: (input: T, scope: Scope) => Promise<string>,
 ) {
+  // Some services refuse a schema with `$schema` in it, which the SDK's own conversion would leave.
   const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: 'input' });
   return {
-    definition: { name, description, parameters },
+    name,
+    definition: { description, inputSchema: jsonSchema(parameters as object) },
     run: (input: unknown, scope: Scope): Promise<string> => run(schema.parse(input), scope),
   };
 }

@@ -77,6 +77,7 @@ export const endpointSchema = z.strictObject({
   ...common,
   base_url: z.url({ protocol: /^https?$/, error: 'expected an http or https address' }),
   model: filled,
+  api: oneOf(['chat', 'responses']).optional(),
   api_key_env: filled.regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable, not the key itself').optional(),
 });
 

@@ -10,16 +10,19 @@ export const responses = {
     tools: [body, ...body.input].flatMap(toolsIn),
   }),
   error: openAiError,
-  stream({ id, text, calls }) {
-    const message = { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] };
-    const items = [...(text ? [message] : []), ...calls.map(callItem)];
-    return [
-      { type: 'response.created', response: { id: `resp_${id}` } },
-      ...items.map((item) => ({ type: 'response.output_item.done', item })),
-      { type: 'response.completed', response: { id: `resp_${id}`, usage } },
-    ];
-  },
+  whole: (reply) => ({ id: `resp_${reply.id}`, created_at: 1, model: reply.model, output: itemsOf(reply), usage }),
+  stream: (reply) => [
+    { type: 'response.created', response: { id: `resp_${reply.id}` } },
+    ...itemsOf(reply).map((item) => ({ type: 'response.output_item.done', item })),
+    { type: 'response.completed', response: { id: `resp_${reply.id}`, usage } },
+  ],
 };
+
+function itemsOf({ id, text, calls }) {
+  const content = [{ type: 'output_text', text, annotations: [] }];
+  const message = { type: 'message', id: `msg_${id}`, role: 'assistant', content };
+  return [...(text ? [message] : []), ...calls.map(callItem)];
+}
 
 const toolsIn = ({ tools = [] }) => tools.flatMap((tool) => (tool.tools ? toolsIn(tool) : (tool.name ?? tool.type)));
 
@@ -32,4 +35,4 @@ function messagesIn(item) {
 const callItem = ({ id, name, input }) =>
   typeof input === 'string'
     ? { type: 'custom_tool_call', call_id: id, name, input }
-    : { type: 'function_call', call_id: id, name, arguments: JSON.stringify(input) };
+    : { type: 'function_call', id: `fc_${id}`, call_id: id, name, arguments: JSON.stringify(input) };
