@@ -66,7 +66,104 @@ test.each([
   '{"Action":"save"}',
   '<testsuites><testsuite>',
   '<html></html>',
+  'running 2 tests\n.F\ntest result: FAILED.',
+  '--- FAIL: TestA (0.00s)\nFAIL\tshop\t0.1s',
 ])('%j is no report', (text) => expect(readReport(text)).toBeUndefined());
+
+test('a Go test that runs twice has passed only if it did both times', () => {
+  const twice = (name, ...ends) => ends.flatMap((end) => [go('run', name), ...(end ? [go(end, name)] : [])]);
+  expect(
+    read(...twice('TestA', 'fail', 'pass'), ...twice('TestB', 'pass', ''), ...twice('TestC', 'pass', 'pass')),
+  ).toEqual(['failed shop > TestA', 'failed shop > TestB', 'passed shop > TestC']);
+});
+
+test('go test -v gives the names that -json does', () => {
+  const first = ['=== RUN   TestA', '=== RUN   TestA/x', '--- FAIL: TestA (0s)', '    --- FAIL: TestA/x (0s)'];
+  const again = ['=== RUN   TestA', '--- PASS: TestA (0s)', '=== RUN   TestHangs', 'FAIL\tshop\t1s'];
+  expect(read(...first, ...again, '=== RUN   TestA', '--- SKIP: TestA (0s)', 'ok  \tshop/tax\t1s')).toEqual([
+    'failed shop > TestA',
+    'failed shop > TestA/x',
+    'failed shop > TestHangs',
+    'skipped shop/tax > TestA',
+  ]);
+});
+
+test('cargo test is read as it prints, even where a test prints too or ends the program', () => {
+  const units = ['running 4 tests', 'test a::b - should panic ... ok', 'test c ... ignored, slow', 'test d ... hello'];
+  const end = ['ok', 'test e ... ok then', 'FAILED', 'failures:', '', 'failures:', '    e', 'test result: FAILED.'];
+  expect(read(...units, ...end, 'running 2 tests', 'test src/lib.rs - f (line 1) ... ok', 'test g ... ')).toEqual([
+    'passed a::b',
+    'skipped c',
+    'passed d',
+    'failed e',
+    'passed src/lib.rs - f (line 1)',
+    'failed g',
+  ]);
+});
+
+test('pytest -v is read, with a failed teardown as a failure', () => {
+  const lines = [
+    't.py::A::b[1 2] PASSED [ 25%]',
+    't.py::c SKIPPED (no disk) [ 50%]',
+    't.py::d PASSED',
+    't.py::d ERROR',
+  ];
+  expect(read(...lines, 'FAILED t.py::d - assert 0')).toEqual([
+    'passed t.py > A > b[1 2]',
+    'skipped t.py > c',
+    'failed t.py > d',
+  ]);
+});
+
+test("jest's JSON counts a file that does not load as a failure", () => {
+  const cases = ['passed', 'pending'].map((status) => ({ ancestorTitles: ['cart'], title: `is ${status}`, status }));
+  const testResults = [
+    { name: 'a.js', status: 'passed', assertionResults: cases },
+    { name: 'b.js', status: 'failed', assertionResults: [] },
+  ];
+  expect(read(`open line${JSON.stringify({ numFailedTestSuites: 1, numTotalTests: 2, testResults })}`)).toEqual([
+    'passed a.js > cart > is passed',
+    'skipped a.js > cart > is pending',
+    'failed b.js',
+  ]);
+});
+
+test.each([
+  ['packages/web test: ', 'packages/api test: '],
+  ['web:test: ', 'web:test:unit: '],
+  ['[web] ', '[api] '],
+  ['web-1  | ', 'api-1  | '],
+])('lines behind %j are read apart from those behind %j', (web, api) => {
+  const lines = [`${web}TAP version 13`, `${web}    ok 1 - adds`, `${api}ok 1 - adds # SKIP`, `${web}ok 1 - cart`];
+  expect(read('Scope: 2 projects', ...lines).sort()).toEqual([
+    expect.stringMatching(/^passed .*web.* > cart > adds$/),
+    expect.stringMatching(/^skipped .*(api|unit).* > adds$/),
+  ]);
+});
+
+const junit = (name, inside = '') => `<testsuite name="s"><testcase name="${name}">${inside}</testcase></testsuite>`;
+
+test('every format that a suite prints or writes counts', () => {
+  expect(readReport('1..2\nok 1 - a\nok 2 - b', [junit('c', '<skipped/>'), junit('c')])).toEqual({
+    format: 'junit',
+    tests: [
+      { name: 's > c', status: 'skipped' },
+      { name: 's > c', status: 'passed' },
+      { name: 'a', status: 'passed' },
+      { name: 'b', status: 'passed' },
+    ],
+  });
+});
+
+test('tests that are reported twice count once, at their worse', () => {
+  expect(readReport('ok 1 - a', ['ok 1 - a']).tests).toEqual([{ name: 'a', status: 'passed' }]);
+  expect(readReport('not ok 1 - a', [junit('a')]).tests).toEqual([{ name: 's > a', status: 'failed' }]);
+});
+
+test('a report that a test printed, quoted in the real one, does not count', () => {
+  expect(read(junit('a', '<system-out>\n1..1\nnot ok 1 - b\n</system-out>'))).toEqual(['passed s > a']);
+  expect(read('# Subtest: got: ok 1 - b', 'ok 1 - prints: ok 1 - b', '1..1')).toEqual(['passed prints: ok 1 - b']);
+});
 
 const WRITERS = {
   junit: (tests) => {

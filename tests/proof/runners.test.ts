@@ -138,7 +138,7 @@ describe.skipIf(lacks('cargo', 'rustc', 'cc'))('cargo', () => {
     ).toMatchObject({
       verdict: 'proven',
       laid_over: ['src/lib.rs'],
-      suite: { compared_by: 'exit-code', verdict: 'held' },
+      suite: { compared_by: 'cargo', verdict: 'held' },
     });
   });
 

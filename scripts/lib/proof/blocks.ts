@@ -15,7 +15,11 @@ const METHODS: Record<SuiteComparison['compared_by'], string> = {
   junit: 'test by test, from JUnit XML',
   tap: 'test by test, from TAP',
   'go-json': 'test by test, from go test -json',
-  'exit-code': 'by exit code alone, since the base reported no tests as JUnit XML, TAP or go test -json',
+  'go-verbose': 'test by test, from go test -v',
+  'jest-json': 'test by test, from jest --json',
+  'pytest-verbose': 'test by test, from pytest -v',
+  cargo: 'test by test, from cargo test',
+  'exit-code': 'by exit code alone, since the base gave no report of its tests',
 };
 
 /** The before and after of a proof, for a report. */

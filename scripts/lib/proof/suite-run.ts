@@ -10,7 +10,7 @@ export type SuiteRun = Execution & { report: TestReport | undefined };
 
 const REPORT_FILE = /\.(?:xml|tap|json|jsonl|ndjson|txt|out|log)$|[/\\][^./\\]+$/i;
 
-/** Runs a suite and reads its report: from the files that it wrote, or else from what it printed. */
+/** Runs a suite and reads its report: from what it printed, and the files that it wrote. */
 export async function runSuite(side: Side, tree: string, command: string): Promise<SuiteRun> {
   const { readReport } = await import('./reports/read.ts');
   await side.prepare(tree);
@@ -20,14 +20,8 @@ export async function runSuite(side: Side, tree: string, command: string): Promi
   const files = distinct([...side.written(), ...unwatched])
     .filter(mayBeReport)
     .sort();
-
-  const reports = files.flatMap((file) => readReport(side.asUserSees(readText(file))) ?? []);
-  const format = reports.find(({ tests }) => tests.length > 0)?.format;
-  const tests = reports.filter((report) => report.format === format).flatMap((report) => report.tests);
-  // A log or an example that a test wrote must not stand in for the report that the runner printed.
-  const printed = readReport(run.stdout);
-  const written = format && { format, tests };
-  return { ...run, report: written && tests.length >= (printed?.tests.length ?? 0) ? written : printed };
+  const written = files.map((file) => side.asUserSees(readText(file)));
+  return { ...run, report: readReport(run.stdout, written) };
 }
 
 /** Where a report may lie that the worktree's baseline does not see: outside it, or in Cargo's build folder. */

@@ -66,7 +66,7 @@ export interface Turns {
   fix_failures: number;
 }
 
-export type ReportFormat = 'junit' | 'tap' | 'go-json';
+export type ReportFormat = 'junit' | 'tap' | 'go-json' | 'go-verbose' | 'jest-json' | 'pytest-verbose' | 'cargo';
 
 export interface SuiteComparison {
   verdict: 'held' | 'regressed' | 'inconclusive';

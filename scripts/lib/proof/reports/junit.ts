@@ -25,7 +25,7 @@ export function readJunit(text: string): TestResult[] | undefined {
   }
 }
 
-function findDocuments(text: string): string[] {
+export function findDocuments(text: string): string[] {
   const documents: string[] = [];
   const opening = /<(testsuites?)(?=[\s/>])[^<>]*>/g;
   for (let found = opening.exec(text); found; found = opening.exec(text)) {
