@@ -3,7 +3,10 @@ program:
   - run: go test
 tests:
   - { path: '^(?:(.*)/)?[^/]*_test\.go$', as: [./$1] }
-names: { pattern: '^func (?!TestMain\b)((?:Test|Example|Fuzz)\w*)\(', between: '|', as: '-run=^({names})$' }
+names:
+  pattern: '^func (?!TestMain\b)((?:Test|Example|Fuzz)\w*)\((?:.*\}$|[^]*?^\})'
+  between: '|'
+  as: '-run=^({names})$'
 options:
   # Without a count, Go answers from its cache.
   - run: -json -count=1

@@ -12,6 +12,8 @@ tests:
 options:
   # A daemon would outlive the worktree, and the build cache would answer for the tests.
   - run: --no-daemon --no-build-cache --console=plain --continue
+  # Otherwise it prints an assertion's place, but not its message.
+  - { run: --info, for: repro }
 everything: test
 lint:
   - { run: '{program} --no-daemon check -x test', text: 'checkstyle|spotless|detekt|ktlint' }

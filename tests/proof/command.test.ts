@@ -30,7 +30,7 @@ test('a fix that mends nothing is not_fixed, and people are shown why', async ()
   box.write({ 'src/math.js': IDLE });
   const { code, stdout } = await box.conclave(['prove', '--repro', REPRO]);
   expect(code).toBe(1);
-  expect(stdout).toMatch(/On the fix \(exit 1.*wrong sum.*\nNot fixed\./s);
+  expect(stdout).toMatch(/^Not fixed\..*\nOn the fix \(exit 1.*wrong sum/s);
 });
 
 test('a claim of success with no change is refused, and a committed fix needs --base', async () => {

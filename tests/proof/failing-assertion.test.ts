@@ -73,6 +73,11 @@ test("Go's events become the messages of the test that failed", () => {
   expect(failingAssertion([...events, ...ends].join('\n'))).toBe('--- FAIL: TestA\n    a_test.go:4: got -1');
 });
 
+test('a test that is asked for goes before one that failed earlier', () => {
+  const log = 'not ok 1 - old\n  error: known\nnot ok 2 - rounds\n  error: new\n1..2';
+  expect(failingAssertion(log, ['cart > rounds'])).toBe('not ok 2 - rounds\n  error: new');
+});
+
 test('a log of no known kind gives its end, and a long failure its two ends', () => {
   expect(failingAssertion(noise('step').join('\n'))).toMatch(/^…\nstep number 377 .*399 went well$/s);
   expect(failingAssertion(['Error: wrong', ...noise('diff')].join('\n'))).toMatch(/^Error: wrong\n.*\n…\n.*399/s);

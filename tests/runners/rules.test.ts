@@ -37,7 +37,7 @@ test('every runner has a sample, for which it finds both commands', () => {
 
 describe('a test script', () => {
   test.each([
-    [{ test: 'node --test' }, `npm test --node-options=${TAP}`, `node --test ${TAP} test/a.js`],
+    [{ test: 'node --test' }, `npm test -- ${TAP}`, `node --test ${TAP} test/a.js`],
     [
       { test: 'TZ=UTC node --import ./setup.js --test --test-reporter spec "test/*.js"' },
       `TZ=UTC node --import ./setup.js --test ${TAP} "test/*.js"`,
@@ -94,7 +94,7 @@ describe('the changed tests', () => {
   test('leave out helpers, fixtures, and source with the name of a test', () => {
     const others = {
       'src/ab-test.js': 'export const pick = (id) => /a/.test(id);',
-      'test/helper.js': 'exports.same = assert.equal;',
+      'test/helper.js': "exports.same = require('assert').equal;",
       'test/fixtures/b.test.js': IT,
     };
     expect(choose(project, { ...others, "test/it's $HOME.js": IT }).repro).toBe(
@@ -126,6 +126,16 @@ describe('the changed tests', () => {
       { 'tax/a_test.go': 'func TestMain(m) {}\nfunc TestA(t) {}\nfunc ExampleB() {}' },
       "go test -json -count=1 '-run=^(TestA|ExampleB)$' ./tax",
     ],
+    [
+      { 'go.mod': '', 'a_test.go': 'var cases = 1\nfunc TestA(t) {\n}' },
+      { 'a_test.go': 'import "os"\nvar cases = 1\nfunc TestA(t) {\n}\n\n// New.\nfunc TestB(t) {\n}' },
+      "go test -json -count=1 '-run=^(TestB)$' ./",
+    ],
+    [
+      { 'go.mod': '', 'a_test.go': 'var cases = 1\nfunc TestA(t) {\n}' },
+      { 'a_test.go': 'var cases = 2\nfunc TestA(t) {\n}\nfunc TestB(t) {\n}' },
+      "go test -json -count=1 '-run=^(TestA|TestB)$' ./",
+    ],
     [{ 'go.mod': '' }, { 'a_test.go': 'var cases = 1' }, 'go test -json -count=1 ./'],
     [
       { 'Cargo.toml': '', 'src/lib.rs': '' },
@@ -146,7 +156,7 @@ describe('a workspace', () => {
     'examples/shop/package.json': manifest({ test: 'jest' }),
   };
   const edits = { 'packages/api/test/a.js': IT };
-  const api = `npm test --node-options=${TAP}`;
+  const api = `npm test -- ${TAP}`;
 
   test.each([{}, { test: 'npm test --workspaces' }, { test: 'pnpm -r test' }, { test: 'turbo run test' }])(
     'with the scripts %j runs every member, whichever fails',
@@ -190,7 +200,7 @@ describe('a workspace', () => {
     [
       { 'settings.gradle.kts': 'include("a:b")', 'a/b/build.gradle.kts': '', gradlew: '' },
       { 'a/b/src/test/java/shop/ATest.java': JAVA },
-      { repro: `./gradlew ${GRADLE} :a:b:test --tests ATest`, suite: `./gradlew ${GRADLE} test` },
+      { repro: `./gradlew ${GRADLE} --info :a:b:test --tests ATest`, suite: `./gradlew ${GRADLE} test` },
     ],
     [
       { 'go.work': '', 'a/go.mod': '', 'a/a_test.go': '', 'b/go.mod': '', 'b/b_test.go': '' },

@@ -2,7 +2,7 @@
 manifests: [package.json]
 tests:
   - path: '(?:(?:^|/)(?:tests?|specs?|__tests__)/.*|[._-](?:test|spec)|(?:^|/)tests?(?:[._-][^/]*)?)\.[cm]?[jt]sx?$'
-    holds: '(?<![.\w])(?:test|it|describe|suite|specify)(?:\.\w+)*\s*[(`]|node:test'
+    holds: '(?:^|[\n;{>)]) *\t*(?:await )?(?:test|it|describe|suite|specify)(?:\.\w+)*[(`]|[''"]node:test[''"]'
 lint:
   - { run: npm run lint, text: '"lint"\s*:\s*"' }
   - { run: npm run typecheck, text: '"typecheck"\s*:\s*"' }

@@ -1,7 +1,8 @@
 import { duration, plural } from '../base/text.ts';
 import { type Block, blocks, type Cell, facts, list, type Tone, table, text } from '../report/document.ts';
 import { quoted, someOf } from '../report/gist.ts';
-import type { CommandResult, Proof, SuiteComparison, Verdict } from './types.ts';
+import { failingAssertion } from './reports/failing-assertion.ts';
+import type { CommandResult, Proof, SuiteComparison, Verdict, Warning } from './types.ts';
 
 export const VERDICTS: Record<Verdict, { text: string; tone: Tone }> = {
   proven: { text: 'Proven', tone: 'good' },
@@ -47,7 +48,8 @@ export function proofBlocks(proof: Proof): Block[] {
         row('Fix', trees.fix, turns.fix_runs, turns.fix_failures),
       ],
     ),
-    list(proof.notes),
+    // A proof from an earlier release has no warnings.
+    list([...(proof.warnings ?? []).map((warning) => `Warning: ${warningText(warning)}`), ...proof.notes]),
     outputBlock('On the base', output.base),
     outputBlock('On the fix', output.fix),
     ...(suite ? suiteBlocks(suite) : []),
@@ -59,7 +61,7 @@ export function suiteBlocks(suite: SuiteComparison): Block[] {
     text(suiteSummary(suite)),
     facts(suiteFindings(suite)),
     suite.verdict === 'inconclusive' && outputBlock('The suite before the change', suite.base),
-    suite.verdict !== 'held' && outputBlock('The suite after the change', suite.fix),
+    suite.verdict !== 'held' && outputBlock('The suite after the change', suite.fix, suite.regressed),
   );
 }
 
@@ -83,5 +85,12 @@ export function outputTitle(where: string, { ended, code, ms }: CommandResult): 
   return `${where} (${endings[ended]}, ${duration(ms)})`;
 }
 
-const outputBlock = (where: string, run: CommandResult | null): Block | undefined =>
-  run ? { type: 'verbatim', title: outputTitle(where, run), text: run.output || '(no output)' } : undefined;
+export const warningText = ({ kind, path, line, detail }: Warning): string =>
+  `${quoted(line === null ? path : `${path}:${line}`)}: ${detail} (${kind})`;
+
+/** The part of a run's output that matters. Of several failures, that of one of these tests comes first. */
+export const excerptOf = ({ passed, output }: CommandResult, tests?: string[]): string =>
+  passed ? output : failingAssertion(output, tests);
+
+const outputBlock = (where: string, run: CommandResult | null, tests?: string[]): Block | undefined =>
+  run ? { type: 'verbatim', title: outputTitle(where, run), text: excerptOf(run, tests) || '(no output)' } : undefined;

@@ -1,34 +1,35 @@
-import { clip } from '../base/text.ts';
+import { columns, showStatus } from '../base/terminal.ts';
+import { runningCommands, runningText } from '../process/running.ts';
 import { someOf } from '../report/gist.ts';
-import { outputTitle, suiteFindings, suiteSummary, VERDICTS } from './blocks.ts';
+import { excerptOf, outputTitle, suiteFindings, suiteSummary, VERDICTS, warningText } from './blocks.ts';
 import type { ProofCheck } from './store.ts';
 import type { CommandResult, Proof } from './types.ts';
 
-const SHOWN_LINES = 30;
-
-/** A proof for a terminal: the output that matters first, so that the verdict is what stays on the screen. */
+/** A proof for a terminal: the verdict, the failure behind it, what a pass does not show, and how it came about. */
 export function proofText(proof: Proof): string {
-  const { verdict, reason, next, trees, suite, notes, id } = proof;
-  const details = Object.entries({
-    Trees: `${trees.base.slice(0, 12)} (base), ${trees.fix.slice(0, 12)} (fix)`,
-    'Laid over the base': someOf(proof.laid_over),
-    Suite: suite ? suiteSummary(suite).replace(`${reason} `, '') : '',
+  const { verdict, reason, next, commands, trees, suite, notes, warnings, id } = proof;
+  const details = {
+    "The suite's result": suite && suiteSummary(suite).replace(reason, '').trim(),
     ...(suite && suiteFindings(suite)),
-    Proof: id,
-  }).flatMap(([label, value]) => (value && value !== reason ? [`  ${label}: ${value}`] : []));
-  const verdictLines = [
+    'Laid over the base': someOf(proof.laid_over),
+    Proof: `${id}, of ${trees.base.slice(0, 12)} (base) and ${trees.fix.slice(0, 12)} (fix)`,
+  };
+  return [
     `${VERDICTS[verdict].text}. ${reason}`,
-    ...details,
-    ...notes.map((note) => `  Note: ${note}`),
+    tellingOutput(proof),
+    [...warnings.map((warning) => `Warning: ${warningText(warning)}`), ...notes.map((note) => `Note: ${note}`)].join(
+      '\n',
+    ),
+    labelled({ ...commandFacts(commands), ...details }),
     next,
-  ];
-  return [...tellingOutput(proof), verdictLines.join('\n')].join('\n\n');
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
-/** One line on a terminal, which each message replaces and an empty one clears. */
-export function showProgress(message: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${clip(message, Math.max(20, process.stderr.columns - 1))}`);
-}
+type Commands = Pick<Proof['commands'], 'repro' | 'suite' | 'setup'>;
+
+export const commandsText = (commands: Commands): string => labelled(commandFacts(commands));
 
 export function checkText({ holds, void: isVoid, proof }: ProofCheck): string {
   const subject = `Proof ${proof.id}, of \`${proof.commands.repro}\`,`;
@@ -37,23 +38,45 @@ export function checkText({ holds, void: isVoid, proof }: ProofCheck): string {
   return `${subject} is of this very tree, and says: ${VERDICTS[proof.verdict].text}. ${proof.reason}`;
 }
 
-function tellingOutput({ verdict, output, suite }: Proof): string[] {
+/** Keeps one line of a terminal on the commands that run, and between them on what the work last reported. */
+export async function showingProgress<Result>(
+  work: (report: (message: string) => void) => Promise<Result>,
+): Promise<Result> {
+  let latest = '';
+  const timer = setInterval(() => showStatus(runningCommands().map(runningText).join(' | ') || latest), 200);
+  try {
+    return await work((message) => {
+      latest = message;
+    });
+  } finally {
+    clearInterval(timer);
+    showStatus('');
+  }
+}
+
+const commandFacts = ({ repro, suite, setup }: Commands): Record<string, string | null> => ({
+  Setup: setup,
+  Reproducer: repro,
+  Suite: suite ?? 'none, so nothing shows what else the change breaks (--suite auto finds one)',
+});
+
+const labelled = (facts: Record<string, string | null>): string =>
+  columns(Object.entries(facts).flatMap(([label, value]) => (value ? [[`${label}:`, value]] : [])));
+
+function tellingOutput({ verdict, output, suite }: Proof): string {
   // A weakened suite passes, so its output tells nothing.
-  if (suite?.weakened) return [];
+  if (suite?.weakened?.length) return '';
   if (suite && suite.verdict !== 'held') {
     return suite.fix
-      ? excerpt('The suite after the change', suite.fix)
+      ? excerpt('The suite after the change', suite.fix, suite.regressed)
       : excerpt('The suite before the change', suite.base);
   }
   const fixFailed = verdict !== 'proven' && output.fix?.passed === false;
   return fixFailed ? excerpt('On the fix', output.fix) : excerpt('On the base', output.base);
 }
 
-function excerpt(where: string, run: CommandResult | null): string[] {
-  if (!run?.output) return [];
-  const lines = run.output.replace(/^\n+/, '').split('\n');
-  const half = SHOWN_LINES / 2;
-  const shown =
-    lines.length > SHOWN_LINES + 1 ? [...lines.slice(0, half), '[more with --json]', ...lines.slice(-half)] : lines;
-  return [[`${outputTitle(where, run)}:`, ...shown.map((line) => `  | ${line}`.trimEnd())].join('\n')];
+function excerpt(where: string, run: CommandResult | null, tests?: string[]): string {
+  if (!run?.output || run.passed) return '';
+  const lines = excerptOf(run, tests).split('\n');
+  return [`${outputTitle(where, run)}:`, ...lines.map((line) => `  | ${line}`.trimEnd())].join('\n');
 }

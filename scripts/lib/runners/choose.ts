@@ -31,7 +31,7 @@ type Line = [folder: string, command: string];
 /** What tests read or import, and what an unknown runner may take for a test. */
 const NEAR_TESTS =
   /(?:^|\/)(?:tests?|specs?|fixtures?|test[-_]?data|__(?:tests|fixtures|snapshots)__)\/|\.(?:test|spec)\.\w+$|(?:^|\/)test\.\w+$|\.(?:snap|golden)$/;
-const ASIDE = /(?:^|\/)(?:examples?|samples?|demos?|docs?|templates?|bench(?:marks?)?|tests?)\//;
+const ASIDE = /(?:^|\/)(?:examples?|samples?|demos?|docs?|templates?|bench(?:marks?)?|fuzz|tests?)\//;
 
 export function chooseCommands(runners: Runner[], change: Change): Commands {
   const { now, before, folder } = change;
@@ -102,8 +102,7 @@ function changedTests(packages: Package[], change: Change): Map<Package, string[
 function suitePackages(packages: Package[], { now, folder, changed }: Change, withTests: Package[]): Package[] {
   const real = packages.filter(({ text }) => text !== undefined);
   const pool = real.length > 0 ? real : packages;
-  const below = (top: string): Package[] =>
-    pool.filter((each) => contains(top, each.folder) && !ASIDE.test(`${from(top, each.folder)}/`));
+  const below = (top: string): Package[] => pool.filter((each) => contains(top, each.folder) && !isAside(top, each));
   const top = outwardFrom(folder).find((each) => below(each).length > 0) ?? '.';
   const isBare = !pool.some((each) => each.folder === top);
   const outermost = below(top).filter(
@@ -111,7 +110,9 @@ function suitePackages(packages: Package[], { now, folder, changed }: Change, wi
       (each.folder === top || isBare || now.texts.has(from('.', `${top}/${each.family}`))) &&
       !below(top).some((outer) => isAround(outer, each)),
   );
-  const touched = changed.flatMap((path) => ownersOf(real, path)).filter((each) => !isAbove(each, top));
+  const touched = changed
+    .flatMap((path) => ownersOf(real, path))
+    .filter((each) => !isAbove(each, top) && !isAside(top, each));
   const all = distinct([...outermost, ...touched, ...withTests]);
   const covers = (outer: Package, each: Package): boolean =>
     isAround(outer, each) && outer.calls.some(({ runner }) => runner.workspace?.test(outer.text ?? ''));
@@ -137,6 +138,7 @@ function ownersOf(packages: Package[], path: string): Package[] {
   return around.filter((outer) => !around.some((inner) => isAround(outer, inner))).reverse();
 }
 
+const isAside = (top: string, { folder }: Package): boolean => ASIDE.test(`${from(top, folder)}/`);
 const isAbove = ({ folder }: Package, other: string): boolean => folder !== other && contains(folder, other);
 const isAround = (outer: Package, inner: Package): boolean =>
   outer.family === inner.family && isAbove(outer, inner.folder);

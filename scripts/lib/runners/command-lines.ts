@@ -15,6 +15,8 @@ export interface ChangedFile {
 
 const COVERAGE_WRAPPER = /(?<=^| )(?:npx )?(?:c8|nyc) .*?(?=\bnode |$)/;
 const ON_THE_PATH = /^(?:node|npm|npx|pnpm|yarn|bun)\b/;
+/** A comment or an import. */
+const IDLE_LINE = /^(?:\/\/.*|(?:import |\t)"[\w./-]+")$/gm;
 const VARIABLES = /^(?:\w+=(?:"[^"]*"|'[^']*'|\S)* )*/;
 
 /**
@@ -73,7 +75,8 @@ function throughScript(owner: Package): string | undefined {
   if (!call?.runner.script || call.trimmed || others.length > 0) return undefined;
   const checksFirst = owner.steps.slice(0, owner.steps.indexOf(call)).some((step) => !isCall(step) && step.isCheck);
   if (checksFirst || !endsWith(scriptsOf(owner.text), call)) return undefined;
-  return `npm test ${call.runner.script.passes}${ourOptions(owner, call.runner, 'suite', 0)}`;
+  const passes = (call.targets.length > 0 && call.runner.script.after_targets) || '-- ';
+  return `npm test ${passes}${ourOptions(owner, call.runner, 'suite', 0)}`;
 }
 
 function callLine(
@@ -127,9 +130,17 @@ function selection(place: Place, runner: Runner, tests: ChangedFile[]): string[]
 /** A file with no name in it serves tests elsewhere, so then all of them run. */
 function namesWord({ names }: Runner, tests: ChangedFile[]): string[] {
   if (!names) return [];
-  const found = tests.map(({ text }) => [...text.matchAll(names.pattern)].map(([, name]) => name));
+  const found = tests.map((file) => changedNames(file, names.pattern));
   if (found.some((each) => each.length === 0)) return [];
   return [names.as.replace('{names}', distinct(found.flat()).join(names.between))];
+}
+
+/** A change outside the tests, as to a table or a helper, may bear on any of them. */
+function changedNames({ text, before = '' }: ChangedFile, pattern: RegExp): string[] {
+  const rest = (source: string): string => source.replace(pattern, '').replace(IDLE_LINE, '').replaceAll('\n', '');
+  const all = [...text.matchAll(pattern)];
+  const changed = rest(text) === rest(before) ? all.filter(([test]) => !before.includes(test)) : [];
+  return (changed.length > 0 ? changed : all).map(([, name = '']) => name);
 }
 
 const targetPaths = ({ targets }: Call): string[] =>

@@ -5,7 +5,7 @@ import type { Project } from '../base/places.mjs';
 import { changedPaths, listFiles, readFiles } from '../workspace/trees.ts';
 import type { Commands } from './choose.ts';
 
-interface Request {
+export interface CommandsRequest {
   tree: string;
   /** The tests that have changed since this tree are the reproducer. */
   base?: string;
@@ -20,7 +20,7 @@ interface Request {
 export type { Commands };
 
 /** Works out a project's commands from the files in a tree. It runs nothing, and what it gives is the repository's text. */
-export async function findCommands(project: Project, request: Request): Promise<Commands> {
+export async function findCommands(project: Project, request: CommandsRequest): Promise<Commands> {
   const { tree, base = tree, folder = '.', testFiles = [], sourceFiles = [] } = request;
   const [{ chooseCommands }, { contains }, { loadRunners }, paths, basePaths, changes] = await Promise.all([
     import('./choose.ts'),

@@ -43,8 +43,8 @@ const scriptSchema = z.strictObject({
   drops: wholeWord,
   /** Left out of a reproducer, since a few tests miss the threshold of a whole suite. */
   coverage: wholeWord.optional(),
-  /** What npm needs before options to pass them on. */
-  passes: z.string().default('-- '),
+  /** For a runner that reads no option after a file's name: what has npm pass one on in another way. */
+  after_targets: z.string().optional(),
 });
 
 const runnerSchema = z.strictObject({
@@ -62,7 +62,7 @@ const runnerSchema = z.strictObject({
   script: scriptSchema.optional(),
   /** The first that fits a file makes it a test. */
   tests: z.array(testsSchema),
-  /** For a runner that selects by name: the names in a test file, and the word that selects them. */
+  /** For a runner that selects by name: each test in a file, with its name as a group, and the word that selects them. */
   names: z.strictObject({ pattern: pattern('gm'), between: z.string(), as: z.string() }).optional(),
   /** All that fit are added. `{report}` is a file for the runner to write. */
   options: choicesSchema,

@@ -22,7 +22,7 @@ const RUNNERS: Record<string, Layout> = {
   unittest: { starts: /^(?:FAIL|ERROR): \w+ \(/, ends: /^={9}|^Ran \d+ test/ },
   cargo: { starts: /^---- .+ stdout ----$/, ends: /^(?:stack backtrace:|note: run with|failures:)/ },
   maven: { starts: /^(?!.*Tests run: ).* <<< (?:FAILURE|ERROR)!$/, ends: /^$/ },
-  gradle: { starts: /^[^\s>].* > .* FAILED$/, ends: /^$/ },
+  gradle: { starts: /^[^\s>].* > .* FAILED$/, ends: /^(?!\s)/ },
 };
 
 /** For what fails outside any test, such as a compiler or a plain script. */
@@ -50,14 +50,19 @@ const CUT = /^\[[\d,]+ characters left out\]$/;
 export const readableLog = (output: string): string =>
   printable(withGoOutput(withoutJestJson(printable(output)).split('\n')).join('\n'));
 
-/** The first failure in a log, in a few lines: the test, its assertion and its place. Failing that, the log's end. */
-export function failingAssertion(output: string): string {
+/**
+ * One failure from a log, in a few lines: the test, its assertion and its place. It is the first, or the first of these
+ * tests, as a report names them. A log with no failure that can be told apart gives its end.
+ */
+export function failingAssertion(output: string, tests: readonly string[] = []): string {
   const lines = readableLog(output)
     .split('\n')
     .map((line) => clip(line.trimEnd(), LINE_LENGTH));
-  const test = goFailure(lines) ?? firstFailure(lines, RUNNERS);
+  const failures = [...goFailures(lines), ...failuresIn(lines, RUNNERS)];
+  const ownNames = tests.map((name) => name.split(' > ').at(-1) ?? name);
+  const test = failures.find(([title]) => ownNames.some((name) => title?.includes(name))) ?? failures[0];
   const isTelling = test && test.filter(Boolean).length > 1 && !test.some((line) => DIED.test(line));
-  const failure = isTelling ? test : (firstFailure(lines, ERRORS) ?? test);
+  const failure = isTelling ? test : (failuresIn(lines, ERRORS)[0] ?? test);
   const telling = failure?.filter((line, at) => at === 0 || !(FOREIGN_FRAME.test(line) || BOOKKEEPING.test(line)));
   const shown = (telling ?? lines)
     .join('\n')
@@ -70,20 +75,22 @@ export function failingAssertion(output: string): string {
   return [...head, '…', ...shown.slice(head.length + 1 - MOST_LINES)].join('\n');
 }
 
-function firstFailure(lines: string[], layouts: Record<string, Layout>): string[] | undefined {
-  for (const [at, line] of lines.entries()) {
-    const layout = Object.values(layouts).find(({ starts }) => starts.test(line));
-    if (!layout) continue;
-    const { starts, ends, keeps = /^/ } = layout;
-    const rest = lines.slice(at + 1);
-    const end = rest.findIndex((next) => ends.test(next) || starts.test(next) || CUT.test(next));
-    return [line, ...rest.slice(0, end < 0 ? undefined : end).filter((next) => keeps.test(next))];
+function failuresIn(lines: string[], layouts: Record<string, Layout>): string[][] {
+  const failures: string[][] = [];
+  const known = Object.values(layouts);
+  let open: Layout | undefined;
+  for (const line of lines) {
+    if (open && (open.ends.test(line) || open.starts.test(line) || CUT.test(line))) open = undefined;
+    if (!open) {
+      open = known.find(({ starts }) => starts.test(line));
+      if (open) failures.push([line]);
+    } else if (open.keeps?.test(line) !== false) failures.at(-1)?.push(line);
   }
-  return undefined;
+  return failures;
 }
 
 /** Go prints a test's messages before its result or after it, and amid those of other tests. */
-function goFailure(lines: string[]): string[] | undefined {
+function goFailures(lines: string[]): string[][] {
   const failed = new Map(
     lines.flatMap((line) => /^\s*--- FAIL: (\S+)/.exec(line)?.[1] ?? []).map((name): [string, string[]] => [name, []]),
   );
@@ -93,6 +100,7 @@ function goFailure(lines: string[]): string[] | undefined {
     if (name || /^(?:FAIL|PASS|ok|exit status)\b/.test(line) || CUT.test(line)) speaker = failed.get(name ?? '');
     else speaker?.push(line);
   }
-  const [name, messages = []] = [...failed].find(([, said]) => said.some(Boolean)) ?? [...failed][0] ?? [];
-  return name === undefined ? undefined : [`--- FAIL: ${name}`, ...messages];
+  // A test fails without a word of its own when one of its subtests does.
+  const spoken = [...failed].filter(([, messages]) => messages.some(Boolean));
+  return (spoken.length > 0 ? spoken : [...failed]).map(([name, messages]) => [`--- FAIL: ${name}`, ...messages]);
 }
