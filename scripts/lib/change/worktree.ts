@@ -1,27 +1,17 @@
 // Where roles work when they must not touch the user's tree, and the check that they did not.
 
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
-import { carryDependencies } from '../proof/dependencies/carry.ts';
+import { carryOnce } from '../proof/dependencies/receipt.ts';
 import { someOf } from '../report/gist.ts';
 import { action, type Flow, note } from '../run/flow.ts';
 import { captureTree, changedPaths } from '../workspace/trees.ts';
 import { createWorktree, removeWorktrees, resetWorktree } from '../workspace/worktrees.ts';
 
-/** The folder of the run's worktree of this name, set to this tree. */
-export const openWorktree = (step: string, name: string, tree: string): Flow<string> =>
+/** The folder of the run's worktree of this name, set to this tree. `link` is for one that only sandboxed seats use. */
+export const openWorktree = (step: string, name: string, tree: string, { link = false } = {}): Flow<string> =>
   action(step, async ({ project, run }) => {
     const worktree = await createWorktree(project, { holder: run, name, tree });
-    const receipt = join(worktree.folder, '.git', 'dependencies-carried');
-    if (existsSync(receipt)) {
-      await resetWorktree(project, worktree, tree);
-    } else {
-      // Copies, not links: whoever hunts a bug may well put a log line into a package.
-      await carryDependencies(project, worktree.folder, { copy: true });
-      writeText(receipt, '');
-    }
+    if (!(await carryOnce(project, worktree.folder, { link }))) await resetWorktree(project, worktree, tree);
     return worktree.folder;
   });
 

@@ -4,6 +4,7 @@ import { distinct } from '../base/lists.ts';
 import { listed } from '../base/text.ts';
 import { noSeatAdvice } from '../seats/advice.ts';
 import { chooseSeats, type Seating } from '../seats/choose.ts';
+import { chooseEditors, editingNotices } from '../seats/editors.ts';
 import type { Absence, Seat } from '../seats/seat.ts';
 import type { Player } from './agent.ts';
 import { action, type Flow, Halt, note } from './flow.ts';
@@ -19,22 +20,27 @@ export interface Players {
   seats: Seat[];
 }
 
+interface Wanted {
+  seats?: string[];
+  outsiders?: boolean;
+  /** Only seats that may edit. `unconfined` is the user's --no-sandbox; `only` says that none will read a snapshot. */
+  edit?: { unconfined?: boolean; only?: boolean };
+}
+
 /**
  * Finds who can play, and tells the user who will see the code. With subagents at hand, seats are looked for only if
  * some are named or `outsiders` are wanted, since a probe costs time.
  */
-export function* findPlayers(name: string, wanted: { seats?: string[]; outsiders?: boolean }): Flow<Players> {
+export function* findPlayers(name: string, wanted: Wanted): Flow<Players> {
   const host = yield* action(`${name}/host`, (context) => context.host);
   const subagents = host?.subagents ?? false;
   if (subagents && !wanted.outsiders && !wanted.seats?.length) return { subagents, seats: [] };
 
-  const { seats, absent, advice } = yield* findSeats(`${name}/seats`, wanted.seats);
+  const { seats, absent, advice } = yield* findSeats(`${name}/seats`, wanted.seats, wanted.edit);
   if (!subagents && advice) throw new Halt('No model can take the roles.', advice);
   const seated = seats.length > 0 ? `Seats: ${seats.map((seat) => seat.display_name).join(', ')}.` : NO_OUTSIDER;
-  yield* note(
-    `${name}/notice`,
-    [seated, ...absenceLines(absent), exposureNotice(seats, subagents ? host : null)].join('\n'),
-  );
+  const exposure = exposureNotice(seats, subagents ? host : null, !wanted.edit?.only);
+  yield* note(`${name}/notice`, [seated, ...absenceLines(absent), exposure, ...editingNotices(seats)].join('\n'));
   return { subagents, seats };
 }
 
@@ -65,16 +71,19 @@ export interface Available extends Seating {
 }
 
 /** The seats that were named, or else the usable ones; null wants none. A host's subagents sit for its vendor. */
-export const findSeats = (name: string, wanted: string[] | null = []): Flow<Available> =>
+export const findSeats = (name: string, wanted: string[] | null = [], edit?: Wanted['edit']): Flow<Available> =>
   action(name, async ({ project, host }) => {
     if (wanted === null) return { seats: [], absent: [], host };
     const limits = host?.subagents ? { most: 4, withoutVendor: host.vendor ?? undefined } : {};
-    const { seats, absent } = await chooseSeats(loadConfig(project), wanted, limits);
+    const config = loadConfig(project);
+    const { seats, absent } = await (edit
+      ? chooseEditors(config, wanted, { ...limits, ...edit })
+      : chooseSeats(config, wanted, limits));
     return { seats, absent, host, advice: seats.length === 0 ? noSeatAdvice(absent) : undefined };
   });
 
 /** What the user must know before anything is sent: who sees the code, and how far each can reach. */
-export function exposureNotice(seats: readonly Seat[], subagents: Host | null): string {
+export function exposureNotice(seats: readonly Seat[], subagents: Host | null, reading = true): string {
   const vendors = [
     ...seats.flatMap(({ vendor, via = [] }) => [vendor, ...via]),
     ...(subagents ? [subagents.vendor ?? "the host's vendor"] : []),
@@ -85,8 +94,8 @@ export function exposureNotice(seats: readonly Seat[], subagents: Host | null): 
   const unconfined = reaching('unconfined');
   return [
     `The code goes to: ${distinct(vendors).join(', ')}.`,
-    readers.length > 0 && `The snapshot is no sandbox: ${listed(readers)} can read the whole disk.`,
-    unconfined.length > 0 && `Nothing holds ${listed(unconfined)} to reading.`,
+    reading && readers.length > 0 && `The snapshot is no sandbox: ${listed(readers)} can read the whole disk.`,
+    reading && unconfined.length > 0 && `Nothing holds ${listed(unconfined)} to reading.`,
     ...distinct(seats.map(({ notice }) => notice)),
   ]
     .filter(Boolean)

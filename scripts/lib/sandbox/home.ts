@@ -1,9 +1,9 @@
 // A sandbox has a HOME of its own. Toolchains write their caches there, and find links to what the user has installed.
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { writeText } from '../base/files.ts';
+import { isInside, writeText } from '../base/files.ts';
 import { readOptional } from '../workspace/disk.ts';
 
 /** Folders under HOME, each with the variable that moves it. */
@@ -14,6 +14,7 @@ const MOVED_BY: Record<string, string> = {
   '.cache': 'XDG_CACHE_HOME',
   '.config': 'XDG_CONFIG_HOME',
   '.local/share': 'XDG_DATA_HOME',
+  '.local/state': 'XDG_STATE_HOME',
   'go/pkg/mod': 'GOMODCACHE',
   go: 'GOPATH',
 };
@@ -48,16 +49,16 @@ const PASSED_WITH_NETWORK =
   /^(?:(?:https?|all|no)_proxy|(?:npm_config|corepack_npm)_registry|(?:pip|uv)_(?:extra_)?index_url|pip_cert|go(?:proxy|sumdb|nosumdb|private)|ssl_cert_(?:file|dir)|node_extra_ca_certs|(?:curl|requests)_ca_bundle|(?:git_ssl|cargo_http)_cainfo)$/i;
 
 /** The user's toolchains and packages, which the links in a sandbox's HOME lead to. */
-export const installedForUser = (): string[] => [...TOOLS, ...Object.keys(PACKAGES), GO_MODULES].map(usersOwn);
+export const installedForUser = (): string[] =>
+  [...TOOLS, ...Object.keys(PACKAGES), GO_MODULES].map((path) => usersOwn(path));
 
 /** `downloadsFor` says whether a setup may add packages for a manifest, so that the user's cannot just be linked. */
 export function furnishHome(home: string, downloadsFor: (manifest: string) => boolean): void {
   mkdirSync(home, { recursive: true });
   for (const path of [...TOOLS, ...Object.keys(PACKAGES)].filter((each) => existsSync(usersOwn(each)))) {
     const manifest = PACKAGES[path];
-    mkdirSync(dirname(join(home, path)), { recursive: true });
     if (manifest && downloadsFor(manifest)) linkFiles(usersOwn(path), join(home, path));
-    else symlinkSync(usersOwn(path), join(home, path));
+    else linkIntoHome(home, path, usersOwn(path));
   }
   for (const [path, wanted] of Object.entries(REGISTRY_SETTINGS)) {
     const parts = readOptional(usersOwn(path)).match(wanted);
@@ -90,17 +91,23 @@ export function toolchainVariables(
   };
 }
 
-function usersOwn(path: string): string {
-  for (const [folder, variable] of Object.entries(MOVED_BY)) {
+export function linkIntoHome(home: string, path: string, target: string): void {
+  mkdirSync(dirname(join(home, path)), { recursive: true });
+  symlinkSync(target, join(home, path));
+}
+
+/** Where the user keeps what is by default at this path under HOME. */
+export function usersOwn(path: string, movedBy: Record<string, string> = {}): string {
+  for (const [folder, variable] of Object.entries({ ...movedBy, ...MOVED_BY })) {
     const moved = process.env[variable]?.split(delimiter)[0];
-    if (moved && `${path}/`.startsWith(`${folder}/`)) return join(moved, path.slice(folder.length));
+    if (moved && isInside(folder, path)) return join(moved, relative(folder, path));
   }
   return join(homedir(), path);
 }
 
 /** Real folders with links for files, so that a download can be put among them. An unpacked crate is linked whole. */
 function linkFiles(source: string, target: string): void {
-  mkdirSync(target);
+  mkdirSync(target, { recursive: true });
   for (const entry of readdirSync(source, { withFileTypes: true })) {
     const [from, to] = [join(source, entry.name), join(target, entry.name)];
     if (entry.isDirectory() && !existsSync(join(from, '.cargo-ok'))) linkFiles(from, to);

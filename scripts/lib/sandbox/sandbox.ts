@@ -19,7 +19,7 @@ export interface NoSandbox {
   cure: string;
 }
 
-type RunOptions = Omit<ProcessOptions, 'shell'> & Required<Pick<ProcessOptions, 'cwd' | 'env'>>;
+export type RunOptions = Omit<ProcessOptions, 'shell'> & Required<Pick<ProcessOptions, 'cwd' | 'env'>>;
 
 const BACKENDS: Partial<Record<NodeJS.Platform, Backend>> = { linux: bubblewrap, darwin: seatbelt };
 

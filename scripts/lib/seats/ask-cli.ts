@@ -5,6 +5,7 @@ import { runProcess } from '../process/run.ts';
 import { inScratchFolder } from '../process/scratch.ts';
 import { undeliverable } from './brief.ts';
 import { cliReply } from './cli-reply.ts';
+import { asEditor, runConfined, withoutLeftovers } from './edit-cli.ts';
 import { eventsIn } from './events.ts';
 import { prepare } from './invocation.ts';
 import { locate } from './locate.ts';
@@ -18,20 +19,29 @@ export async function askCli(record: CliRecord, request: SeatRequest): Promise<A
   const program = await locate(record);
   if (!program.ok) return program;
 
+  const { edit } = request;
+  if (!edit) return converse(record, program.path, request);
+  return withoutLeftovers(record, edit.worktree, () => converse(asEditor(record, edit.mode), program.path, request));
+}
+
+function converse(record: CliRecord, program: string, request: SeatRequest): Promise<Answer | Failure> {
   return inScratchFolder(async (scratch) => {
-    const { args, ...options } = await prepare(record, program.path, request, scratch);
+    const { args, ...place } = await prepare(record, program, request, scratch);
     const watcher = new OutputWatcher(record.events, request.brief);
-    const exit = await runProcess(program.path, args, {
-      ...options,
+    const options = {
+      ...place,
       timeoutMs: request.timeoutMs,
       signal: AbortSignal.any([watcher.signal, ...(request.signal ? [request.signal] : [])]),
       keepBytes: MAX_ANSWER_BYTES,
       onStdout: watcher.onStdout,
       onStderr: watcher.onStderr,
-    });
+    };
+    const exit = await (request.edit?.mode === 'sandboxed'
+      ? runConfined(record, request.edit, { program, args, options, scratch })
+      : runProcess(program, args, options));
     watcher.finish();
     const usageFile = record.events?.usage?.file && join(scratch, record.events.usage.file);
     if (usageFile && existsSync(usageFile)) watcher.events?.readUsage(eventsIn(readText(usageFile))[0]);
-    return cliReply(record, exit, watcher, request.timeoutMs);
+    return cliReply(record, exit, watcher, request);
   });
 }

@@ -28,6 +28,14 @@ export async function askSeat(seat: Seat, request: SeatRequest, project?: Projec
   return { ok: false, kind: 'error', reason, cure, ms: 0 };
 }
 
+/** What a seat's replies will tell of their usage. */
+export function reportsUsage(seat: Seat): { tokens: boolean; dollars: boolean } {
+  const record = loadCatalog([seat.record]).records.find(({ key }) => key === seat.record);
+  if (!record || isEndpoint(record)) return { tokens: record !== undefined, dollars: false };
+  const usage = record.events?.usage;
+  return { tokens: usage !== undefined, dollars: Boolean(usage?.cost.length) };
+}
+
 /** A fault that was written into the config during a run interrupts the run, which goes on once it is mended. */
 function currentConfig(project: Project): Config {
   try {

@@ -14,9 +14,9 @@ export const prompt = (name: 'preamble' | 'probe' | 'wrap-up'): string =>
 
 /** Says where the project is. It also keeps a brief from beginning with `/` or `-`, which a CLI would obey. */
 export const withPreamble = (
-  { brief, folder, alsoRead = [] }: SeatRequest,
+  { brief, folder, alsoRead = [], edit }: SeatRequest,
   traits: { tools: boolean; escape_at?: boolean },
-): string => `${mustache.render(prompt('preamble'), { ...traits, folder, alsoRead })}\n${brief}`;
+): string => `${mustache.render(prompt('preamble'), { ...traits, folder, alsoRead, edits: Boolean(edit) })}\n${brief}`;
 
 /** The brief as a CLI must get it. A user's own program gets it verbatim. */
 export function briefFor(record: CliRecord, request: SeatRequest): string {

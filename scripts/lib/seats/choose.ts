@@ -17,10 +17,12 @@ export interface Seating {
 }
 
 /** Limits on seats that the user did not name. */
-interface Limits {
+export interface Limits {
   most?: number;
   /** The vendor whose seat the host takes itself. */
   withoutVendor?: string;
+  /** Why a seat is of no use for the work, if it is not. It is then not even probed. */
+  passOver?: (seat: Seat) => Absence | undefined;
 }
 
 /** The seats that were named, unprobed; or else those that answer a probe, distinct vendors first. */
@@ -50,10 +52,13 @@ async function chooseNamed(config: Config, keys: string[]): Promise<Seating> {
   };
 }
 
-async function chooseUsable(config: Config, { most = DEFAULT_SEATS, withoutVendor }: Limits): Promise<Seating> {
+async function chooseUsable(
+  config: Config,
+  { most = DEFAULT_SEATS, withoutVendor, passOver }: Limits,
+): Promise<Seating> {
   const hostsOwn = (seat: Seat): Absence | undefined =>
     seat.vendor === withoutVendor ? leftOut(seat, `The host already sits for ${seat.vendor}.`) : undefined;
-  const result = await survey(config, {}, hostsOwn);
+  const result = await survey(config, {}, (seat) => hostsOwn(seat) ?? passOver?.(seat));
   const usable = distinctVendorsFirst(usableSeats(result));
   const surplus = usable.slice(most).map((seat) => leftOut(seat, `The limit is ${plural(most, 'seat')}.`));
   return { seats: usable.slice(0, most), absent: [...result.absent, ...surplus] };

@@ -3,18 +3,25 @@ import type { Exit } from '../process/run.ts';
 import { failure, kindByRecord, kindOf } from './failures.ts';
 import type { OutputWatcher } from './output-watcher.ts';
 import type { CliRecord } from './record.ts';
-import type { Answer, Failure, FailureKind } from './seat.ts';
+import type { Answer, Failure, FailureKind, SeatRequest } from './seat.ts';
 
 const STDERR_LINES = 200;
 
 /** Judges by the exit and the error channels. The words of an answer never make it a failure. */
-export function cliReply(record: CliRecord, exit: Exit, watcher: OutputWatcher, timeoutMs: number): Answer | Failure {
+export function cliReply(
+  record: CliRecord,
+  exit: Exit,
+  watcher: OutputWatcher,
+  { timeoutMs, edit }: SeatRequest,
+): Answer | Failure {
   const { events, stopped } = watcher;
   if (stopped === 'flood') return failure(record, 'too-large', 'It printed far more than an answer, and was stopped.');
   if (exit.ended === 'aborted' && !stopped) return failure(record, 'error', 'It was cancelled.');
 
   const text = printable(events ? events.answer : exit.stdout).trim();
-  if (text && exit.code === 0 && !events?.failures.length) {
+  // An editor's work is in its files, so it may say nothing, unless it complains.
+  const answered = text !== '' || (edit && !cause(record, exit, watcher).kind);
+  if (answered && exit.code === 0 && !events?.failures.length) {
     return { ok: true, text, model: events?.model ?? record.model ?? null, usage: events?.usage ?? null };
   }
   const { kind, line } = cause(record, exit, watcher);

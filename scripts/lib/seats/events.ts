@@ -1,3 +1,4 @@
+import { sumOf } from '../base/lists.ts';
 import type { Events } from './record.ts';
 import type { Usage } from './seat.ts';
 
@@ -47,9 +48,17 @@ export class EventReader {
   readUsage(event: unknown): void {
     const { usage } = this.rules;
     if (!usage || !meets(event, usage.when)) return;
-    const sum = (paths: string[], start = 0): number =>
-      paths.flatMap((path) => valuesAt(event, path)).reduce<number>((all, value) => all + (Number(value) || 0), start);
-    this.usage = { input: sum(usage.input, this.usage?.input), output: sum(usage.output, this.usage?.output) };
+    const found = (paths: string[]): unknown[] => paths.flatMap((path) => valuesAt(event, path));
+    const sum = (paths: string[]): number => sumOf(found(paths), (value) => Number(value) || 0);
+    if (found([...usage.input, ...usage.output]).length === 0) return;
+    const { input = 0, output = 0, cost_usd = 0 } = this.usage ?? {};
+    // A CLI that has no price for the model says that it cost nothing.
+    const cost = usage.unpriced && meets(event, usage.unpriced) ? 0 : cost_usd + sum(usage.cost);
+    this.usage = {
+      input: input + sum(usage.input),
+      output: output + Math.max(0, sum(usage.output) - sum(usage.output_less)),
+      ...(cost > 0 && { cost_usd: cost }),
+    };
   }
 }
 

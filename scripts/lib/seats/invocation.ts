@@ -48,7 +48,7 @@ export async function prepare(
   for (const [name, content] of Object.entries(record.files))
     writeFileSync(join(scratch, name), render(content, values));
   const own = Object.entries(record.env).map(([name, value]) => [name, render(value, values)]);
-  const env = { ...seatEnvironment(record), ...Object.fromEntries(own) };
+  const env = { ...seatEnvironment(record, request.edit?.env), ...Object.fromEntries(own) };
 
   const fillArgs = (args: string[], more: Values = {}): string[] =>
     args.map((arg) => render(arg, { ...values, ...more }));

@@ -26,8 +26,41 @@ const eventsSchema = z.strictObject({
   /** For a CLI that tells of such trouble only on stderr: the first group is what it says. */
   logged_retry: pattern.optional(),
   /** Summed over all matches; or read from a `file` that the CLI leaves in the scratch folder. */
-  usage: z.strictObject({ when: condition, input: texts, output: texts, file: filled.optional() }).optional(),
+  usage: z
+    .strictObject({
+      when: condition,
+      input: texts,
+      output: texts,
+      /** Taken off the output, where only a total includes the model's thinking. */
+      output_less: texts,
+      /** In dollars. */
+      cost: texts,
+      /** An event that meets this has a guess for a cost. */
+      unpriced: condition.optional(),
+      file: filled.optional(),
+    })
+    .optional(),
   model: pick.optional(),
+});
+
+const named = z.record(z.string(), anyJson).default({});
+
+/** How a CLI of the registry edits. Paths are under HOME, but for the leftovers. */
+const editingSchema = z.strictObject({
+  /** In the place of `read_only_args`. */
+  args: texts,
+  /** Added where it has a sandbox of its own and uses it. Elsewhere `plain_args` are. */
+  own_sandbox: z.strictObject({ platforms: texts, args: texts }).optional(),
+  plain_args: texts,
+  env: named,
+  files: named,
+  /** Within its own folders: what could start a program later, and so stays read-only; and what stays out of sight. */
+  settings: texts,
+  history: texts,
+  /** Each of those folders that a variable can move, with the variable. */
+  moved_by: z.record(z.string(), z.string()).default({}),
+  /** What it may leave in the worktree. */
+  leftovers: texts,
 });
 
 const common = {
@@ -56,12 +89,21 @@ export const cliSchema = z.strictObject({
   also_read_args: texts,
   switch_off: z.strictObject({ list_args: texts, take: z.string(), args: texts }).optional(),
   args: texts,
+  edit_args: z.array(z.string()).optional(),
+  editing: editingSchema.optional(),
+  own_folders: z
+    .array(
+      filled
+        .transform((path) => path.replace(/^~\//, ''))
+        .refine(isUnderHome, 'expected a path under HOME, such as ~/.agent'),
+    )
+    .default([]),
   input_mode: oneOf(['stdin', 'prompt-arg', 'at-file', 'message-file', 'model-arg']).default('stdin'),
   input_flag: filled.optional(),
   escape_at: z.boolean().default(false),
   max_brief_chars: z.number().optional(),
-  env: z.record(z.string(), anyJson).default({}),
-  files: z.record(z.string(), anyJson).default({}),
+  env: named,
+  files: named,
   keys: words.default([]),
   events: eventsSchema.optional(),
   signs: z
@@ -124,6 +166,10 @@ export function vendorsOf(record: SeatRecord): string[] {
       ...models.map(vendorOf),
     ].filter((vendor) => vendor !== undefined),
   );
+}
+
+function isUnderHome(path: string): boolean {
+  return path.split('/').every((name, at) => !/^\.\.?$/.test(name) && (name !== '' || at > 0)) && path !== '~';
 }
 
 function compiles(source: string): boolean {

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { badInput, ConclaveError } from '../base/errors.ts';
 import { listFolder, readText } from '../base/files.ts';
+import { distinct } from '../base/lists.ts';
 import { parseJson, settingsIn, validate } from '../base/parse.ts';
 import { configFolder, installRoot } from '../base/places.mjs';
 import { type CliRecord, cliSchema, endpointSchema, type SeatRecord } from './record.ts';
@@ -102,6 +103,7 @@ function extend({ recipe: recipeKey, ...recipe }: CliRecord, fields: Record<stri
     display_name: named ? seat.display_name : `${recipe.display_name} (${variant})`,
     env: { ...recipe.env, ...seat.env },
     keys: [...recipe.keys, ...seat.keys],
+    own_folders: distinct([...recipe.own_folders, ...seat.own_folders]),
     recipe: recipeKey,
   };
 }

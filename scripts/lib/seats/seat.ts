@@ -1,3 +1,6 @@
+import type { Project } from '../base/places.mjs';
+import type { Grant } from '../sandbox/worktree.ts';
+
 /** One member of a council. Plain JSON: a journal stores it, and a later process asks it again. */
 export interface Seat {
   key: string;
@@ -17,7 +20,12 @@ export interface Seat {
   record: string;
   /** What else its user should know before it sees the code. */
   notice?: string;
+  /** Set for a seat that was chosen to edit. */
+  edits?: EditMode;
 }
+
+/** What holds a seat to its worktree: our sandbox, its CLI's own, or nothing, as the user allowed. */
+export type EditMode = 'sandboxed' | 'self-confined' | 'unconfined';
 
 export type FailureKind =
   | 'auth'
@@ -41,12 +49,20 @@ export const tokensIn = (usage?: Usage | null): number => (usage ? usage.input +
 
 export interface SeatRequest {
   brief: string;
-  /** The snapshot. */
+  /** The snapshot, or with `edit` the worktree. */
   folder: string;
   /** Folders of installed dependencies. */
   alsoRead?: string[];
   timeoutMs: number;
   signal?: AbortSignal;
+  edit?: EditRequest;
+}
+
+export interface EditRequest extends Omit<Grant, 'network'> {
+  mode: EditMode;
+  project: Project;
+  /** The user's environment, leading into the worktree. */
+  env: NodeJS.ProcessEnv;
 }
 
 export interface Answer {

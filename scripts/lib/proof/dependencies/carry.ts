@@ -31,9 +31,17 @@ export interface Carried {
   packages: string[];
   /** The folders of programs outside it that its environments need. */
   interpreters: string[];
-  /** The ignored files that stayed behind because no sandbox may see them. */
-  withheld: string[];
+  /** The ignored env and key files. Where the worktree is for the sandbox, they stay behind. */
+  secrets: string[];
 }
+
+export const nothingCarried = (): Carried => ({
+  environments: [],
+  leftOut: [],
+  packages: [],
+  interpreters: [],
+  secrets: [],
+});
 
 interface CarryOptions extends Pick<Job, 'copy' | 'scratch' | 'sandbox'> {
   /** Nothing in the worktree is merged back, so a link in its tree may give way to a real folder. */
@@ -58,9 +66,12 @@ export async function carryDependencies(
   if (throwaway) for (const path of reachable.filter(isLink)) unlinkSync(join(folder, path));
   const paths = reachable.filter((path) => !isLink(path));
 
-  const withheld: string[] = [];
-  const withholds = (file: string): boolean =>
-    Boolean(sandbox) && isSecretFile(project.root, file) && withheld.push(file) > 0;
+  const secrets: string[] = [];
+  const withholds = (file: string): boolean => {
+    if (!isSecretFile(project.root, file)) return false;
+    secrets.push(file);
+    return sandbox === true;
+  };
   const leftOut = paths.filter((path) => !carryReadable(path, route, withholds));
   carryScratch(
     scratch.filter((file) => !withholds(file)),
@@ -82,7 +93,7 @@ export async function carryDependencies(
     ...(outer ? [outer] : []),
   ];
   const packages = distinct([...packagesAmong(folder, paths), ...environments]);
-  return { environments, leftOut, packages, interpreters: originals.flatMap(interpreterFolders), withheld };
+  return { environments, leftOut, packages, interpreters: originals.flatMap(interpreterFolders), secrets };
 }
 
 /** The folders of packages that a worktree holds now, whoever installed them. */

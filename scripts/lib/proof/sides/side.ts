@@ -8,7 +8,7 @@ import { whileRunning } from '../../process/running.ts';
 import { runSandboxed } from '../../sandbox/shell.ts';
 import { ancestors } from '../../workspace/paths.ts';
 import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
-import { type Carried, carryDependencies, installedIn } from '../dependencies/carry.ts';
+import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
 import { redirect } from '../dependencies/paths.ts';
 import type { CommandResult, Job } from '../types.ts';
 import { Baseline } from './baseline.ts';
@@ -43,7 +43,7 @@ export class SetupFailure extends Error {
 export class Side {
   private worktree: Worktree | undefined;
   private tree: string | undefined;
-  private carried: Carried = { environments: [], leftOut: [], packages: [], interpreters: [], withheld: [] };
+  private carried = nothingCarried();
   private baseline: Baseline | undefined;
   private volatile: string[] = [];
   private used = false;

@@ -9,6 +9,7 @@ import { modelFor } from '../brief/roles.ts';
 import { attemptKey } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
 import { priced, priceOf } from '../usage.ts';
+import { editBySeat } from './edit-by-seat.ts';
 import type { Worker } from './worker.ts';
 
 export interface Asking {
@@ -37,15 +38,24 @@ export async function getReply(worker: Worker, asked: Asking): Promise<Reply> {
 
 async function fromSeat(worker: Worker, asked: Asking, seat: Seat): Promise<Reply> {
   const { step, attempt, spec, brief } = asked;
-  if (spec.workspace?.access !== 'read') throw new Error(`The step ${step} has a seat and no snapshot.`);
-  const { folder, dependencies } = spec.workspace.snapshot;
+  const { workspace } = spec;
+  if (!workspace) throw new Error(`The step ${step} has a seat and no workspace.`);
   const withdrawal = new AbortController();
   if (spec.until) worker.when(() => worker.signalled(spec.until) || undefined).then(() => withdrawal.abort());
   const signal = AbortSignal.any([worker.abort, withdrawal.signal]);
   const timeoutMs = (spec.timeout ?? SEAT_TIMEOUT_S) * 1000;
 
-  const request = { brief, folder, alsoRead: dependencies, timeoutMs, signal };
-  const reply = await worker.busy(() => askSeat(seat, request, worker.project));
+  const { project } = worker;
+  const request = { brief, timeoutMs, signal };
+  const reply = await worker.busy(() =>
+    workspace.access === 'edit'
+      ? editBySeat(project, attemptKey(asked), seat, { ...request, folder: workspace.folder })
+      : askSeat(
+          seat,
+          { ...request, folder: workspace.snapshot.folder, alsoRead: workspace.snapshot.dependencies },
+          project,
+        ),
+  );
   if (!reply.ok) return fail(worker, asked, withdrawal.signal.aborted ? WITHDRAWN : reply, reply.ms);
   const { text, model, ms } = reply;
   const usage = reply.usage && priced(reply.usage, priceOf(loadConfig(worker.project), seat, model ?? seat.model));
