@@ -3,7 +3,7 @@ import { EMPTY_MATRIX, reviseMatrix } from '../scripts/lib/blackboard/search/mat
 import { rank } from '../scripts/lib/blackboard/search/rank.ts';
 import { termsOfExperience, termsOfQuery } from '../scripts/lib/blackboard/search/terms.ts';
 import { strongestFirst, verdictOfLikeness } from '../scripts/lib/blackboard/search/verdict.ts';
-import { maskText } from '../scripts/lib/blackboard/secrets.ts';
+import { maskShapes } from '../scripts/lib/secrets/mask.ts';
 import { dataSet } from '../tests/support/needs.ts';
 import { sandbox } from '../tests/support/sandbox.ts';
 import { bareNode, type Row, ratio } from './measure.ts';
@@ -45,7 +45,7 @@ function searchEachInTurn(reports) {
   const groups = new Map();
   let matrix = EMPTY_MATRIX;
   return reports.map(({ id, text: raw, duplicate_of: original }, row) => {
-    const text = maskText(raw);
+    const text = maskShapes(raw);
     groups.set(id, groups.get(original) ?? original ?? id);
     const matches = rank(matrix, termsOfQuery(text))
       .slice(0, 25)

@@ -8,7 +8,7 @@ import { installRoot } from '../scripts/lib/base/places.mjs';
 const LAYERS = `doctor cli upkeep dashboard
   protocols/cdo protocols/cdo-debug protocols/implement protocols/planning protocols/war-room protocols/debug-loop
   protocols/debugging protocols/fix protocols/review protocols/council
-  change run proof runners blackboard seats sandbox evidence report workspace secrets process base`.split(/\s+/);
+  change run proof runners blackboard seats sandbox evidence report secrets workspace process base`.split(/\s+/);
 
 const sources = glob.sync(['scripts/**/*.{ts,mjs}', 'hooks/**/*.mjs'], { cwd: installRoot }).map((path) => {
   const text = readFileSync(`${installRoot}/${path}`, 'utf8');

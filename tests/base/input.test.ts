@@ -13,6 +13,12 @@ test.each([
   expect(asText(bytes)).toBe('café\n');
 });
 
+test.each([
+  ['6974927320803520962063 6166e9', 'it’s €5 – café'],
+  ['84 4d61df 93 20 fc62 e4', '„Maß“ übä'],
+  ['636166c3a9 20 e282ac 20 e282', 'café € \uFFFD'],
+])('%s is %s', (hex, text) => expect(asText(Buffer.from(hex.replaceAll(' ', ''), 'hex'))).toBe(text));
+
 test('front matter is never run, keeps its scalars, and fails the same way twice', () => {
   expect(() => parseFrontMatter('---js\n{ a: process.exit(1) }\n---\n', 'plan')).toThrow('is not YAML');
   expect(parseFrontMatter('---\na: 1e10\nb: 0123\n---\nBody', 'plan')).toEqual({

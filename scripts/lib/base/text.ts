@@ -1,14 +1,18 @@
 import { isUtf8 } from 'node:buffer';
 import { stripVTControlCharacters } from 'node:util';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** Decodes a file as editors save it: UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252. */
-export function decode(bytes: Uint8Array): string {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString('hex');
-  if (mark === 'fffe' || mark === 'feff')
-    return new TextDecoder(mark === 'fffe' ? 'utf-16le' : 'utf-16be').decode(bytes);
-  const text = new TextDecoder().decode(bytes);
-  const brokenAndNeverUtf8 = text.includes('\uFFFD') && !/[^\p{ASCII}\uFFFD]/u.test(text) && !isUtf8(bytes);
-  return brokenAndNeverUtf8 ? new TextDecoder('windows-1252').decode(bytes) : text;
+/** Decodes a file as a browser would: by its byte order mark, or else as UTF-8 or, if it is not that, Windows-1252. */
+export const decode = (bytes: Uint8Array): string =>
+  legacyHookDecode(bytes, isMostlyUtf8(bytes) ? 'utf-8' : 'windows-1252');
+
+/** A log that was cut in the middle of a character is UTF-8 all the same. */
+function isMostlyUtf8(bytes: Uint8Array): boolean {
+  if (isUtf8(bytes)) return true;
+  const beyondAscii = Buffer.from(bytes)
+    .toString()
+    .replace(/\p{ASCII}+/gu, '');
+  return beyondAscii.replaceAll('\uFFFD', '').length * 2 >= beyondAscii.length;
 }
 
 export const unixLines = (text: string): string => text.replace(/\r\n?/g, '\n');

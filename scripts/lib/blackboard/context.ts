@@ -3,8 +3,8 @@ import { badInput } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
+import { maskSecrets, maskShapes } from '../secrets/mask.ts';
 import { sharedFile } from './files.ts';
-import { maskText } from './secrets.ts';
 import { sharedConstraints, writeSharedConstraints } from './share.ts';
 
 export const RECENT_DECISIONS = 10;
@@ -58,32 +58,38 @@ function withShared(project: Project, context: Context): Context {
   return { ...context, active_constraints: distinct([...shared, ...own]) };
 }
 
-export const openTask = (project: Project, task: { run: string; skill: string; task: string }): Promise<Context> =>
-  changeContext(project, ({ current_task: current, session_metadata: session }) => {
-    const { run, skill } = task;
+export async function openTask(
+  project: Project,
+  { run, skill, task }: { run: string; skill: string; task: string },
+): Promise<Context> {
+  const description = await note(project, task);
+  return changeContext(project, ({ current_task: current, session_metadata: session }) => {
     if (current?.run === run) return {};
     return {
-      current_task: { run, skill, description: note(task.task), status: 'running', started_at: new Date().toJSON() },
+      current_task: { run, skill, description, status: 'running', started_at: new Date().toJSON() },
       session_metadata: { ...session, skills_invoked: distinct([...session.skills_invoked, skill]) },
     };
   });
+}
 
-export const closeTask = (
+export async function closeTask(
   project: Project,
-  { run, status, decision, key }: { run: string; status: string; decision?: string; key: string },
-): Promise<Context> =>
-  changeContext(project, ({ current_task: current, recent_decisions: earlier }) => {
+  { run, status, key, ...ending }: { run: string; status: string; decision?: string; key: string },
+): Promise<Context> {
+  const decision = await note(project, ending.decision);
+  return changeContext(project, ({ current_task: current, recent_decisions: earlier }) => {
     const isNew = decision && !earlier.some((each) => each.key === key);
-    const added = isNew ? [{ decision: note(decision), run, at: new Date().toJSON(), key }] : [];
+    const added = isNew ? [{ decision, run, at: new Date().toJSON(), key }] : [];
     return {
       // A run that began later owns the current task by now.
       current_task: current?.run === run ? { ...current, status } : current,
       recent_decisions: [...earlier, ...added].slice(-RECENT_DECISIONS),
     };
   });
+}
 
 export async function addConstraint(project: Project, text: string): Promise<void> {
-  const constraint = oneLine(maskText(text));
+  const constraint = oneLine(await maskSecrets(project, text));
   if (!constraint || constraint.length > MAX_CONSTRAINT_LENGTH) {
     throw badInput(`A constraint takes 1 to ${MAX_CONSTRAINT_LENGTH} characters.`, 'Say it in a sentence or two.');
   }
@@ -95,13 +101,14 @@ export async function addConstraint(project: Project, text: string): Promise<voi
 /** Takes a constraint's text, or its number in the list. */
 export const removeConstraint = (project: Project, which: string): Promise<Context> =>
   changeContext(project, ({ active_constraints: active }) => {
-    const gone = active.find((each) => sameText(wordingOf(each), maskText(which))) ?? active[Number(which) - 1];
+    const gone = active.find((each) => sameText(wordingOf(each), maskShapes(which))) ?? active[Number(which) - 1];
     if (gone === undefined) {
       throw badInput(`There is no constraint "${which}".`, '`conclave blackboard constraint list` numbers them.');
     }
     return { active_constraints: active.filter((each) => each !== gone) };
   });
 
-const note = (text: string): string => clip(oneLine(maskText(text)), MAX_NOTE_LENGTH);
+const note = async (project: Project, text = ''): Promise<string> =>
+  clip(oneLine(await maskSecrets(project, text)), MAX_NOTE_LENGTH);
 
 const sameText = (one: string, other: string): boolean => oneLine(one).toLowerCase() === oneLine(other).toLowerCase();

@@ -4,8 +4,8 @@ import { isInside, readText } from '../base/files.ts';
 import { distinct } from '../base/lists.ts';
 import { once } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
+import { MASK } from '../secrets/mask.ts';
 import type { Experience } from './experience.ts';
-import { maskText } from './secrets.ts';
 import { citedLinesSchema } from './shapes.ts';
 
 const MAX_SOURCE_BYTES = 8 * 2 ** 20;
@@ -15,18 +15,23 @@ export function stalenessCheck(project: Project): (experience: Experience) => st
   const source = once((path: string) => squeezed(readSource(project.root, path)));
   return (experience) => {
     const cited = experience.cited ? (citedLinesSchema.safeParse(experience.cited).data ?? []) : [];
-    const changed = cited.filter(({ path, quote }) => !source(path).includes(squeezed(quote)));
+    const changed = cited.filter(
+      ({ path, quote }) =>
+        !squeezed(quote)
+          .split(MASK)
+          .every((part) => source(path).includes(part)),
+    );
     return distinct(changed.map(({ path }) => path));
   };
 }
 
 const squeezed = (text: string): string => text.normalize('NFC').replace(/\s+/g, '');
 
-/** Masked, as the quote was. What is gone, or lies outside the project, holds no line. */
+/** What is gone, or lies outside the project, holds no line. */
 function readSource(root: string, path: string): string {
   try {
     const real = realpathSync(resolve(root, path.replaceAll('\\', '/')));
-    return isInside(root, real) && statSync(real).isFile() ? maskText(readText(real, MAX_SOURCE_BYTES)) : '';
+    return isInside(root, real) && statSync(real).isFile() ? readText(real, MAX_SOURCE_BYTES) : '';
   } catch {
     return '';
   }

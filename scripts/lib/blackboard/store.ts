@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { badInput } from '../base/errors.ts';
 import { ensureStore, tooLarge, writeJson } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
+import { maskSecrets, maskShapes } from '../secrets/mask.ts';
 import { allCards, readExperience } from './catalog.ts';
 import { dropCache } from './catalog-cache.ts';
 import { recordEvent } from './events.ts';
@@ -14,7 +15,6 @@ import { digest, experienceFiles, experienceFolder, FORMAT_VERSION, MAX_FILE_BYT
 import { findExperience } from './listing.ts';
 import { LEAST_SUPPORT, promotePatterns } from './patterns.ts';
 import { noteProject } from './projects.ts';
-import { maskSecrets, maskText } from './secrets.ts';
 
 /** Half of what a file may hold, which leaves room for outcomes. */
 const MAX_EXPERIENCE_BYTES = MAX_FILE_BYTES / 2;
@@ -27,7 +27,7 @@ export interface Receipt {
 
 /** Stores each draft, masked, in a file of its own. One whose id is taken replaces that experience but for its outcomes. */
 export async function recordExperiences(project: Project, drafts: Draft[]): Promise<Receipt[]> {
-  const fresh = onePerId(drafts.map(prepare));
+  const fresh = onePerId(await prepare(project, drafts));
   ensureStore(project);
   const files = experienceFiles(project);
   const fileOf = fileFinder(project, files);
@@ -51,12 +51,13 @@ export async function recordOutcome(
   outcome: Outcome,
   { note, key }: { note?: string; key?: string } = {},
 ): Promise<void> {
+  const maskedNote = await maskSecrets(project, note);
   const { file, experience: found } = findExperience(project, id);
   await withLock(project, () => {
     const experience = readExperience(project, file) ?? found;
     const earlier = experience.outcome_history ?? [];
     if (key && earlier.some((each) => each.key === key)) return;
-    const latest = { outcome, at: new Date().toISOString(), note: note && maskText(note), key };
+    const latest = { outcome, at: new Date().toISOString(), note: maskedNote, key };
     write(project, file, { ...experience, outcome_history: [...earlier, latest] }, true);
   });
   recordEvent(project, 'outcome_recorded', { experience: markOf(id), outcome }, key);
@@ -74,14 +75,15 @@ export async function forgetExperience(project: Project, id: string): Promise<vo
 
 type Prepared = Draft & { id: string };
 
-function prepare({ id = digest(randomUUID()), ...fields }: Draft): Prepared {
-  if (Buffer.byteLength(JSON.stringify([id, fields], null, 2)) > MAX_EXPERIENCE_BYTES) {
+async function prepare(project: Project, drafts: Draft[]): Promise<Prepared[]> {
+  const large = drafts.find((draft) => Buffer.byteLength(JSON.stringify(draft, null, 2)) > MAX_EXPERIENCE_BYTES);
+  if (large)
     throw tooLarge(
-      `The experience "${maskText(fields.task_description.slice(0, 200)).slice(0, 60)}"`,
+      `The experience "${maskShapes(large.task_description.slice(0, 200)).slice(0, 60)}"`,
       MAX_EXPERIENCE_BYTES,
     );
-  }
-  return { id, ...maskSecrets(fields) };
+  const masked = await maskSecrets(project, drafts);
+  return masked.map(({ id: _, ...fields }, at) => ({ id: drafts[at]?.id ?? digest(randomUUID()), ...fields }));
 }
 
 function onePerId(drafts: Prepared[]): Prepared[] {

@@ -9,8 +9,8 @@ export interface Place {
   loose?: boolean;
 }
 
-/** `...` and `[…]`, also as a comment, and then with a remark: `// ... rest of the loop`. */
-const ELLIPSIS = /(?:\/\/|#) ?(?:\.{3}|…) [\w ]{1,80}$|(?:\/\* ?|\/\/ ?|# ?|\[)?(?:\.{3}|…)(?: ?\*\/|\])?/gm;
+/** `...` and `[…]`, also as a comment, and then with a remark: `// ... rest of the loop`. A brief's mask is one too. */
+const ELLIPSIS = /\[masked\]|(?:\/\/|#) ?(?:\.{3}|…) [\w ]{1,80}$|(?:\/\* ?|\/\/ ?|# ?|\[)?(?:\.{3}|…)(?: ?\*\/|\])?/gm;
 const SKIPPED_LINES = { marked: 200, unmarked: 10 };
 const LIMIT = { quoteLength: 20_000, tries: 100 };
 

@@ -22,7 +22,7 @@ export function refuseCrowdedFolder(root: string): void {
   const pending = [root];
   let count = 0;
   for (const folder of pending) {
-    for (const entry of readable(folder).filter(({ name }) => !skipped.has(name))) {
+    for (const entry of readableEntries(folder).filter(({ name }) => !skipped.has(name))) {
       if (++count > MAX_ENTRIES) throw tooBig(root, `${digits(MAX_ENTRIES)} files and folders`);
       if (entry.isDirectory()) pending.push(join(folder, entry.name));
     }
@@ -41,11 +41,11 @@ const tooBig = (root: string, limit: string): Error =>
     "Run Conclave in the project's own folder, or run `git init` there and list what to leave out in .gitignore.",
   );
 
-function readable(folder: string): Dirent[] {
+/** None if it cannot be opened: git passes over such a folder too. */
+export function readableEntries(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
-    // Git passes over a folder that it cannot open, too.
     return [];
   }
 }

@@ -7,12 +7,12 @@ import { readText } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
 import { parseJson, validate } from '../../base/parse.ts';
 import type { Project } from '../../base/places.mjs';
+import { maskSecrets } from '../../secrets/mask.ts';
 import { changeContext, contextSchema, RECENT_DECISIONS, wordingOf } from '../context.ts';
 import { type Draft, draftSchema, firstDate } from '../experience.ts';
 import { digest, MAX_FILE_BYTES } from '../files.ts';
 import { CATEGORIES } from '../observations.ts';
 import { type Pattern, patternsFile } from '../patterns.ts';
-import { maskSecrets } from '../secrets.ts';
 
 const object = z.looseObject({});
 const items = z.array(z.union([z.string(), object])).nullish();
@@ -45,7 +45,7 @@ export function readForeignExperience(path: string, index: Fields[]): Draft {
 
 /** Adds to our context, and replaces nothing in it. */
 export async function importContext(project: Project, path: string): Promise<void> {
-  const fields = maskSecrets(read(path, foreignContext));
+  const fields = await maskSecrets(project, read(path, foreignContext));
   const { current_task: task, session_metadata: session } = fields;
   const evened = {
     ...fields,
@@ -71,7 +71,7 @@ export async function importContext(project: Project, path: string): Promise<voi
 }
 
 export async function importPatterns(project: Project, path: string): Promise<void> {
-  const theirs = maskSecrets(read(path, foreignPatterns));
+  const theirs = await maskSecrets(project, read(path, foreignPatterns));
   await patternsFile.change(project, (ours) => {
     const merged = { ...theirs, ...ours };
     for (const category of CATEGORIES) {

@@ -1,8 +1,8 @@
 import type { Project } from '../../base/places.mjs';
+import { maskShapes } from '../../secrets/mask.ts';
 import { type Card, cardsById, openCatalog, readExperience } from '../catalog.ts';
 import { entryMaker, type Filter, type ListedExperience, passes } from '../listing.ts';
 import { otherProjects } from '../projects.ts';
-import { maskText } from '../secrets.ts';
 import { type Likeness, rank } from './rank.ts';
 import { termsOfQuery } from './terms.ts';
 import { isKnownFix, type MatchVerdict, strongestFirst, verdictOfLikeness } from './verdict.ts';
@@ -35,7 +35,7 @@ interface Candidate {
 
 export function search(project: Project, text: string, options: SearchOptions): SearchResult {
   // What is stored is masked, so only a masked query can equal it.
-  const query = maskText(text);
+  const query = maskShapes(text);
   const elsewhere = (options.global ? otherProjects(project) : []).flatMap((other) =>
     matchesIn(other, query, options).map((match): Match => {
       // What was proven on other code is a lead here, and no known fix.

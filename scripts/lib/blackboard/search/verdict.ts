@@ -1,5 +1,5 @@
+import { MASK } from '../../secrets/mask.ts';
 import { type Experience, latestOutcome } from '../experience.ts';
-import { MASK } from '../secrets.ts';
 import { bugSchema } from '../shapes.ts';
 import { sameFailure } from './failure.ts';
 import type { Likeness } from './rank.ts';

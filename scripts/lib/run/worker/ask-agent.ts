@@ -17,7 +17,8 @@ export async function askAgent(worker: Worker, step: string, spec: AgentStep<unk
   let usable: Settled | undefined;
   let sentBack: { text: string; faults: string[] } | undefined;
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const asked = { step, attempt, spec, brief: composeBrief(worker.project, spec, sentBack) };
+    const brief = await worker.prepare(() => composeBrief(worker.project, spec, sentBack));
+    const asked = { step, attempt, spec, brief };
     const reply = worker.history.replies.get(attemptKey(asked)) ?? (await getReply(worker, asked));
     if (reply.type === 'failure') {
       if (worker.history.calls.has(attemptKey(asked))) count(worker, asked, reply);

@@ -79,9 +79,9 @@ export class Worker {
   }
 
   /** Work that a step needs before it can go to the host. Its parallel steps wait for it. */
-  async prepare(task: () => Promise<void>): Promise<void> {
+  prepare<T>(task: () => Promise<T>): Promise<T> {
     this.preparations++;
-    await this.busy(task).finally(() => this.preparations--);
+    return this.busy(task).finally(() => this.preparations--);
   }
 
   /** Resolves with what `look` finds, now or once a message has made it so. */
