@@ -60,6 +60,10 @@ function leaveOut(holder) {
   return {
     name: 'leave-out',
     setup(bundler) {
+      bundler.onResolve({ filter: /^(@secretlint\/.*|dotenv)$/ }, ({ path }) => ({
+        path: createRequire(join(holder, 'package.json')).resolve(path),
+        external: true,
+      }));
       // gray-matter loads js-yaml at once, though we always pass our own engine.
       bundler.onLoad({ filter: /[\\/]js-yaml[\\/]index\.js$/ }, () => ({
         contents: 'exports.safeLoad = exports.safeDump = () => {};',

@@ -69,6 +69,15 @@ async function admit(store: Repository, draft: Repository, tree: string, held: s
   return rest;
 }
 
+/** The secret files that a capture leaves out, though git does not ignore them. */
+export async function unignoredSecretFiles(checkout: Repository, plain: boolean): Promise<string[]> {
+  const [untracked, staged] = await Promise.all([
+    listUntracked(checkout, plain),
+    checkout.attempt(['diff-index', '--cached', '--diff-filter=A', '--name-only', '-z', 'HEAD', '--']),
+  ]);
+  return [...untracked.map(asName), ...records(staged.stdout)].filter((path) => isSecretFile(checkout.folder, path));
+}
+
 export async function headTree(checkout: Repository): Promise<string | undefined> {
   return (await checkout.attempt(['rev-parse', '-q', '--verify', 'HEAD^{tree}'])).stdout.trim() || undefined;
 }

@@ -1,5 +1,5 @@
 // Each worktree is a repository of its own, so nothing done in it reaches the user's refs, stash or worktree list.
-import { rmSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { listPaths, writeText } from '../base/files.ts';
@@ -80,6 +80,11 @@ export async function resetWorktree(
   const spared = keep?.map((path) => `--exclude=/${literalPattern(isAbsolute(path) ? relative(folder, path) : path)}`);
   await checkout.text(['clean', '-ffdq', ...(spared ? ['-x', ...spared] : [])]);
   recordStartingTree(folder, tree);
+}
+
+/** Keeps what was copied in from the checkout out of the worktree's trees, whatever an agent does to .gitignore. */
+export function ignoreInWorktree(folder: string, paths: readonly string[]): void {
+  appendFileSync(join(folder, '.git', 'info', 'exclude'), paths.map((path) => `/${literalPattern(path)}\n`).join(''));
 }
 
 /** Removes a run's worktrees, after backing up what the user has edited in them. */

@@ -4,12 +4,14 @@ import { errorCode } from '../../base/errors.ts';
 import { isInside } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
+import { unignoredSecretFiles } from '../../workspace/capture.ts';
 import { entryAt } from '../../workspace/disk.ts';
 import { records } from '../../workspace/entries.ts';
 import { ancestors } from '../../workspace/paths.ts';
 import { LEFT_OUT } from '../../workspace/plain-folder.ts';
 import { openCheckout, openStore } from '../../workspace/repository.ts';
 import { isSecretFile } from '../../workspace/secret-files.ts';
+import { ignoreInWorktree } from '../../workspace/worktrees.ts';
 import type { Job } from '../types.ts';
 import { carryLocal, carryScratch } from './local-files.ts';
 import { mirrorFolder, mirrorNodeModules, type Route } from './mirror.ts';
@@ -73,6 +75,11 @@ export async function carryDependencies(
     return sandbox === true;
   };
   const leftOut = paths.filter((path) => !carryReadable(path, route, withholds));
+  if (!throwaway)
+    ignoreInWorktree(
+      folder,
+      paths.filter((path) => !leftOut.includes(path)),
+    );
   carryScratch(
     scratch.filter((file) => !withholds(file)),
     leftOut,
@@ -114,8 +121,13 @@ async function ignoredPaths(project: Project): Promise<string[]> {
   const checkout = openCheckout(openStore(project), project.root);
   const excludes = project.git ? [] : LEFT_OUT.map((name) => `--exclude=${name}`);
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
-  const listed = records(await checkout.text(['ls-files', ...flags])).map((path) => path.replace(/\/$/, ''));
-  const paths = new Set([...listed, ...USUAL.filter((path) => isInstalled(project.root, path))]);
+  // No tree holds an uncommitted env or key file, so it counts as ignored.
+  const [ignored, secrets] = await Promise.all([
+    checkout.text(['ls-files', ...flags]),
+    unignoredSecretFiles(checkout, !project.git),
+  ]);
+  const listed = records(ignored).map((path) => path.replace(/\/$/, ''));
+  const paths = new Set([...listed, ...secrets, ...USUAL.filter((path) => isInstalled(project.root, path))]);
 
   // Git also lists a folder that merely holds nothing but ignored things. Those things decide, not the folder's name.
   const isWhole = (path: string): boolean => holdsPackages(project.root, path);

@@ -6,6 +6,7 @@ import type { Project } from '../../base/places.mjs';
 import { type Exit, runShell } from '../../process/run.ts';
 import { whileRunning } from '../../process/running.ts';
 import { runSandboxed } from '../../sandbox/shell.ts';
+import { maskSecrets } from '../../secrets/mask.ts';
 import { ancestors } from '../../workspace/paths.ts';
 import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
 import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
@@ -95,7 +96,7 @@ export class Side {
       ended,
       code,
       passed: code === 0,
-      output: [out, errors].filter(Boolean).join('\n'),
+      output: await maskSecrets(this.project, [out, errors].filter(Boolean).join('\n'), 'check'),
       stdout: out,
       ms,
     };
