@@ -60,16 +60,12 @@ function leaveOut(holder) {
   return {
     name: 'leave-out',
     setup(bundler) {
-      bundler.onResolve({ filter: /^(@secretlint\/.*|dotenv)$/ }, ({ path }) => ({
-        path: createRequire(join(holder, 'package.json')).resolve(path),
-        external: true,
-      }));
       // gray-matter loads js-yaml at once, though we always pass our own engine.
       bundler.onLoad({ filter: /[\\/]js-yaml[\\/]index\.js$/ }, () => ({
         contents: 'exports.safeLoad = exports.safeDump = () => {};',
       }));
       if (process.platform !== 'win32') bundler.onResolve({ filter: /^execa$/ }, () => ({ external: true }));
-      bundler.onResolve({ filter: /^(ai|@ai-sdk\/.*|undici)$/ }, ({ path }) => ({
+      bundler.onResolve({ filter: /^(ai|@ai-sdk\/.*|undici|@secretlint\/.*|dotenv)$/ }, ({ path }) => ({
         path: createRequire(join(holder, 'package.json')).resolve(path),
         external: true,
       }));

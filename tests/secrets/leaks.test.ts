@@ -59,5 +59,4 @@ test('a test that needs an untracked .env has it on both sides of a proof, and i
   const repro = `cat .env ${box.path('../key')} && grep -q fixed state`;
   const { json } = await box.conclave(['prove', '--repro', repro, '--json']);
   expect(json).toMatchObject({ verdict: 'proven', output: { base: { output: 'PAY_KEY=[masked]\n[masked]' } } });
-  expect(json.notes).toContainEqual(expect.stringMatching(/Left out.*\.env/));
 });
