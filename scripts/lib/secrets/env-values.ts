@@ -8,7 +8,7 @@ import { tryGit } from '../workspace/git.ts';
 import { LEFT_OUT, readableEntries } from '../workspace/plain-folder.ts';
 import { isEnvFile } from '../workspace/secret-files.ts';
 import { looksRandom, secrecyOf } from './assignments.ts';
-import { findCredentials, isPlaceholder } from './shapes.ts';
+import { findCredentials } from './shapes.ts';
 
 const MAX_FOLDERS = 2000;
 const MAX_FILE_BYTES = 2 ** 20;
@@ -67,7 +67,7 @@ function secretsOf([name, value]: [string, string]): string[] {
 
 /** Masking `true`, `3000` or `dev` wherever it stands would ruin a text and hide nothing. */
 const isTelling = (value: string): boolean =>
-  value.length >= (/^(?:\d+|[a-z]+)$/i.test(value) ? 6 : 4) && !isPlaceholder(value) && !value.startsWith('-----');
+  value.length >= (/^(?:\d+|[a-z]+)$/i.test(value) ? 6 : 4) && /\w/.test(value) && !value.startsWith('-----');
 
 /** Nearest the root first. Asking git would add a process to every run's start. */
 function findEnvFiles(root: string): string[] {

@@ -43,8 +43,7 @@ const CREDENTIALS = [
 ];
 
 /** `$PASSWORD`, `{{ token }}`, `<your key>`, `%s`, `****` and the mask itself. */
-const PLACEHOLDER =
-  /^(?:\$[{(A-Za-z_][\w{}():.-]*$|\$[{(]|[#%]?\{|<.*>$|%s|%\(|%\w+%$|\[\w+\]|\W+$|x{3,}$|your[_ -])/i;
+const PLACEHOLDER = /^(?:\$[{(A-Za-z_][\w{}():.-]*$|\$[{(]|[#%]?\{|<.*>$|%s|%\(|%\w+%$|\[\w+\]|\W+$|x{3,}$|your[_ -])/i;
 
 export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
 
