@@ -12,7 +12,9 @@ export const block = (value, prose = 'Here is my answer.') =>
  * JSON block. A plain answer, or a list with one for each call, will do instead of a function.
  */
 export function addSeat(box, key, script, { data, ...record } = {}) {
-  const log = join(box.top, 'briefs', key);
+  // In the sandbox, a seat that edits can write only to a folder of its own.
+  const ownFolder = record.edit_args && `.seat-${key}`;
+  const log = ownFolder ? join(box.home, ownFolder) : join(box.top, 'briefs', key);
   const [run, given] =
     typeof script === 'function'
       ? [script, data]
@@ -26,7 +28,7 @@ export function addSeat(box, key, script, { data, ...record } = {}) {
     const role = /^# Conclave brief: (.*)/m.exec(brief)?.[1];
     if (!role) { console.log('pong'); process.exit(); }
     let call = 1;
-    for (;; call++) try { fs.writeFileSync(${JSON.stringify(log)} + '/' + call, brief, { flag: 'wx' }); break; } catch {}
+    for (;; call++) try { fs.writeFileSync(${JSON.stringify(log)} + '/' + call, brief, { flag: 'wx' }); break; } catch (error) { if (error.code !== 'EEXIST') throw error; }
     Promise.resolve((${run})({ brief, role, call, data: ${JSON.stringify(given)} })).then((answer) =>
       process.stdout.write(typeof answer === 'string' ? answer : '\`\`\`json\\n' + JSON.stringify(answer) + '\\n\`\`\`\\n'));`,
   );
@@ -37,6 +39,7 @@ export function addSeat(box, key, script, { data, ...record } = {}) {
     binary: `seat-${key}`,
     args: [],
     input_mode: 'stdin',
+    ...(ownFolder && { own_folders: [ownFolder] }),
     ...record,
   };
   box.write({ [join(box.home, '.config/conclave/seats', `${key}.json`)]: JSON.stringify(seat) });
