@@ -30,7 +30,7 @@ export async function maskSecrets<Value>(project: Project, value: Value, to: Des
 
   return JSON.parse(json, (field, text: unknown) => {
     if (typeof text !== 'string') return text;
-    if (isSecretString(field, text)) return MASK;
+    if (isSecretString(field, text) || (text && field === 'token')) return MASK;
     // Every second part is a diff.
     const parts = text.split(DIFF).map((part, at) => {
       const isDiff = at % 2 === 1;
