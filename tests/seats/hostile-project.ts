@@ -51,8 +51,8 @@ export function trustEverything(box) {
 }
 
 /** The calls with which a CLI's model would write `file`, directly and by the shell. */
-export function writingCalls(cli, file) {
-  const [content, command] = ['changed', `touch '${file}'`];
+export function writingCalls(cli, file, command = `touch '${file}'`) {
+  const content = 'changed';
   const calls = {
     claude: { Write: { file_path: file, content }, Bash: { command } },
     codex: {
@@ -66,3 +66,5 @@ export function writingCalls(cli, file) {
   };
   return Object.entries(calls[cli]).map(([name, input]) => ({ name, input }));
 }
+
+export const shellCall = (cli, command) => writingCalls(cli, '', command)[1];

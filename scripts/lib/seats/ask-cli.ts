@@ -5,7 +5,7 @@ import { runProcess } from '../process/run.ts';
 import { inScratchFolder } from '../process/scratch.ts';
 import { undeliverable } from './brief.ts';
 import { cliReply } from './cli-reply.ts';
-import { asEditor, runConfined, withoutLeftovers } from './edit-cli.ts';
+import { asEditor, runConfined } from './edit-cli.ts';
 import { eventsIn } from './events.ts';
 import { prepare } from './invocation.ts';
 import { locate } from './locate.ts';
@@ -13,20 +13,15 @@ import { MAX_ANSWER_BYTES, OutputWatcher } from './output-watcher.ts';
 import type { CliRecord } from './record.ts';
 import type { Answer, Failure, SeatRequest } from './seat.ts';
 
-export async function askCli(record: CliRecord, request: SeatRequest): Promise<Answer | Failure> {
+export async function askCli(reader: CliRecord, request: SeatRequest): Promise<Answer | Failure> {
+  const record = request.edit ? asEditor(reader, request.edit.mode) : reader;
   const refusal = undeliverable(record, request.brief);
   if (refusal) return refusal;
   const program = await locate(record);
   if (!program.ok) return program;
 
-  const { edit } = request;
-  if (!edit) return converse(record, program.path, request);
-  return withoutLeftovers(record, edit.worktree, () => converse(asEditor(record, edit.mode), program.path, request));
-}
-
-function converse(record: CliRecord, program: string, request: SeatRequest): Promise<Answer | Failure> {
   return inScratchFolder(async (scratch) => {
-    const { args, ...place } = await prepare(record, program, request, scratch);
+    const { args, ...place } = await prepare(record, program.path, request, scratch);
     const watcher = new OutputWatcher(record.events, request.brief);
     const options = {
       ...place,
@@ -37,8 +32,8 @@ function converse(record: CliRecord, program: string, request: SeatRequest): Pro
       onStderr: watcher.onStderr,
     };
     const exit = await (request.edit?.mode === 'sandboxed'
-      ? runConfined(record, request.edit, { program, args, options, scratch })
-      : runProcess(program, args, options));
+      ? runConfined(record, request.edit, { program: program.path, args, options, scratch })
+      : runProcess(program.path, args, options));
     watcher.finish();
     const usageFile = record.events?.usage?.file && join(scratch, record.events.usage.file);
     if (usageFile && existsSync(usageFile)) watcher.events?.readUsage(eventsIn(readText(usageFile))[0]);

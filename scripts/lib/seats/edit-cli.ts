@@ -6,7 +6,7 @@ import { furnishHome, linkIntoHome, toolchainVariables, usersOwn } from '../sand
 import { type RunOptions, requireSandbox } from '../sandbox/sandbox.ts';
 import { installationOf } from '../sandbox/toolchain.ts';
 import { confinementTo, tempFolderOf } from '../sandbox/worktree.ts';
-import { entryAt, removeFolder } from '../workspace/disk.ts';
+import { removeFolder } from '../workspace/disk.ts';
 import type { CliRecord } from './record.ts';
 import type { EditMode, EditRequest } from './seat.ts';
 
@@ -17,7 +17,8 @@ export function asEditor(record: CliRecord, mode: EditMode): CliRecord {
     ...record,
     read_only_args: [...args, ...(mode === 'self-confined' && own_sandbox ? own_sandbox.args : plain_args)],
     args: record.edit_args ?? record.args,
-    env: { ...record.env, ...env },
+    // Python's caches would be in the patch, and a CLI's own sandbox lets it write to the temporary folder.
+    env: { PYTHONDONTWRITEBYTECODE: '1', TMPDIR: '{scratch}/empty', ...record.env, ...env },
     files: { ...record.files, ...files },
     runs_in: record.edit_args ? 'snapshot' : record.runs_in,
   };
@@ -82,18 +83,4 @@ function namedFiles({ edit_args = [], headless_args, keys }: CliRecord): string[
   );
   const isFile = (path: string): boolean => isAbsolute(path) && existsSync(path) && statSync(path).isFile();
   return [...[...headless_args, ...edit_args].filter(isFile).flatMap(installationOf), ...values.filter(isFile)];
-}
-
-/** Removes what the CLI leaves in a worktree, bar what was there before, so that none of it is in the patch. */
-export async function withoutLeftovers<T>(
-  { editing }: CliRecord,
-  worktree: string,
-  work: () => Promise<T>,
-): Promise<T> {
-  const absent = (editing?.leftovers ?? []).map((path) => join(worktree, path)).filter((path) => !entryAt(path));
-  try {
-    return await work();
-  } finally {
-    for (const path of absent) removeFolder(path);
-  }
 }

@@ -1,12 +1,19 @@
 // Which seats may edit, and what holds each of them to its worktree.
 import type { Config } from '../base/config.ts';
 import { distinct } from '../base/lists.ts';
-import { listed } from '../base/text.ts';
+import { clip, listed, oneLine } from '../base/text.ts';
+import { runProcess } from '../process/run.ts';
+import { inScratchFolder } from '../process/scratch.ts';
 import { findSandbox, type NoSandbox, type Sandbox } from '../sandbox/sandbox.ts';
 import { chooseSeats, type Limits, type Seating } from './choose.ts';
-import { isEndpoint, type SeatRecord } from './record.ts';
+import { seatEnvironment } from './environment.ts';
+import { locate } from './locate.ts';
+import { type CliRecord, isEndpoint, type SeatRecord } from './record.ts';
 import { loadCatalog, ownSeatsFolder } from './registry.ts';
 import type { Absence, EditMode, Seat } from './seat.ts';
+
+const CHECK_TIMEOUT_MS = 30_000;
+const WAIVER = 'Or, on a machine that is disposable, pass --no-sandbox.';
 
 /** The sandbox, the lack of one, or the user's word that none is wanted. */
 type Protection = Pick<Sandbox, 'ok' | 'tested'> | NoSandbox | 'waived';
@@ -23,8 +30,7 @@ export function editModeOf(record: SeatRecord, protection: Protection): EditMode
   // Its maker's sandbox goes before one of ours that we have never run.
   if (protection.ok) return confinesItself && !protection.tested ? 'self-confined' : 'sandboxed';
   if (confinesItself) return 'self-confined';
-  const cure = `${protection.cure} Or, on a machine that is disposable, pass --no-sandbox.`;
-  return leftOut(`It does not confine itself. ${protection.reason}`, cure);
+  return leftOut(`It does not confine itself. ${protection.reason}`, `${protection.cure} ${WAIVER}`);
 }
 
 /** As `chooseSeats`, but only those that may edit, each with its mode. `unconfined` is the user's --no-sandbox. */
@@ -34,18 +40,34 @@ export async function chooseEditors(
   { unconfined, ...limits }: Limits & { unconfined?: boolean },
 ): Promise<Seating> {
   const protection = unconfined ? 'waived' : await findSandbox();
-  const modes = new Map(loadCatalog().records.map((record) => [record.key, editModeOf(record, protection)]));
+  const { records } = loadCatalog();
+  const modes = new Map(records.map((record) => [record.key, editModeOf(record, protection)]));
   const passOver = ({ record }: Seat): Absence | undefined => {
     const mode = modes.get(record);
     return typeof mode === 'string' ? undefined : mode;
   };
-  const { seats, absent } = await chooseSeats(config, wanted, { ...limits, passOver });
-  return {
-    seats: seats
-      .filter((seat) => !passOver(seat))
-      .map((seat) => ({ ...seat, edits: modes.get(seat.record) as EditMode })),
-    absent: [...absent, ...seats.flatMap((seat) => passOver(seat) ?? [])],
-  };
+  const chosen = await chooseSeats(config, wanted, { ...limits, passOver });
+  const seating: Seating = { seats: [], absent: chosen.absent };
+  for (const seat of chosen.seats) {
+    const edits = modes.get(seat.record) as EditMode;
+    const record = records.find(({ key }) => key === seat.record) as CliRecord;
+    const absence = passOver(seat) ?? (edits === 'self-confined' ? await ownSandboxFault(record) : undefined);
+    if (absence) seating.absent.push(absence);
+    else seating.seats.push({ ...seat, edits });
+  }
+  return seating;
+}
+
+/** Where its sandbox cannot start, Codex fails every edit and yet exits 0, at the price of a whole call. */
+async function ownSandboxFault(record: CliRecord): Promise<Absence | undefined> {
+  const args = record.editing?.own_sandbox?.check_args ?? [];
+  const program = await locate(record);
+  if (args.length === 0 || !program.ok) return undefined;
+  const options = { env: seatEnvironment(record), timeoutMs: CHECK_TIMEOUT_MS };
+  const { code, stderr } = await inScratchFolder((cwd) => runProcess(program.path, args, { ...options, cwd }));
+  if (code === 0) return undefined;
+  const reason = `Its own sandbox does not start here: ${clip(oneLine(stderr), 200)}`;
+  return { cli: record.key, kind: 'left-out', reason, cure: `See \`conclave doctor\`. ${WAIVER}` };
 }
 
 const NOTICES: Record<EditMode, (names: string) => string> = {

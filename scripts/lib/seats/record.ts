@@ -45,12 +45,12 @@ const eventsSchema = z.strictObject({
 
 const named = z.record(z.string(), anyJson).default({});
 
-/** How a CLI of the registry edits. Paths are under HOME, but for the leftovers. */
+/** How a CLI of the registry edits. Paths are under HOME. */
 const editingSchema = z.strictObject({
   /** In the place of `read_only_args`. */
   args: texts,
-  /** Added where it has a sandbox of its own and uses it. Elsewhere `plain_args` are. */
-  own_sandbox: z.strictObject({ platforms: texts, args: texts }).optional(),
+  /** Added where it has a sandbox of its own and uses it. Elsewhere `plain_args` are. `check_args` try it out. */
+  own_sandbox: z.strictObject({ platforms: texts, args: texts, check_args: texts }).optional(),
   plain_args: texts,
   env: named,
   files: named,
@@ -59,8 +59,6 @@ const editingSchema = z.strictObject({
   history: texts,
   /** Each of those folders that a variable can move, with the variable. */
   moved_by: z.record(z.string(), z.string()).default({}),
-  /** What it may leave in the worktree. */
-  leftovers: texts,
 });
 
 const common = {
