@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { asText } from '../../scripts/lib/base/files.ts';
 import { oneLine } from '../../scripts/lib/base/text.ts';
 import { hashesOf, lockOf } from '../../scripts/lib/protocols/planning/plan/lock.ts';
-import { allows, overlap, pathFault } from '../../scripts/lib/protocols/planning/plan/paths.ts';
+import { allows, overlap, pathFault, planAllows } from '../../scripts/lib/protocols/planning/plan/paths.ts';
 import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
 import { planOf } from './planned.ts';
 import { design } from './support.ts';
@@ -197,3 +197,36 @@ test.each(['/etc/hosts', 'C:\\x', '~/x', 'a/../../b', '**', './', '**/*', '.git/
   'no task may name %s',
   (path) => expect(pathFault(path)).toBeDefined(),
 );
+
+const withTask = (words) => `**Locked Must-Haves:**\n- [M1] Pay\n\n## Tasks\n- [T1] ${words}\n`;
+const FILES = ['src/pay.js', 'src/auth/login.js', 'src/auth/token.js', 'NOTES.md'];
+const [PAY, LOGIN, TOKEN, NOTES] = FILES;
+
+test.each([
+  ['Add `src/pay.js`. Do not touch `src/auth/`.', [PAY]],
+  ["Edit `src/pay.js`, and don't change `src/auth/login.js`, `NOTES.md` or `src/auth/token.js`", [PAY]],
+  ['Without touching `src/auth/`, add `src/pay.js`', [PAY]],
+  ['Leave `src/auth/` alone and update `src/pay.js`', [PAY]],
+  ['Never add, edit or delete the files in `src/auth/`', []],
+  ['Fix `src/pay.js`; `src/auth/` and `NOTES.md` must not be modified', [PAY]],
+  ['Fix `src/pay.js`. `src/auth/` is off limits, and `NOTES.md` stays unchanged', [PAY]],
+  ['Fix `src/pay.js` and `NOTES.md` (read-only)', [PAY]],
+  ['Make `src/pay.js` not crash, but tell it in `NOTES.md`', [PAY, NOTES]],
+  ['Add `src/pay.js`, like `src/auth/login.js` (see `NOTES.md`)', [PAY]],
+  ['Tidy `src/`, except `src/auth/`', [PAY]],
+  ['Tidy `src/` but not src/auth/. Then edit `src/auth/token.js`', [PAY, TOKEN]],
+  ['It must not crash\n  - Modify: `src/pay.js:2-4`\n  - Do not touch:\n    - `NOTES.md`\n    - `src/auth/`', [PAY]],
+  ['**Modify:** `src/pay.js#L2-L4`, `src/auth/login.js:12,30` and `NOTES.md (new)`', [PAY, LOGIN, NOTES]],
+  ['Write src/pay.js (new) and NOTES.md (new)', [PAY, NOTES]],
+  ['Pay\n  - Paths: src/pay.js (new, small), src/auth/login.js:7', [PAY, LOGIN]],
+  ['Pay\n  - Paths: `src/pay.js (new)`, src/auth/login.js', [PAY, LOGIN]],
+  ['Pay\n  - Paths: `src/` (not `src/auth/`)', [PAY]],
+])('the task %j allows %j', (words, expected) => {
+  expect(FILES.filter(planAllows(read(withTask(words))))).toEqual(expected);
+});
+
+test('a lock from when every mention counted still holds, and allows no more for that', () => {
+  const boundary_hash = sha256(JSON.stringify([[], [], ['src/auth/', 'src/pay.js']]));
+  const text = `---\nboundary_hash: ${boundary_hash}\n---\n${withTask('Add `src/pay.js`, not `src/auth/`')}`;
+  expect([hashes(text).boundary_hash, FILES.filter(planAllows(read(text)))]).toEqual([boundary_hash, [PAY]]);
+});

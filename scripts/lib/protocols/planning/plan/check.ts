@@ -4,7 +4,7 @@ import { plural } from '../../../base/text.ts';
 import { type ChangedPath, captureTree, changedPaths, mergeBase, resolveRevision } from '../../../workspace/trees.ts';
 import { type PlanFile, WORKFLOW_STATE } from './file.ts';
 import { changesBetween, type LockChange, lockOf } from './lock.ts';
-import { allows } from './paths.ts';
+import { planAllows } from './paths.ts';
 import { committedPlan, type LockCheck, type LockVerification, verificationText, verifyPlan } from './verify.ts';
 
 interface ScopeCheck extends LockVerification {
@@ -40,7 +40,7 @@ export async function checkScope(file: PlanFile, revision?: string): Promise<Sco
 
 /** The changed files, the workflow's own aside, and those of them that the plan does not allow. */
 export function sortChanges({ path, plan }: Pick<PlanFile, 'path' | 'plan'>, changes: readonly ChangedPath[]) {
-  const allowed = allows(plan.paths);
+  const allowed = planAllows(plan);
   const changed = changes.map((change) => change.path).filter((file) => file !== path && file !== WORKFLOW_STATE);
   return { changed, outside: changed.filter((file) => !allowed(file)) };
 }

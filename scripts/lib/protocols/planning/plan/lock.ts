@@ -16,16 +16,20 @@ export interface LockChange {
 
 const PART_NAMES = { must_haves: 'must-have', exclusions: 'exclusion', criteria: 'criterion', paths: 'path' };
 
-export const lockOf = ({ mustHaves, exclusions, criteria, paths }: Plan): Lock => ({
-  must_haves: mustHaves.map(({ text }) => text),
-  exclusions: exclusions.map(({ text }) => text),
-  criteria: criteria.map(({ text, serves, command }) =>
-    [text, serves.length > 0 && `(serves ${serves.join(', ')})`, command && `(run: ${command})`]
-      .filter(Boolean)
-      .join(' '),
-  ),
-  paths,
-});
+export function lockOf({ head, mustHaves, exclusions, criteria, paths, formerPaths }: Plan): Lock {
+  const lock = {
+    must_haves: mustHaves.map(({ text }) => text),
+    exclusions: exclusions.map(({ text }) => text),
+    criteria: criteria.map(({ text, serves, command }) =>
+      [text, serves.length > 0 && `(serves ${serves.join(', ')})`, command && `(run: ${command})`]
+        .filter(Boolean)
+        .join(' '),
+    ),
+    paths,
+  };
+  const former = { ...lock, paths: formerPaths };
+  return hashesOf(former).boundary_hash === head.boundary_hash ? former : lock;
+}
 
 export const hashesOf = ({ must_haves, exclusions, criteria, paths }: Lock) => ({
   scope_hash: sha256(must_haves.join('')),

@@ -4,7 +4,7 @@
 import picomatch from 'picomatch';
 import { inWaves } from '../../../base/waves.ts';
 import { canonical } from './items.ts';
-import type { Task } from './read.ts';
+import type { Plan, Task } from './read.ts';
 
 const WILDCARD = /[*{]/;
 
@@ -13,15 +13,30 @@ export const evenPath = (path: string): string =>
     .replaceAll('\\', '/')
     .replace(/^(\.?\/)+/, '');
 
-/** Whether a file lies within any of these paths. */
-export function allows(paths: readonly string[]): (file: string) => boolean {
+/** `src/pay.js:2-4`, `src/pay.js#L2` and `src/pay.js (new)` all name one file. */
+export const withoutRemark = (path: string): string =>
+  path.replace(/ (?:\([^()]*\)$|[—–-] .*)/, '').replace(/(?<=\.\w+)[:#][^/]*$|:\d[\d,:–-]*$/, '');
+
+/** Whether a plan lets a file change. A path that it rules out gives way only to one that lies within that. */
+export function planAllows({ paths, forbidden }: Pick<Plan, 'paths' | 'forbidden'>): (file: string) => boolean {
+  const allowed = allows(paths);
+  const bans = forbidden.map((path) => {
+    const covers = allows([path]);
+    return { covers, lifted: allows(paths.filter((other) => covers(bare(other)))) };
+  });
+  return (file) => allowed(file) && bans.every(({ covers, lifted }) => !covers(file) || lifted(file));
+}
+
+/** Whether a file lies within any of these paths. What looks like a remark may also be part of a name. */
+export function allows(written: readonly string[]): (file: string) => boolean {
+  const paths = [...written, ...written.map(withoutRemark)];
   const patterns = paths
     .filter((path) => WILDCARD.test(path))
     .map((path) => bare(path).replace(/[()[\]!?+@|]/g, '\\$&'))
     .flatMap((pattern) => (pattern.endsWith('*') ? pattern : [pattern, `${pattern}/**`]));
   const matches = picomatch(patterns, { dot: true, windows: false });
-  return (written) => {
-    const file = canonical(written);
+  return (name) => {
+    const file = canonical(name);
     return paths.some((path) => `${file}/`.startsWith(`${bare(path)}/`)) || matches(file);
   };
 }
@@ -35,7 +50,7 @@ export function overlap(ours: readonly string[], theirs: readonly string[]): boo
 
 /** Why a model may not put this path into a plan. */
 export function pathFault(written: string): string | undefined {
-  const path = evenPath(written);
+  const path = withoutRemark(evenPath(written));
   if (/^([/\\~]|[a-z]:)/i.test(written.trim()) || path.split('/').includes('..'))
     return "must be relative to the project's root, and stay inside it";
   if (/^[.*/]*$/.test(path)) return 'allows the whole project; name the files or folders that the task changes';
@@ -45,7 +60,7 @@ export function pathFault(written: string): string | undefined {
 const bare = (path: string): string => path.replace(/\/$/, '');
 
 /** What every file within the path begins with. In lower case, as some file systems compare. */
-const stem = (path: string): string => `${bare(path)}/`.split(WILDCARD, 1).join('').toLowerCase();
+const stem = (path: string): string => `${bare(withoutRemark(path))}/`.split(WILDCARD, 1).join('').toLowerCase();
 
 /** Tasks in the order that they can be built. Those of one wave wait for none of the others, and share no path. */
 export const taskWaves = <T extends Pick<Task, 'id' | 'after' | 'paths'>>(

@@ -4,6 +4,7 @@ import { distinct, sumOf } from '../../../base/lists.ts';
 import { plural, snakeCase } from '../../../base/text.ts';
 import { parseFrontMatter } from '../../../base/yaml.ts';
 import { codeSpans, type Item, itemsIn, mustHavesIn } from './items.ts';
+import { listedPaths, looksLikePath, type Mentions, mentionedPaths } from './mentions.ts';
 import { outline, type Part } from './outline.ts';
 import { evenPath } from './paths.ts';
 
@@ -41,6 +42,10 @@ export interface Plan {
   exclusions: PlanItem[];
   /** Those that the lock lists, and those of the tasks. */
   paths: string[];
+  /** Those that its words rule out. */
+  forbidden: string[];
+  /** The paths as the first release read them, when every mention counted. Locks that it made hold these. */
+  formerPaths: string[];
   tasks: Task[];
   criteria: AcceptanceCriterion[];
   killCriteria: PlanItem[];
@@ -64,15 +69,19 @@ export function readPlan(text: string, source: string): Plan {
       'List them as `- [M1] ...` under `**Locked Must-Haves:**` in its `## Scope Lock` section.',
     );
   }
-  const tasks = tasksIn(partsUnder(parts, /\btasks\b/));
-  const listed = itemsOf(lockList(parts, /^allowed paths$/)).flatMap((item) => pathsIn(item.text));
+  const taskParts = partsUnder(parts, /\btasks\b/);
+  const listed = itemsOf(lockList(parts, /^allowed paths$/)).map(({ text }) => ({ text, fields: { paths: text } }));
+  const withPaths = [...listed, ...itemsOf(taskParts)];
+  const mentions = withPaths.map(pathsOf);
   return {
     head,
     layers: LAYERS.filter((layer) => head.layers?.toLowerCase().includes(layer) ?? true),
     mustHaves: mustHaves.map(entry('M')),
     exclusions: itemsOf(lockList(parts, /^hard boundary\b|^(explicit )?exclusions$/)).map(entry('X')),
-    paths: distinct([...listed, ...tasks.flatMap(({ paths }) => paths)]).sort(),
-    tasks,
+    paths: distinct(mentions.flatMap(({ allowed }) => allowed)).sort(),
+    forbidden: distinct(mentions.flatMap(({ forbidden }) => forbidden)),
+    formerPaths: distinct(withPaths.flatMap(formerPathsOf)).sort(),
+    tasks: tasksIn(taskParts),
     criteria: itemsOf(partsUnder(parts, /^acceptance criteria\b/)).map(criterionOf),
     killCriteria: itemsOf(partsUnder(parts, /^kill criteria\b/)).map(entry('K')),
     amendments: itemsOf(partsUnder(parts, /^amendments$/)).length,
@@ -117,7 +126,7 @@ function tasksIn(parts: readonly Part[]): Task[] {
     layer: /front ?end/.test(title) ? 'frontend' : 'backend',
     serves: idsIn(item.fields.serves ?? item.text, 'M'),
     after: idsIn(item.fields.after ?? '', 'T'),
-    paths: item.fields.paths ? pathsIn(item.fields.paths) : codeSpans(item.text).filter(looksLikePath).map(evenPath),
+    paths: pathsOf(item).allowed,
   }));
 }
 
@@ -131,7 +140,10 @@ const idsIn = (text: string, letter: string): string[] => [
   ...new Set(text.toUpperCase().match(new RegExp(`\\b${letter}\\d+\\b`, 'g'))),
 ];
 
-const pathsIn = (text: string): string[] =>
-  (text.includes('`') ? codeSpans(text) : text.split(/, /)).map(evenPath).filter(Boolean);
+const pathsOf = ({ text, fields }: Pick<Item, 'text' | 'fields'>): Mentions =>
+  fields.paths ? listedPaths(fields.paths) : mentionedPaths(text);
 
-const looksLikePath = (span: string): boolean => !/^\/|\s|:/.test(span) && /\/|\.[a-z]{1,5}$/.test(span);
+function formerPathsOf({ text, fields: { paths } }: Pick<Item, 'text' | 'fields'>): string[] {
+  if (!paths) return codeSpans(text).filter(looksLikePath).map(evenPath);
+  return (paths.includes('`') ? codeSpans(paths) : paths.split(', ')).flatMap((path) => evenPath(path) || []);
+}
