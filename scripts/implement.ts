@@ -1,36 +1,37 @@
-import { badInput, EXIT } from './lib/base/errors.ts';
+import { badInput } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
 import { tell } from './lib/base/terminal.ts';
 import { commaList, command, seconds } from './lib/cli/command.ts';
 import { follow } from './lib/cli/follow.ts';
 import { textOrStdin } from './lib/cli/input.ts';
-import { print } from './lib/cli/print.ts';
+import { findPlan, lockHolds, refuseUnbuildable } from './lib/cli/plan.ts';
 import { collectAnswers } from './lib/cli/replies.ts';
 import { headlessFlag, protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
+import { unfinishedRun } from './lib/protocols/implement/other-runs.ts';
 import { implement } from './lib/protocols/implement/protocol.ts';
-import { findPlan, refuseUnbuildable, unfinishedRun } from './lib/protocols/implement/start.ts';
 import type { BuildSettings } from './lib/protocols/implement/state.ts';
-import { verificationText, verifyPlan } from './lib/protocols/planning/plan/verify.ts';
 
 protocolMain(
   command('implement', 'Build a locked plan and nothing else, and check the result.')
     .argument('[feature]', "a feature's name or its plan's path, or `-` for stdin (default: the only plan)")
-    .option('--suite <command>', "the project's whole test suite (default: the plan's)")
+    .option(
+      '--suite <command>',
+      "the project's whole test suite (default: the plan's, or else the one that code finds)",
+    )
     .option('--setup <command>', 'installs or builds before the checks, in their throwaway copy')
     .option('--timeout <seconds>', 'for each command', seconds)
     .option('--seats <keys>', 'seats to review and to arbitrate (default: a subagent reviews)', commaList)
     .addOption(headlessFlag())
     .action(async (feature: string | undefined, flags: RunFlags & BuildSettings) => {
-      if (!flags.subagents) {
-        throw badInput('Builders are subagents of the host.', 'Run /implement in an agent that can start them.');
+      if (!flags.subagents && !flags.headless) {
+        throw badInput(
+          'Builders are subagents of the host.',
+          'Run /implement in an agent that can start them, or give --headless.',
+        );
       }
       const file = findPlan(findProject(), (await textOrStdin(feature ?? '')).trim());
-      const found = await verifyPlan(file);
-      const verification = verificationText(found, file.path);
-      if (!found.ok) {
-        process.exitCode = EXIT.checkFailed;
-        return print(found, () => `${verification}\n\nNothing was built.`);
-      }
+      const verification = await lockHolds(file, 'Nothing was built.');
+      if (!verification) return;
       refuseUnbuildable(file);
 
       const unfinished = unfinishedRun(file);
@@ -39,13 +40,8 @@ protocolMain(
         collectAnswers(unfinished);
         return follow(unfinished, { wait: flags.wait });
       }
-      const { seats, suite = file.plan.head.suite, setup, timeout } = flags;
-      const checked = found.checks.every(({ status }) => status === 'passed');
-      const input = {
-        file,
-        verification: checked ? `The lock of ${file.path} holds.` : verification,
-        settings: { seats, suite, setup, timeout },
-      };
+      const { seats, suite, setup, timeout } = flags;
+      const input = { file, verification, settings: { seats, suite, setup, timeout } };
       return startRun(implement, { command: 'implement', subject: file.path, input, flags, needsHost: true });
     }),
   [implement],

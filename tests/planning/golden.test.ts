@@ -4,7 +4,11 @@ import { build, defence, plan, shop } from './support.ts';
 
 test('the reports of a plan and of its build', async () => {
   const box = shop();
-  const reportOf = ({ run }) => box.read(`.conclave/runs/${run}/report.md`).replace(/[\d.]+ s\)/g, 'TIME)');
+  const reportOf = ({ run }) =>
+    box
+      .read(`.conclave/runs/${run}/report.md`)
+      .replace(/[\d.]+ s\)/g, 'TIME)')
+      .replace(/(?<=Suite:\*\* ).*/, 'AS THE PROOF WORDS IT');
   const planned = await plan(box, 'coupons --full -- Discount codes', {
     'round-3/architect': defence({ R2: 'mitigate' }),
   });

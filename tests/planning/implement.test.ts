@@ -166,7 +166,7 @@ test('the verdict says what is left to check by hand, and what held', async () =
   expect(items).toEqual([expect.stringContaining('[A3] It reads well aloud.')]);
   expect(facts).toMatchObject({
     Exclusions: expect.stringContaining('none broken'),
-    'Changed, and not committed': '`src/coupon.js` and `web/cart.html`',
+    Changed: '`src/coupon.js` and `web/cart.html`',
   });
 });
 

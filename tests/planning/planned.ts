@@ -4,12 +4,18 @@ import { design, PLAN, proposal, shop } from './support.ts';
 
 export function planOf({ scope = {}, words = 'Some words.', killCriteria = [], ...changed } = {}) {
   const { must_haves, ...rest } = { ...proposal, exclusions: ['No stacking of codes', 'No gift cards'], ...scope };
-  const items = must_haves.map((item, at) => ({ id: `M${at + 1}`, status: 'locked', positions: [], ...item }));
+  const items = must_haves.map((item, at) => ({
+    id: `M${at + 1}`,
+    status: 'locked',
+    positions: [],
+    assumptions: [words],
+    ...item,
+  }));
   const points = [{ id: 'M1', claim: words, positions: [words], outcome: 'locked' }];
   const citations = [{ path: words, line: 1, quote: words, status: 'verified', note: 'Architect' }];
   const round = { title: 'Scope', verdict: words, points, citations, gaps: [] };
   const debate = {
-    frame: { feature: 'coupons', mode: 'full' },
+    frame: { feature: 'coupons', mode: 'full', brief: words },
     scope: { ...rest, items, round },
     design: { ...design, data_changes: [], dependencies: [words], ...changed },
     advice: { design: { critique: [words] }, gtm: {}, citations: [] },

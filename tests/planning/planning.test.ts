@@ -4,6 +4,7 @@ import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
 import { resumeFromEveryEntry } from '../support/crashes.ts';
 import { addSeat } from '../support/scripted.ts';
 import {
+  build,
   DEBATE,
   debater,
   defence,
@@ -39,16 +40,16 @@ test('full holds three rounds with the specialists, and writes every part of the
     killCriteria: [{ id: 'K1' }],
   });
   expect(box.read(PLAN).match(/(?<=^## ).*/gm)).toEqual([
-    ...['Problem and Users', 'Technical Approach', 'Design Notes', 'Go-to-Market Notes', 'Scope Lock', 'Cost'],
+    ...['Brief', 'Problem and Users', 'Technical Approach', 'Design Notes', 'Go-to-Market Notes', 'Scope Lock', 'Cost'],
     ...['Debate Record', 'Conditions', 'Kill Criteria', 'Tasks', 'Acceptance Criteria', 'Success Metrics'],
   ]);
   expect(box.read(PLAN)).toContain('| Total |  |  | 2 to 4 days |');
 
-  expect(Object.fromEntries(run.steps.map(({ role, model }) => [role, model]))).toEqual({
+  expect(Object.fromEntries(run.steps.map(({ role, model }) => [role, model]).filter(([role]) => role))).toEqual({
     ...{ scout: 'haiku', 'product-manager': 'opus', architect: 'opus' },
-    ...{ advocate: 'sonnet', moderator: 'sonnet', specialist: 'sonnet' },
+    ...{ advocate: 'sonnet', specialist: 'sonnet' },
   });
-  for (const { text } of run.steps.slice(1)) expect(text).toMatch(/two people.*Discount codes.*Sums the cart/s);
+  for (const { text } of run.steps.slice(1, -1)) expect(text).toMatch(/two people.*Discount codes.*Sums the cart/s);
   expect(stepOf(run, 'advice/design-critic').text).toContain('To trust the price');
   expect(stepOf(run, 'round-2/design').text).not.toContain('mistyped codes');
   expect(stepOf(run, 'round-3/attack').text).toMatch(/mistyped codes.*Thanks for returning/s);
@@ -71,6 +72,7 @@ test('fast skips round 3, drops what the product manager gives up, and takes the
     'round-2/revision': { replies: [stance('O1', 'accept')], design: { ...onlyFirst, decision: 'A lookup table.' } },
   });
   expect(run.json).toMatchObject({ outcome: 'approved', layers: ['backend'] });
+  expect(run.steps.flatMap(({ id, role }) => (role === 'moderator' ? id : []))).toEqual(['round-1/moderator']);
   expect(run.steps.filter(({ id }) => id.startsWith('round-3'))).toEqual([]);
   expect(stepOf(run, 'round-2/design').text).toMatch(/Thanks for returning.*T2 must serve locked must-haves \(M1\)/s);
   expect(box.read(PLAN)).toMatch(/A lookup table.*\*\*Deferred:\*\*\n\n- M2: The cart shows.*`src\/db.js` not found/s);
@@ -87,7 +89,7 @@ test('lite has no advocate and notes risks, and a sixth must-have is sent back',
   expect(run.steps.map(({ role }) => role)).not.toContain('advocate');
   expect(written(box)).toMatchObject({ head: { da_confidence: 'N/A' }, mustHaves: { length: 2 } });
   expect(box.read(PLAN)).toContain('### Risk Notes\n\n- It touches payments.');
-  expect(run.json.autopilot).toBe(true);
+  expect([run.json.autopilot, stepOf(run, 'decision/user')]).toEqual([true, undefined]);
   expect(JSON.parse(box.read('.claude/.workflow-state.json'))).toEqual({
     mode: 'autopilot',
     phase: 'implement',
@@ -98,16 +100,21 @@ test('lite has no advocate and notes risks, and a sixth must-have is sent back',
 test('a lite result says who saw the code, where the risks and the advice are, and what is deferred in full', async () => {
   const box = shop();
   const requirement = `${'Codes can be given '.repeat(6)}by an environment variable.`;
-  const run = await plan(box, 'coupons --lite --design --gtm -- Codes', {
-    'round-1/proposal': { ...proposal, nice_to_haves: [{ requirement, cut_if: 'time is short' }] },
-  });
+  const run = await plan(
+    box,
+    'coupons --lite --design --gtm -- Codes',
+    {
+      'round-1/proposal': { ...proposal, nice_to_haves: [{ requirement, cut_if: 'time is short' }] },
+    },
+    ['--yes'],
+  );
   expect(run.notes.join()).toContain('no other vendor');
   const { facts, items } = await verdictOf(box, run.run);
   expect(facts).toMatchObject({
-    Risks: expect.stringContaining("no devil's advocate"),
+    Mode: expect.stringContaining("no devil's advocate"),
     Advice: expect.stringMatching(/Design Notes.*Go-to-Market Notes/),
   });
-  expect(items).toContain(requirement);
+  expect(items).toEqual(expect.arrayContaining([requirement, ...design.risks]));
 });
 
 test('a product manager who insists on six gets no plan', async () => {
@@ -206,7 +213,7 @@ test('from a terminal, seats take the roles, and the advocate is of another vend
   const { code, stdout } = await box.conclave(['planning', 'coupons', '--seats', 'a,b', '--', 'Be', 'thorough.']);
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^# Approved: coupons.*`\/implement coupons` builds it/s)]);
   const roles = (seat) => [...new Set(seat.briefs().map((brief) => /brief: (.*)/.exec(brief)[1]))];
-  expect([roles(a), roles(b)]).toEqual([['scout', 'product-manager', 'architect', 'moderator'], ['advocate']]);
+  expect([roles(a), roles(b)]).toEqual([['scout', 'product-manager', 'architect'], ['advocate']]);
   expect((await box.conclave(['scope-hash', 'verify', PLAN])).code).toBe(0);
 });
 
@@ -235,4 +242,51 @@ test('stopped on its way and resumed, it ends with the same plan', async () => {
   const resume = () => (++back <= 8 || back % 9 === 0 ? box.conclave(['next', 'last', '--json']) : { json });
   for await (const resumed of resumeFromEveryEntry(box, resume)) expect(resumed.json).toEqual(json);
   expect([box.read(PLAN), events(box, 'plan_').length]).toEqual([text, 2]);
+});
+
+test('an undisputed lite plan takes five calls, and the user sees the scope and its risks before it is locked', async () => {
+  const box = shop();
+  const brief = 'Codes like *SAVE_10* <b>\n## Tasks\n- [T9] none';
+  const seen = () => (box.exists(PLAN) ? undefined : 'approve');
+  const run = await plan(box, `coupons --lite -- ${brief}`, { 'decision/user': seen });
+  expect([run.json.outcome, run.json.usage.calls]).toEqual(['approved', 5]);
+  expect(stepOf(run, 'decision/user').question).toMatch(/\[M2] The cart.*No gift cards.*Codes can be guessed/s);
+  expect([box.read(PLAN).includes(brief), written(box).tasks.length]).toEqual([true, 2]);
+  for (const { text } of run.steps) expect(text).not.toMatch(/routes|\bauth\b|data_changes|migration|database/i);
+  expect(box.read(PLAN)).not.toMatch(/Database|Rejected/);
+});
+
+test('a project with a server and a database is asked about them', async () => {
+  const box = shop({ files: { 'package.json': '{"dependencies": {"express": "5", "pg": "8"}}' } });
+  const run = await plan(box, 'coupons --lite -- Codes', { 'decision/user': 'stop' });
+  expect(stepOf(run, 'scout/survey').text).toMatch(/routes.*data models.*"auth"/s);
+  expect(stepOf(run, 'round-2/design').text).toContain('data_changes');
+  expect([run.json.outcome, box.exists(PLAN)]).toEqual(['rejected', false]);
+});
+
+test('a foreseen trap becomes a criterion, and what else the roles say reaches the design and the user', async () => {
+  const box = shop();
+  const items = [
+    { ...stance('M1'), hidden_complexity: 'Cents round down.' },
+    { ...stance('M2'), hidden_complexity: 'The page is cached.' },
+  ];
+  const run = await plan(box, 'coupons --fast -- Codes', {
+    'round-1/architect': { items, counter_scope: 'Only the total.' },
+    'round-1/advocate': {
+      items: [stance('M1'), { ...stance('M2'), assumptions: ['Shoppers look.'] }],
+      exclusions: ['No mail'],
+    },
+    'round-2/design': { ...design, criteria: design.criteria.with(0, { ...design.criteria[0], trap: true }) },
+  });
+  expect(stepOf(run, 'round-2/design').text).toMatch(/Cents round down.*page is cached.*Shoppers look.*No mail/s);
+  expect(stepOf(run, 'decision/user').question).toMatch(/Shoppers look.*Only the total/s);
+  expect(written(box).criteria).toMatchObject([
+    { text: expect.stringContaining('Cents round down.'), command: design.criteria[0].command },
+    { serves: ['M2'] },
+    { text: expect.stringContaining('The page is cached.'), serves: ['M2'], command: null },
+  ]);
+
+  const built = await build(box, {}, ['--suite', 'true']);
+  expect(stepOf(built, 'build/T1').text).toContain('Cents round down.');
+  expect(built.json.must_haves).toMatchObject([{ status: 'verified' }, { status: 'assumed' }]);
 });

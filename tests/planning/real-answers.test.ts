@@ -29,8 +29,9 @@ test("a real model's debate gives a plan that says each thing once, and reaches 
   );
   expect(run.notes.find((note) => note.startsWith('Round 3')).length).toBeLessThan(450);
   expect(box.read(PLAN).match(/^\| T1 .*/m)[0].length).toBeLessThan(150);
-  const [verdict] = box.read(`.conclave/runs/${run.run}/report.md`).split('\n## ');
-  expect(verdict).toMatch(/deferred:\n\n- Opt-in compound formatting.*Excluded:\n\n- Changing default/s);
+  expect(stepOf(run, 'decision/user').question).toMatch(
+    /Not now:\n- Opt-in compound formatting.*Excluded:\n- Changing default/s,
+  );
 
   const { text } = stepOf(await build(box, { 'build/T1': null }), 'build/T1');
   expect(text.split(PATTERN)).toHaveLength(3);

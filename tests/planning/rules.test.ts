@@ -94,5 +94,5 @@ test.each([
   const build = { file: { plan: readPlan(planOf(), 'plan') }, tasks: [{ id: 'T1', status: built }] };
   const commands = passed === undefined ? [] : [{ command: design.criteria[0].command, passed }];
   const review = verdict && { must_haves: [{ id: 'M1', verdict, evidence: [{ status }] }] };
-  expect(mustHaveStatus('M1', build, { commands, idle: [], review }).status).toBe(expected);
+  expect(mustHaveStatus('M1', build, { commands, idle: [], changedSince: [], review }).status).toBe(expected);
 });

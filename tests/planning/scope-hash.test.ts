@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
 import { edit, plannedShop, rehash } from './planned.ts';
@@ -127,4 +128,19 @@ test('in a fresh clone, the base notices a widened and re-hashed plan, and lets 
     code: 0,
     stdout: expect.stringContaining('Added path: README.md'),
   });
+});
+
+test('a moved submodule and a committed .conclave/ file are changes like any other', async () => {
+  const box = plannedShop();
+  const point = (digit) => box.git('update-index', '--add', '--cacheinfo', `160000,${digit.repeat(40)},vendor/lib`);
+  mkdirSync(box.path('vendor/lib'), { recursive: true });
+  point('1');
+  box.git('commit', '-q', '-m', 'Add a submodule');
+  box.git('checkout', '-q', '-b', 'feature');
+  point('2');
+  box.write({ '.conclave/config.yaml': 'deny_seats: []\n', 'docs/.conclave/a.js': '' });
+  box.git('add', '-f', '.conclave/config.yaml', 'docs');
+  box.git('commit', '-q', '-m', 'Move it');
+  const { code, json } = await scopeHash(box, 'check', '--base', 'main', '--json');
+  expect([code, json.outside]).toEqual([1, ['.conclave/config.yaml', 'docs/.conclave/a.js', 'vendor/lib']]);
 });

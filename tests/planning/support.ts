@@ -84,7 +84,7 @@ export const DEBATE = {
     },
   ],
   'round-1/proposal': ['Propose at most', proposal],
-  'round-1/architect': ['counter-scope', stances()],
+  'round-1/architect': ['counter-scope', { ...stances(), exclusions: ['No gift cards', 'no stacking of codes.'] }],
   'round-1/advocate': ['your cut list', stances()],
   'round-1/moderator': ['verdict of round 1', { verdict: 'Both are locked.', items: ['No gift cards'] }],
   'advice/design-thinker': ['the design thinker', { user_needs: ['To trust the price'], ux_goals: ['One field'] }],
@@ -123,7 +123,8 @@ export const scripted = (script, usual) => (step) => {
   return typeof given === 'function' ? given(step) : given;
 };
 
-export const debating = (script = {}) => scripted(script, ({ id }) => DEBATE[id]?.[1]);
+export const debating = (script = {}) =>
+  scripted(script, ({ id }) => (id === 'decision/user' ? 'approve' : DEBATE[id]?.[1]));
 
 export const plan = (box, args, script = {}, flags = []) =>
   playHost(box, ['planning', args, '--host', ...flags], debating(script));

@@ -6,7 +6,7 @@ import { sessionProject } from '../runs.mjs';
 import { ALLOWED, readUsage } from './list.mjs';
 import { namesBelow } from './paths.mjs';
 import { plainWords } from './shell.mjs';
-import { suspect } from './suspect.mjs';
+import { confirmsRevision, suspect } from './suspect.mjs';
 
 /**
  * @typedef {import('../../hook.mjs').HookEvent} HookEvent
@@ -18,7 +18,7 @@ export function ruleOnCommand(event, command) {
   const [program, script, ...words] = (event.tool_name === 'Bash' && plainWords(command)) || [];
   const ours = program === 'node' && script && namesBelow(launcherPath, script, event.cwd)?.length === 0;
   const name = ours && Object.keys(ALLOWED).find((key) => key.split(' ').every((word, at) => words[at] === word));
-  if (!name) return suspect(command, event.cwd);
+  if (!name || (name === 'next' && confirmsRevision(words))) return suspect(command, event.cwd);
 
   const values = valuesOf(readUsage(ALLOWED[name] ?? ''), words.slice(name.split(' ').length));
   if (!values) {

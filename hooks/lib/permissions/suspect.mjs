@@ -4,6 +4,7 @@ import { fs } from '../../../scripts/lib/base/builtins.mjs';
 import { ALLOWED, GUARDED, GUARDED_FLAGS } from './list.mjs';
 
 const LAUNCHER = /(^|[/`])conclave(\.mjs|\.cmd|@[^/]*)?$/i;
+const CONFIRMING = /(^|=)revision(-\d+)?\/confirm$/;
 const COMPUTED = /[$`*?{]/;
 
 /** @param {string} command @param {string} cwd @returns {import('./decide.mjs').Ruling | undefined} */
@@ -16,9 +17,19 @@ export function suspect(command, cwd) {
   if (guarded) return { decision: 'ask', reason: `Conclave's \`${guarded[0]}\` ${guarded[1]}.` };
   const flag = Object.entries(GUARDED_FLAGS).find(([name]) => readings.some((words) => passes(name, words, cwd)));
   if (flag) return { decision: 'ask', reason: `Conclave's \`${flag[0]}\` ${flag[1]}.` };
+  if (readings.some((words) => confirmsRevision(words) && calls('next', words, cwd))) {
+    return { decision: 'ask', reason: 'This may confirm a revision, which changes the scope of a locked plan.' };
+  }
   if (readings.some(hidesItsCommand)) return { decision: 'ask', reason: 'This may run any Conclave command.' };
   return undefined;
 }
+
+/** Whether `next` with these words answers that question with anything but a no. @param {string[]} words */
+export const confirmsRevision = (words) =>
+  words.some((word, at) => {
+    const computed = ['--reply', '--answer'].includes(words[at - 1] ?? '') && COMPUTED.test(word);
+    return computed || (CONFIRMING.test(word) && !(words[at - 1] === '--reply' && words[at + 1] === 'keep'));
+  });
 
 /** @param {string} name @param {string[]} words @param {string} cwd */
 function calls(name, words, cwd) {

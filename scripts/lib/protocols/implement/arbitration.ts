@@ -1,9 +1,10 @@
 import { type Flow, question, within } from '../../run/flow.ts';
 import { arbitrate, type Conflict, type Ruling } from '../council/arbitration.ts';
+import { planForModels } from '../planning/plan/file.ts';
 import { withId } from '../planning/plan/items.ts';
+import { amend } from './amendments.ts';
 import type { Inspection } from './inspect.ts';
-import { amend } from './lock.ts';
-import type { Build, Contradiction } from './state.ts';
+import { type Build, type Contradiction, unasked } from './state.ts';
 
 /** After these the user decides alone, so that a run cannot spend its calls on councils. */
 const MAX_ARBITRATIONS = 3;
@@ -20,14 +21,15 @@ export function* arbitrateChange(build: Build, contradiction: Contradiction): Fl
     'ORIGINAL INTENT': intent,
     CHANGE: change,
     REASON: why,
-    PLAN: build.planText,
+    PLAN: planForModels(build.file),
   };
   const { decision, debug_log_entry: ruling } =
     number > MAX_ARBITRATIONS
       ? { decision: null, debug_log_entry: `No council sat: a run holds ${MAX_ARBITRATIONS} at most.` }
       : yield* within(name, askCouncil(build, conflict));
 
-  const kept = decision !== 'revert_fix' && (yield* confirm(name, `${intent}\nThe change: ${change}\n${ruling}`));
+  const kept =
+    decision !== 'revert_fix' && (yield* confirm(name, build, `${intent}\nThe change: ${change}\n${ruling}`));
   if (kept) yield* amend(`${name}/amend`, build, { reason: `${change} ${ruling}`, exception: { id, text: change } });
   build.arbitrations.push({ ...contradiction, kept, ruling });
   return kept;
@@ -58,11 +60,11 @@ function* askCouncil({ settings, constraints }: Build, conflict: Conflict): Flow
   return (yield* arbitrate(conflict, council, constraints)).ruling;
 }
 
-function* confirm(name: string, details: string): Flow<boolean> {
+function* confirm(name: string, build: Build, details: string): Flow<boolean> {
   const answer = yield* question(`${name}/confirm`, {
     text: `A change goes against the plan: ${details}`,
     choices: { amend: 'Keep the change, and amend the plan', revert: 'Hold to the plan, and have the change undone' },
-    yes: 'revert',
+    ...unasked(build, 'revert'),
   });
   return answer === 'amend';
 }

@@ -1,28 +1,32 @@
-import { basename } from 'node:path';
 import { EXIT } from '../../base/errors.ts';
 import type { Flow } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { emit, remember } from '../../run/steps.ts';
-import type { PlanFile } from '../planning/plan/file.ts';
+import { featureOf, type PlanFile } from '../planning/plan/file.ts';
+import { withId } from '../planning/plan/items.ts';
+import { changedByOthers } from './edits.ts';
 import type { Inspection } from './inspect.ts';
-import { guardPlan } from './lock.ts';
+import { recordProgress } from './progress.ts';
 import { implementReport } from './report.ts';
 import { buildOutcome, findingsIn, mustHaveStatus } from './rules.ts';
 import type { Build } from './state.ts';
-import { changesOf, savePatch } from './strays.ts';
+import { savePatch, straysOf } from './strays.ts';
 
-const featureOf = ({ plan, path }: PlanFile): string => plan.head.feature ?? basename(path, '.md');
+const NEVER_DUE = 'It waits for a cycle, or for a task that the plan lacks.';
 
 export const taskOf = (file: PlanFile): string =>
   [`Build ${featureOf(file)}`, ...file.plan.mustHaves.map(({ text }) => text)].join('\n');
 
 export function* conclude(build: Build, inspection: Inspection): Flow<Conclusion> {
-  yield* guardPlan('report', build);
-  const { changed, outside } = yield* changesOf('report/changes', build);
+  const { file, edits, strays, arbitrations, warnings } = build;
+  const { changed } = edits;
+  yield* recordProgress('report', build);
   yield* savePatch('report/patch', build, 'changes.patch', changed);
-  build.strays.push(...outside.map((path) => ({ path, fate: 'left' as const })));
+  strays.push(...straysOf(build, 'builder', 'unknown').map((path) => ({ path, fate: 'left' as const })));
+  const unstarted = file.plan.tasks.filter(({ id }) => !withId(build.tasks, id));
+  build.tasks.push(...unstarted.map(({ id }) => ({ id, status: 'skipped' as const, summary: NEVER_DUE, asked: [] })));
 
-  const { file, tasks, strays, arbitrations, reworks } = build;
+  const reworks = build.reworks.length;
   const feature = featureOf(file);
   const mustHaves = file.plan.mustHaves.map(({ id }) => mustHaveStatus(id, build, inspection));
   const outcome = buildOutcome(build, mustHaves, inspection);
@@ -49,11 +53,15 @@ export function* conclude(build: Build, inspection: Inspection): Flow<Conclusion
       outcome,
       plan: file.path,
       must_haves: mustHaves,
-      tasks,
+      tasks: build.tasks.map(({ asked: _, ...task }) => task),
+      warnings,
       changed,
+      changed_by_others: changedByOthers(build),
       strays,
       reworks,
+      rework_summaries: build.reworks,
       arbitrations,
+      tree: inspection.snapshot?.tree ?? null,
       suite: inspection.suite?.verdict ?? null,
       kill: build.kill ?? null,
     },

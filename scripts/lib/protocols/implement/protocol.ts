@@ -1,18 +1,24 @@
-import { approveCommands } from '../../change/approve.ts';
 import { action, budget, type Flow, note } from '../../run/flow.ts';
 import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
-import { recall, usersTree } from '../../run/steps.ts';
-import { type PlanFile, planForModels } from '../planning/plan/file.ts';
+import { recall } from '../../run/steps.ts';
+import type { PlanFile } from '../planning/plan/file.ts';
 import { arbitrateExclusions } from './arbitration.ts';
 import { buildTasks, rework } from './build.ts';
+import { approvePlanCommands } from './commands.ts';
 import { conclude, taskOf } from './conclude.ts';
-import { check, review, UNINSPECTED } from './inspect.ts';
+import { firstLook } from './edits.ts';
+import { check, type Inspection, review, UNINSPECTED, withChangesSince } from './inspect.ts';
+import { takeOverEarlierWork } from './progress.ts';
+import { takeUpRevisions } from './revisions.ts';
 import { findingsIn } from './rules.ts';
 import type { Build, BuildSettings } from './state.ts';
 import { handleStrays } from './strays.ts';
 
 const MAX_REWORKS = 2;
+
+/** A tree that never stands still would otherwise keep the run going for ever. */
+const MAX_RECHECKS = 3;
 
 interface ImplementInput {
   /** Its lock was verified before the run was made. */
@@ -24,47 +30,55 @@ interface ImplementInput {
 
 export const implement: Protocol<ImplementInput> = {
   name: 'implement',
-  version: 1,
-  phases: ['lock', 'build', 'check', 'review', 'arbitration', 'rework', 'report'],
+  version: 2,
+  phases: ['lock', 'build', 'check', 'review', 'arbitration', 'rework', 'revision', 'report'],
+  signals: true,
 
   *flow(input): Flow<Conclusion> {
     const build = yield* lock(input);
-    yield* buildTasks(build);
+    let last: Inspection = UNINSPECTED;
+    let rechecks = 0;
 
-    for (let round = 1; !build.kill; round++) {
-      yield* handleStrays(`check-${round}`, build);
-      if (!build.tasks.some(({ status }) => status === 'built')) break;
-      const checks = yield* check(`check-${round}`, build);
-      const reviewed = yield* review(`review-${round}`, build, checks);
-      build.kill = reviewed?.kill;
-      const inspection = yield* arbitrateExclusions(build, { ...checks, review: reviewed });
+    for (let round = 1; ; round++) {
+      yield* buildTasks(build);
+      if (!build.kill) yield* handleStrays(`check-${round}`, build);
+      if (build.kill || !build.tasks.some(({ status }) => status === 'built')) last = UNINSPECTED;
+      else {
+        const checks = yield* check(`check-${round}`, build);
+        last = yield* arbitrateExclusions(build, yield* review(`review-${round}`, build, checks, last));
+      }
 
-      const findings = findingsIn(build, inspection);
-      const callsLeft = yield* action(`review-${round}/calls-left`, ({ spending }) => spending.callsLeft);
-      const over = build.kill || findings.length === 0 || round > MAX_REWORKS || callsLeft <= 0;
-      if (over) return yield* conclude(build, inspection);
+      // A verdict belongs to the plan and the tree that were checked.
+      if (yield* takeUpRevisions(`review-${round}`, build)) continue;
+      last = yield* withChangesSince(`review-${round}`, build, last);
+      if (last.changedSince.length > 0 && rechecks++ < MAX_RECHECKS) continue;
+
+      const findings = findingsIn(build, last);
+      if (findings.length === 0 || !(yield* mayRework(`review-${round}`, build))) return yield* conclude(build, last);
       yield* rework(build, findings);
     }
-    return yield* conclude(build, UNINSPECTED);
   },
 };
 
 function* lock({ file, verification, settings }: ImplementInput): Flow<Build> {
-  const { tasks, criteria } = file.plan;
   yield* note('lock/verified', verification);
   const { constraints } = yield* recall('lock/memory', { skill: 'implement', task: taskOf(file) });
   const players = yield* findPlayers('lock/cast', { seats: settings.seats });
   // A builder for each task, a review, and a builder and a review for each rework.
-  yield* budget('lock/calls', tasks.length + 1 + 2 * MAX_REWORKS);
+  const likely = file.plan.tasks.length + 1;
+  yield* budget('lock/calls', likely + 2 * MAX_REWORKS, likely);
 
-  const acceptance = Object.fromEntries(criteria.map(({ id, command }) => [`criterion ${id}`, command]));
-  const why = "Run the plan's commands to check the work, in a throwaway copy? Without them nothing is verified.";
-  const approved = yield* approveCommands('lock/commands', why, {
-    setup: settings.setup,
-    acceptance,
-    suite: settings.suite,
-  });
-  const base = yield* usersTree('lock/base');
-  const progress = { tasks: [], arbitrations: [], strays: [], reworks: 0 };
-  return { file, planText: planForModels(file), settings, players, constraints, approved, base, ...progress };
+  const build: Build = {
+    ...{ file, onDisk: file, settings, players, constraints, approved: null, edits: yield* firstLook() },
+    ...{ tasks: [], files: {}, steps: [], removals: [], warnings: [], arbitrations: [], strays: [] },
+    ...{ reworks: [], amended: false, stopped: false, signalsRead: 0, counts: { waves: 0, revisions: 0 } },
+  };
+  yield* approvePlanCommands('lock', build);
+  yield* takeOverEarlierWork(build);
+  return build;
+}
+
+function* mayRework(name: string, { kill, stopped, reworks }: Build): Flow<boolean> {
+  if (kill || stopped || reworks.length >= MAX_REWORKS) return false;
+  return (yield* action(`${name}/calls-left`, ({ spending }) => spending.callsLeft)) > 0;
 }

@@ -1,4 +1,4 @@
-import { plural } from '../../base/text.ts';
+import { listed, plural } from '../../base/text.ts';
 import { outputTitle, suiteBlocks, suiteSummary } from '../../proof/blocks.ts';
 import {
   type Block,
@@ -14,11 +14,12 @@ import {
   text,
 } from '../../report/document.ts';
 import { someOf } from '../../report/gist.ts';
-import { caption } from '../planning/blocks.ts';
+import { caption, captioned } from '../planning/blocks.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
 import { unescaped } from '../planning/plan/file.ts';
 import { withId } from '../planning/plan/items.ts';
 import type { PlanItem } from '../planning/plan/read.ts';
+import { changedByOthers } from './edits.ts';
 import type { Inspection } from './inspect.ts';
 import { type BuildOutcome, brokenExclusions, criterionStatus, type MustHaveStatus } from './rules.ts';
 import type { Build } from './state.ts';
@@ -55,21 +56,25 @@ export function implementReport(build: Build, inspection: Inspection, summary: S
   const headline = `${words}: ${feature}, ${verified} of ${plural(mustHaves.length, 'must-have')} verified`;
   const judged = [...(review?.must_haves ?? []), ...(review?.exclusions ?? [])];
   const tasks = build.tasks.map(({ id, status, summary }) => [label(build.file, 'tasks', id), status, summary]);
-  const outputs = commands.map(
-    (result): Block => ({
-      type: 'verbatim',
-      title: outputTitle(result.command, result),
-      text: result.output || '(no output)',
-    }),
-  );
+  const outputs = commands
+    .filter(({ output, passed }) => output || !passed)
+    .map(
+      (result): Block => ({
+        type: 'verbatim',
+        title: outputTitle(result.command, result),
+        text: result.output || '(no output)',
+      }),
+    );
   return {
     kind: 'Implementation',
     subject: build.file.path,
     verdict: { headline, tone, blocks: verdictBlocks(build, inspection, summary) },
     sections: [
       ...section('Tasks', table(['Task', 'Outcome', 'What was reported'], tasks)),
+      ...section('Reworks', list(build.reworks, true)),
       ...section('Acceptance commands', ...outputs),
-      ...section('Suite', ...(suite ? suiteBlocks(suite) : [])),
+      // Its first block is the summary, which the verdict has.
+      ...section('Suite', ...(suite ? suiteBlocks(suite).slice(1) : [])),
       ...section(
         'Review',
         table(
@@ -85,11 +90,11 @@ export function implementReport(build: Build, inspection: Inspection, summary: S
 }
 
 function verdictBlocks(build: Build, inspection: Inspection, { mustHaves, changed }: Summary): Block[] {
-  const { file, kill, strays, arbitrations, reworks, settings } = build;
+  const { file, kill, strays, arbitrations, reworks, approved } = build;
   const strayed = (wanted: string): string =>
     strays.flatMap(({ path, fate }) => (fate === wanted ? `\`${path}\`` : [])).join(', ');
   const keepsExclusions = Boolean(inspection.review?.exclusions.length) && brokenExclusions(inspection).length === 0;
-  const noSuite = settings.suite ? 'Not run.' : 'Not run: the plan names none, and --suite was not given.';
+  const noSuite = approved && !approved.suite ? 'None was found; `--suite` names one.' : 'Not run.';
   return blocks(
     text(kill && `${wording(file, 'killCriteria', kill.id)} Observed: ${kill.observed}`),
     exhibits(kill?.evidence ?? []),
@@ -105,16 +110,23 @@ function verdictBlocks(build: Build, inspection: Inspection, { mustHaves, change
         ({ id, change, kept }) => `${kept ? 'Kept by amendment' : 'Refused'}, against ${id}: ${change}`,
       ),
     ]),
+    ...captioned(
+      'The builders warn:',
+      build.warnings.map(({ text }) => text),
+    ),
     facts({
       Suite: inspection.suite ? suiteSummary(inspection.suite) : noSuite,
       'New tests that fail': inspection.suite?.new_failures.join(', '),
+      'Changed since the checks': someOf(inspection.changedSince),
       Exclusions: keepsExclusions && 'The reviewer finds none broken.',
-      'Changed, and not committed': someOf(changed, MAX_NAMED_FILES) || 'Nothing.',
-      'Outside the plan': strays.length === 0 && 'Nothing.',
+      'Built by an earlier run': listed(build.tasks.flatMap(({ id, run }) => (run ? id : []))),
+      Changed: someOf(changed, MAX_NAMED_FILES),
+      'Changed by others, and left alone': someOf(changedByOthers(build)),
       'Outside the plan, reverted': strayed('reverted'),
       'Outside the plan, added to it': strayed('amended'),
       'Outside the plan, still there': strayed('left'),
-      Reworks: reworks > 0 && String(reworks),
+      'Dropped, and still there': someOf(build.removals.flatMap(({ files }) => files)),
+      Reworks: reworks.length > 0 && String(reworks.length),
     }),
   );
 }

@@ -17,9 +17,9 @@ export type BuildOutcome = 'verified' | 'assumed' | 'incomplete' | 'killed';
 
 type CriterionStatus = 'passed' | 'failed' | 'not run' | 'by hand';
 
-type Progress = Pick<Build, 'tasks'> & { file: { plan: Plan } };
+type Built = Pick<Build, 'tasks'> & { file: { plan: Plan } };
 
-export function mustHaveStatus(id: string, build: Progress, inspection: Inspection): MustHaveStatus {
+export function mustHaveStatus(id: string, build: Built, inspection: Inspection): MustHaveStatus {
   const criteria = build.file.plan.criteria.filter(({ serves }) => serves.includes(id));
   const those = (wanted: CriterionStatus, words: string): string | false => {
     const ids = criteria.filter((each) => criterionStatus(each, inspection) === wanted).map((each) => each.id);
@@ -43,6 +43,8 @@ export function mustHaveStatus(id: string, build: Progress, inspection: Inspecti
     those('by hand', 'can only be checked by hand.'),
     those('not run', 'did not run.'),
     criteria.length > 0 && showsNothing && "Its commands pass without this run's change too.",
+    inspection.suite?.verdict === 'inconclusive' && 'The suite is inconclusive.',
+    inspection.changedSince.length > 0 && 'The files kept changing while they were checked.',
     !judged && 'No reviewer judged it.',
     judged?.verdict === 'unsure' && `The reviewer is unsure: ${judged.reason}`,
     met && !judged.evidence.some(isFound) && "None of the reviewer's citations holds.",
@@ -57,7 +59,7 @@ export function criterionStatus({ command }: AcceptanceCriterion, { commands }: 
 }
 
 /** What a builder should mend. What fails only because its task was never built is no matter for rework. */
-export function findingsIn(build: Progress, inspection: Inspection): object[] {
+export function findingsIn(build: Built & Pick<Build, 'removals'>, inspection: Inspection): object[] {
   const { commands, suite, review } = inspection;
   const built = (id: string): boolean => unbuiltFor(id, build).length === 0;
   const isDue = ({ command }: CommandResult): boolean =>
@@ -71,22 +73,22 @@ export function findingsIn(build: Progress, inspection: Inspection): object[] {
       : []),
     ...(review?.must_haves.filter(({ id, verdict }) => verdict === 'not_met' && built(id)) ?? []),
     ...brokenExclusions(inspection),
+    ...build.removals.map(({ task, files }) => ({ dropped_task: task, take_its_work_out_of: files })),
   ];
 }
 
 export function buildOutcome(
-  build: Pick<Build, 'kill' | 'tasks'>,
+  build: Built & Pick<Build, 'kill'>,
   mustHaves: readonly MustHaveStatus[],
   inspection: Inspection,
 ): BuildOutcome {
   if (build.kill) return 'killed';
   const unfinished =
     mustHaves.some(({ status }) => status === 'not_done') ||
-    build.tasks.some(({ status }) => status !== 'built') ||
+    build.file.plan.tasks.some(({ id }) => !isBuilt(build, id)) ||
     inspection.commands.some(({ passed }) => !passed);
   if (unfinished || breaksSuite(inspection) || brokenExclusions(inspection).length > 0) return 'incomplete';
-  const sure = mustHaves.every(({ status }) => status === 'verified') && inspection.suite?.verdict !== 'inconclusive';
-  return sure ? 'verified' : 'assumed';
+  return mustHaves.every(({ status }) => status === 'verified') ? 'verified' : 'assumed';
 }
 
 export const brokenExclusions = ({ review }: Inspection) =>
@@ -96,7 +98,7 @@ const breaksSuite = ({ suite }: Inspection): boolean =>
   suite !== null && (suite.verdict === 'regressed' || suite.new_failures.length > 0);
 
 /** Where a plan does not say which tasks serve a must-have, it needs them all. */
-function unbuiltFor(id: string, build: Progress): string[] {
+export function unbuiltFor(id: string, build: Built): string[] {
   const { tasks } = build.file.plan;
   const serving = tasks.filter(({ serves }) => serves.includes(id));
   return (serving.length > 0 ? serving : tasks).flatMap((task) => (isBuilt(build, task.id) ? [] : task.id));

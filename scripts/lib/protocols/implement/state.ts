@@ -1,13 +1,15 @@
-// What an implementation run knows. The main flow alone adds to it, never a parallel branch.
+// What a build knows. The main flow alone adds to it, never a parallel branch.
 
 import * as z from 'zod';
 import { filled } from '../../base/schemas.ts';
 import type { Approved } from '../../change/approve.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { id } from '../../run/brief/fields.ts';
+import type { Question } from '../../run/flow.ts';
 import type { Players } from '../../run/players.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
 import type { Plan } from '../planning/plan/read.ts';
+import type { Edits } from './edits.ts';
 
 export interface BuildSettings {
   seats?: string[];
@@ -26,10 +28,14 @@ export const contradictionSchema = z.object({
 });
 export type Contradiction = z.infer<typeof contradictionSchema>;
 
-interface TaskOutcome {
+export interface TaskOutcome {
   id: string;
   status: 'built' | 'blocked' | 'skipped';
   summary: string;
+  /** What its builder was asked for: the task's words, and those of its must-haves. */
+  asked: string[];
+  /** The run that built it, if that was an earlier one. */
+  run?: string;
 }
 
 interface Arbitration extends Contradiction {
@@ -39,21 +45,36 @@ interface Arbitration extends Contradiction {
 }
 
 export interface Build {
-  /** As last locked: amendments replace it. */
+  /** The plan as last agreed. Only an amendment replaces it, so no builder can reword what it is judged by. */
   file: PlanFile;
-  /** The plan as models read it. Only an amendment changes it, so no builder can reword what it is judged by. */
-  planText: string;
+  /** The same plan as it was last seen on disk, where its prose may have been edited. */
+  onDisk: PlanFile;
+  /** Whether the user has amended the plan, and the tasks have not been held against that yet. */
+  amended: boolean;
+  /** How many of the user's signals have been read, and whether one of them ended the building. */
+  signalsRead: number;
+  stopped: boolean;
   settings: BuildSettings;
   players: Players;
   constraints: string[];
   /** The commands that the user lets this run execute. */
   approved: Approved<{ setup?: string; acceptance: Record<string, string | null>; suite?: string }> | null;
-  /** The tree before the run, with the user's own uncommitted work in it. */
-  base: string;
+  edits: Edits;
   tasks: TaskOutcome[];
+  /** The files that each task's builders changed, in this run or an earlier one. */
+  files: Record<string, string[]>;
+  /** What a builder is to take out of files that other tasks have changed too. */
+  removals: { task: string; files: string[] }[];
+  /** What builders said that the user must know. */
+  warnings: { step: string; text: string }[];
   arbitrations: Arbitration[];
   strays: { path: string; fate: 'reverted' | 'amended' | 'left' }[];
-  reworks: number;
+  /** The summary of each rework. */
+  reworks: string[];
+  /** Each step that has been handed to a builder. */
+  steps: string[];
+  /** Number the steps' names. */
+  counts: { waves: number; revisions: number };
   kill?: Checked<z.infer<typeof killSchema>>;
 }
 
@@ -64,3 +85,7 @@ export const killFaults = ({ killCriteria }: Plan, kill?: { id: string }): strin
   !kill || killCriteria.some(({ id }) => id === kill.id)
     ? []
     : [`The plan has no kill criterion ${kill.id}. Name one of its own, or leave \`kill\` out.`];
+
+/** The answer under `--yes`. With no host, it is also the one that is taken when nobody is there to ask. */
+export const unasked = ({ players }: Build, answer: string): Pick<Question, 'yes' | 'fallback'> =>
+  players.subagents ? { yes: answer } : { fallback: answer };

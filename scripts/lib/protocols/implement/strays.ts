@@ -1,54 +1,82 @@
-// Holds this run's own changes against the plan's paths.
-
+// Holds the run's own changes against the plan's paths.
 import { join } from 'node:path';
-import { action, type Flow, note, question } from '../../run/flow.ts';
+import { action, type Flow, note, type Question, question } from '../../run/flow.ts';
+import { backupText } from '../../workspace/backup.ts';
 import { restorePaths } from '../../workspace/merge.ts';
 import { writePatch } from '../../workspace/patches.ts';
-import { captureTree, changedPaths, overlayTree } from '../../workspace/trees.ts';
-import { sortChanges } from '../planning/plan/check.ts';
-import { amend, guardPlan } from './lock.ts';
-import type { Build } from './state.ts';
+import { overlayTree } from '../../workspace/trees.ts';
+import { planAllows } from '../planning/plan/paths.ts';
+import { amend } from './amendments.ts';
+import { type Author, look } from './edits.ts';
+import { type Build, unasked } from './state.ts';
 
-/** Has each stray file reverted or added to the plan. */
+const CHOICES = { revert: 'Put them back, and save a copy', amend: 'Keep them, and amend the plan' };
+
+/** The changed files that the plan does not allow, and whose fate is still open. */
+export function straysOf({ file, edits, strays }: Build, ...authors: Author[]): string[] {
+  const allowed = planAllows(file.plan);
+  const isLeft = (path: string): boolean => strays.some((stray) => stray.path === path && stray.fate === 'left');
+  const isTheirs = (path: string): boolean => authors.some((author) => edits.authors.get(path) === author);
+  return edits.changed.filter((path) => isTheirs(path) && !allowed(path) && !isLeft(path));
+}
+
+/** Has each stray file reverted or added to the plan. One that may be the user's own is never reverted unasked. */
 export function* handleStrays(name: string, build: Build): Flow<void> {
-  yield* guardPlan(name, build);
-  const { outside } = yield* changesOf(`${name}/changes`, build);
-  if (outside.length === 0) return;
-  const kept = yield* choose(`${name}/strays`, outside);
-  const reverted = outside.filter((path) => !kept.includes(path));
-  if (reverted.length > 0) yield* revert(name, build, reverted);
+  yield* settle(name, build, 'builder', {
+    text: 'These files changed while builders were at work, outside the plan:',
+    choices: CHOICES,
+    ...unasked(build, 'revert'),
+  });
+  yield* settle(`${name}/unclaimed`, build, 'unknown', {
+    text: 'These files changed outside the plan, and code cannot tell whether a builder or someone else wrote them:',
+    choices: { leave: 'Leave them as they are', ...CHOICES },
+    fallback: 'leave',
+  });
+}
+
+function* settle(name: string, build: Build, author: Author, asked: Question): Flow<void> {
+  const strays = straysOf(build, author);
+  if (strays.length === 0) return;
+  const { choice, kept } = yield* choose(`${name}/strays`, strays, asked);
+  // An answer can take hours, in which the user may have committed these files or made them their own.
+  yield* look(`${name}/answered`, build);
+  const rest = straysOf(build, author).filter((path) => strays.includes(path) && !kept.includes(path));
+  if (choice === 'revert' && rest.length > 0) {
+    yield* savePatch(`${name}/patch`, build, `${name.replace('/', '-')}-reverted.patch`, rest);
+    yield* revert(name, build, build.edits.base, rest);
+  }
   const reason = 'Files outside its paths were changed while it was built, and kept.';
   if (kept.length > 0) yield* amend(`${name}/amend`, build, { reason, paths: kept });
-  build.strays.push(...outside.map((path) => ({ path, fate: kept.includes(path) ? 'amended' : 'reverted' }) as const));
+  const fateOf = (path: string): Build['strays'][number]['fate'] => {
+    if (kept.includes(path)) return 'amended';
+    return choice === 'revert' ? 'reverted' : 'left';
+  };
+  const settled = strays.filter((path) => kept.includes(path) || rest.includes(path));
+  build.strays.push(...settled.map((path) => ({ path, fate: fateOf(path) })));
 }
 
-export const changesOf = (name: string, { file, base }: Build): Flow<ReturnType<typeof sortChanges>> =>
-  action(name, async ({ project }) => sortChanges(file, await changedPaths(project, base, await captureTree(project))));
-
-/** The files to keep. Words that name none of them are no reason to revert them all, so they are asked about again. */
-function* choose(name: string, outside: string[]): Flow<string[]> {
-  const text = `These files changed during the run, outside the plan:\n  ${outside.join('\n  ')}`;
-  const choices = { revert: 'Put them back as they were when the run began', amend: 'Keep them, and amend the plan' };
-  const some = `${text}\nTo keep only some, answer with their paths, joined by commas.`;
-  const answer = yield* question(name, { text: some, choices, open: true, yes: 'revert' });
+/** Words that name none of the files are no reason to revert them all, so they are asked about again. */
+function* choose(name: string, strays: string[], asked: Question): Flow<{ choice: string; kept: string[] }> {
+  const text = [asked.text, ...strays].join('\n  ');
+  const some = `${text}\nTo keep some and revert the rest, answer with the paths to keep, joined by commas.`;
+  const answer = yield* question(name, { ...asked, text: some, open: true });
   const named = answer.split(/[,\n]/).flatMap((path) => path.trim() || []);
-  const isChoice = answer === 'revert' || answer === 'amend';
-  if (!isChoice && named.length > 0 && named.every((path) => outside.includes(path))) return named;
-  const choice = isChoice ? answer : yield* question(`${name}-again`, { text, choices });
-  return choice === 'amend' ? outside : [];
+  const isChoice = Object.hasOwn(asked.choices ?? {}, answer);
+  if (!isChoice && named.length > 0 && named.every((path) => strays.includes(path)))
+    return { choice: 'revert', kept: named };
+  const choice = isChoice ? answer : yield* question(`${name}-again`, { text, choices: asked.choices });
+  return { choice, kept: choice === 'amend' ? strays : [] };
 }
 
-/** The patch is a step of its own, so that a repeat of the revert cannot replace it with an empty one. */
-function* revert(name: string, build: Build, paths: string[]): Flow<void> {
-  const patch = yield* savePatch(`${name}/patch`, build, `${name}-reverted.patch`, paths);
-  yield* action(`${name}/revert`, ({ project }) => restorePaths(project, build.base, paths));
-  yield* note(`${name}/reverted`, `Reverted. \`git apply\` brings it back from ${patch}.`);
+/** Puts files back as a tree has them, and tells the user how to undo that. */
+export function* revert(name: string, build: Build, tree: string, paths: string[]): Flow<void> {
+  const backup = yield* action(`${name}/revert`, ({ project, key }) => restorePaths(project, tree, paths, key));
+  if (backup) yield* note(`${name}/reverted`, `Reverted. ${backupText(backup)}`);
+  yield* look(`${name}/after-revert`, build);
 }
 
 /** Keeps what the run did to these files in its folder. */
-export const savePatch = (name: string, { base }: Build, file: string, paths: string[]): Flow<string> =>
-  action(name, async ({ project, folder }) => {
-    const changed = await overlayTree(project, base, await captureTree(project), paths);
-    await writePatch(project, base, changed, join(folder, file));
-    return join(folder, file);
-  });
+export const savePatch = (name: string, { edits }: Build, file: string, paths: string[]): Flow<void> =>
+  action(name, async ({ project, folder }) =>
+    writePatch(project, edits.base, await overlayTree(project, edits.base, edits.tree, paths), join(folder, file)),
+  );

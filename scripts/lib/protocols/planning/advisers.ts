@@ -1,29 +1,26 @@
 // The roles that inform the debate and take no side: the scout, and the specialists that --design and --gtm call in.
 
 import * as z from 'zod';
-import { filled, oneOf } from '../../base/schemas.ts';
+import { filled } from '../../base/schemas.ts';
 import { evidence, json } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
 import { all, type Flow, note } from '../../run/flow.ts';
 import type { Extras } from './mode.ts';
-import { askRole, citationsAndGaps, type RecordedRound, type RoleContext, withMaterial } from './roles.ts';
+import { askRole, citationsAndGaps, type RecordedRound, type RoleContext, showing, withMaterial } from './roles.ts';
 
 const surveySchema = z.object({
-  stack: filled.describe('languages, frameworks, data store and test runner'),
+  stack: filled.describe('languages, frameworks and test runner'),
   stage: filled.describe('prototype, early product or mature, and what shows it'),
-  auth: filled.describe('how users are identified and authorised, or "none"'),
-  findings: z
-    .array(
-      z.object({ kind: oneOf(['route', 'page', 'model', 'test', 'other']).catch('other'), what: filled, evidence }),
-    )
-    .default([]),
+  auth: filled.optional().describe('how users are identified and authorised, or "none"'),
+  findings: z.array(z.object({ what: filled, evidence })).default([]),
 });
 
 /** The context with the scout's findings in its material. The debate can go on without them. */
 export function* scout(context: RoleContext): Flow<RoleContext> {
   const { value, failure } = yield* askRole('scout/survey', context, 'scout', {
     task: 'scout',
-    answer: json(surveySchema),
+    values: { ...context.fit },
+    answer: showing(context.fit.serves ? surveySchema : surveySchema.omit({ auth: true }), json(surveySchema)),
   });
   if (!value) {
     yield* note('scout/failed', `The scout gave no findings (${failure}). The debaters will read for themselves.`);

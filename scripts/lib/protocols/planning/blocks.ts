@@ -23,7 +23,7 @@ export function debateFacts({ frame, assessment, design }: Debate): Record<strin
   const { manager = 'none', architect = 'none', advocate = 'none' } = assessment.confidence;
   const third = frame.mode === 'lite' ? '' : `, devil's advocate ${advocate}`;
   return {
-    Mode: frame.mode,
+    Mode: frame.mode === 'lite' ? "lite, with no devil's advocate" : frame.mode,
     Confidence: `product manager ${manager}, architect ${architect}${third}`,
     Cost: costOf(design.tasks),
   };
@@ -32,7 +32,7 @@ export function debateFacts({ frame, assessment, design }: Debate): Record<strin
 export const obstacleBlocks = ({ obstacles }: PlanDecision): Block[] =>
   captioned('What kept the debate from approving it:', obstacles);
 
-export const costBlocks = ({ tasks, running_cost }: Design): Block[] =>
+export const costBlocks = ({ tasks, running_cost }: Pick<Design, 'tasks' | 'running_cost'>): Block[] =>
   blocks(
     table(
       ['Task', 'Size', 'Confidence', 'Effort'],
@@ -44,7 +44,7 @@ export const costBlocks = ({ tasks, running_cost }: Design): Block[] =>
     text(running_cost && `To run: ${running_cost}`),
   );
 
-export const roundBlocks = ({ verdict, points, citations, gaps }: RecordedRound): Block[] =>
+export const roundBlocks = ({ verdict, points, remarks = [], citations, gaps }: RecordedRound): Block[] =>
   blocks(
     text(verdict),
     points.length > 0 && {
@@ -55,7 +55,7 @@ export const roundBlocks = ({ verdict, points, citations, gaps }: RecordedRound)
         children: positions.map((position) => ({ text: position })),
       })),
     },
-    ...gaps.map(text),
+    ...[...remarks, ...gaps].map(text),
     ...evidenceBlocks(citations),
   );
 

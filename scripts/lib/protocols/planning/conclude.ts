@@ -20,7 +20,7 @@ import { layersOf } from './design.ts';
 import type { PlanFrame } from './frame.ts';
 import type { RecordedRound } from './roles.ts';
 import type { Saved } from './save.ts';
-import { locked, mustHaveWording, type Scope } from './scope.ts';
+import { assumptionsOf, locked, mustHaveWording, type Scope } from './scope.ts';
 
 /** `saved` is null for a plan that the user turned down. */
 export function* conclude(debate: Debate, decision: PlanDecision, saved: Saved | null): Flow<Conclusion> {
@@ -42,6 +42,7 @@ export function* conclude(debate: Debate, decision: PlanDecision, saved: Saved |
       confidence: assessment.confidence,
       obstacles: decision.obstacles,
       conditions: assessment.conditions,
+      accepted_risks: assessment.accepted,
       risk_notes: riskNotes,
       autopilot: saved?.autopilot ?? false,
     },
@@ -70,39 +71,37 @@ function reportOf(debate: Debate, decision: PlanDecision, saved: Saved | null): 
   const { text: status, tone } = STATUSES[decision.status];
   const counts = `${plural(locked(scope).length, 'must-have')} and ${plural(design.tasks.length, 'task')}`;
   const invented = rounds.flatMap(({ citations }) => citations).filter((each) => each.status === 'not_found').length;
+  const terms = [
+    ...captioned('Risks that were accepted:', [...assessment.accepted, ...debate.riskNotes]),
+    ...captioned('Conditions:', assessment.conditions),
+    ...captioned('Assumed:', assumptionsOf(scope)),
+    ...captioned('Excluded:', scope.exclusions),
+    ...captioned('Nice to have, and deferred:', niceToHaves(scope)),
+  ];
   const verdict = blocks(
-    facts({ ...debateFacts(debate), Risks: riskLine(debate), Advice: adviceLine(debate) }),
+    text(nextStep(saved)),
+    facts({ ...debateFacts(debate), Advice: adviceLine(debate) }),
     ...obstacleBlocks(decision),
     table(
       ['Id', 'Must-have', 'Outcome'],
       scope.round.points.map(({ id, claim, outcome }) => [id, claim, outcome]),
     ),
-    ...captioned('Nice to have, and deferred:', niceToHaves(scope)),
-    ...captioned('Excluded:', scope.exclusions),
-    ...captioned('Conditions:', assessment.conditions),
-    ...captioned('Risk notes:', debate.riskNotes),
+    // The user who was asked has just read these.
+    ...(decision.asked ? [] : terms),
     text(invented > 0 && `${plural(invented, 'citation')} in the debate could not be found; the record marks them.`),
-    text(nextStep(saved)),
   );
   return {
     kind: 'Planning',
     subject: frame.feature,
     verdict: { headline: `${status}: ${frame.feature}, with ${counts}`, tone, blocks: verdict },
     sections: [
+      ...section('Scope and risks', ...(decision.asked ? terms : [])),
       ...section('Approach', text(design.decision), text(design.why)),
       ...section('Cost', ...costBlocks(design)),
-      ...section('Accepted risks', list(assessment.accepted)),
       ...section('Kill criteria', list(assessment.killCriteria)),
       ...rounds.map(roundSection),
     ],
   };
-}
-
-function riskLine({ frame, assessment, riskNotes }: Debate): string {
-  const { length } = assessment.accepted;
-  const accepted = length > 0 ? `${length} accepted, under "Accepted Risks" in the plan.` : 'None was accepted.';
-  if (frame.mode !== 'lite') return accepted;
-  return `${accepted} Lite has no devil's advocate${riskNotes.length > 0 ? '' : ', and code found no risk to note'}.`;
 }
 
 function adviceLine({ advice }: Debate): string | false {

@@ -39,7 +39,7 @@ export const debateOf = (
 export function* round<Held extends { round: RecordedRound }>(number: number, flow: Flow<Held>): Flow<Held> {
   const held = yield* flow;
   const { title, verdict, gaps } = held.round;
-  const words = [`Round ${number}, ${title.toLowerCase()}:`, gist(verdict ?? 'held.', MAX_ANNOUNCED), ...gaps];
+  const words = [`Round ${number}, ${title.toLowerCase()}:`, gist(verdict, MAX_ANNOUNCED), ...gaps];
   yield* note(`round-${number}/verdict`, words.join(' '));
   return held;
 }

@@ -25,11 +25,13 @@ const shellLine = z
   .trim()
   .refine((line) => !/[^\S ]| {2}/.test(line), 'expected one line with single spaces');
 
-const criterionSchema = z.object({
+export const criterionSchema = z.object({
   must_have: id,
   text: filled.describe('what can be observed once it is done'),
   command: shellLine.optional().describe('one shell line, run from the root, that exits 0 only then'),
+  trap: z.boolean().optional().describe("true if it tests its must-have's `trap`"),
 });
+export type Criterion = z.infer<typeof criterionSchema>;
 
 const taskSchema = z.object({
   id: id.describe('T1, T2 and so on'),
@@ -50,7 +52,7 @@ export const designSchema = z.object({
   decision: filled.describe('the approach'),
   why: filled.describe('and why not the obvious alternative'),
   evidence,
-  api: texts('each new or changed endpoint, command or public function'),
+  api: texts('each new or changed part of what callers use'),
   data_changes: z
     .array(z.object({ kind: oneOf(['new_table', 'migration', 'other']).catch('other'), change: filled }))
     .default([])
@@ -66,7 +68,10 @@ export const designSchema = z.object({
 
 export type Design = Checked<z.infer<typeof designSchema>>;
 
-export function designFaults({ tasks, criteria }: Design, mustHaves: readonly string[]): string[] {
+export function designFaults(
+  { tasks, criteria }: Pick<Design, 'tasks' | 'criteria'>,
+  mustHaves: readonly string[],
+): string[] {
   const ids = tasks.map((task) => task.id);
   if (new Set(ids).size < ids.length || !ids.every((each) => /^T\d{1,4}$/.test(each))) {
     return ['Number the tasks T1, T2 and so on, each once.'];
@@ -80,6 +85,19 @@ export function designFaults({ tasks, criteria }: Design, mustHaves: readonly st
   ];
 }
 
+/** A trap is locked with the criterion that tests it. One that the design passed over is left to a person to check. */
+export function withTraps(design: Design, mustHaves: readonly { id: string; trap?: string }[]): Design {
+  const criteria = design.criteria.map(({ ...each }) => each);
+  for (const { id, trap } of mustHaves) {
+    const own = criteria.filter(({ must_have }) => must_have === id);
+    if (!trap || own.some(({ text }) => text.includes(trap))) continue;
+    const test = own.find((each) => each.trap);
+    if (test) test.text += ` — TRAP ${trap}`;
+    else criteria.push({ must_have: id, text: `The case that the architect foresaw works — TRAP ${trap}` });
+  }
+  return { ...design, criteria };
+}
+
 export function costOf(tasks: readonly { size: Size }[]): string {
   const [least, most] = ([0, 1] as const).map((end) => sumOf(tasks, ({ size }) => DAYS[size][end]));
   return `${least} to ${most} days`;
@@ -90,5 +108,5 @@ export const taskWording = ({ title, details }: Design['tasks'][number]): string
 
 export const withCost = (design: Design): Design & { cost: string } => ({ ...design, cost: costOf(design.tasks) });
 
-export const layersOf = ({ tasks }: Design): Layer[] =>
+export const layersOf = ({ tasks }: { tasks: readonly { layer: Layer }[] }): Layer[] =>
   LAYERS.filter((layer) => tasks.some((task) => task.layer === layer));

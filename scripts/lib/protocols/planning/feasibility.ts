@@ -2,10 +2,11 @@
 
 import * as z from 'zod';
 import { filled, oneOf } from '../../base/schemas.ts';
+import { gist } from '../../report/gist.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
 import { all, type Flow } from '../../run/flow.ts';
-import { confidence, type Design, designFaults, designSchema, withCost } from './design.ts';
+import { confidence, costOf, type Design, designFaults, designSchema, withCost, withTraps } from './design.ts';
 import { numbered, withId } from './plan/items.ts';
 import {
   askAdvocate,
@@ -13,12 +14,15 @@ import {
   citationsAndGaps,
   claimsThat,
   moderate,
+  outcomesOf,
   type Point,
   position,
   type RecordedRound,
   type RoleAnswer,
   type RoleContext,
   required,
+  showing,
+  verdictSchema,
 } from './roles.ts';
 import type { Assessment } from './rules.ts';
 import { locked, type Scope } from './scope.ts';
@@ -34,39 +38,58 @@ const reviewSchema = z.object({
 
 export const recommendation = {
   recommendation: oneOf(['build', 'kill']),
-  reason: filled.describe('for that recommendation'),
+  reason: filled.optional().describe('only for `kill`'),
 };
 
-const revisionSchema = z.object({
+const repliesSchema = z.object({
   replies: z.array(z.object({ id, stance: oneOf(['accept', 'reject']), reason: filled, evidence })),
-  design: designSchema.optional().describe('the whole design again, if you accept any objection'),
 });
+
+const withDesign = <Schema extends z.ZodType>(design: Schema) =>
+  repliesSchema.extend({ design: design.optional().describe('the whole design again, if you accept any objection') });
+
+const shownDesign = ({ fit }: RoleContext): z.ZodType =>
+  fit.stores ? designSchema : designSchema.omit({ data_changes: true });
 
 export interface Feasibility {
   design: Design;
-  /** What the debate changed, in the moderator's words. */
+  /** The objections that it was changed to meet. */
   changed: string[];
   assessment: Assessment;
   round: RecordedRound;
 }
 
 type Review = Checked<z.infer<typeof reviewSchema>>;
-type Replies = Checked<z.infer<typeof revisionSchema>>['replies'];
+type Replies = Checked<z.infer<typeof repliesSchema>>['replies'];
 type Objection = Review['objections'][number] & { id: string; role: RoleAnswer<Review>['role'] };
 
 export function* feasibilityRound(context: RoleContext, scope: Scope): Flow<Feasibility> {
   const mustHaves = locked(scope).map((item) => item.id);
-  const answer = json(designSchema, (design) => designFaults(design, mustHaves));
-  const opening = yield* askRole('round-2/design', context, 'architect', { task: 'design', answer });
+  const answer = showing(
+    shownDesign(context),
+    json(designSchema, (design) => designFaults(design, mustHaves)),
+  );
+  const opening = yield* askRole('round-2/design', context, 'architect', {
+    task: 'design',
+    values: { ...context.fit },
+    answer,
+  });
   const draft = required(opening, 'design');
   const [manager, advocate] = yield* askForReviews(context, draft);
   const objections = numbered('O', [manager, advocate].flatMap(objectionsOf));
   const revision = yield* revise(context, draft, objections, mustHaves);
 
-  const design = revision.value?.design ?? draft;
+  const design = withTraps(revision.value?.design ?? draft, locked(scope));
   const points = objections.map((objection) => pointOf(objection, revision.value?.replies));
-  const outcome = { Design: withCost(design), Objections: points };
-  const { verdict, items: changed } = yield* moderate('round-2/moderator', context, 'design-verdict', outcome);
+  const changed = claimsThat(points, 'met');
+  const moderator = yield* moderate('round-2/moderator', context, changed.length < points.length, {
+    task: 'design-verdict',
+    material: { Design: withCost(design), Objections: points },
+    answer: json(verdictSchema),
+  });
+  const verdict =
+    moderator?.verdict ??
+    `${gist(design.decision, 200)} Cost: ${costOf(design.tasks)}. Objections: ${outcomesOf(points) || 'none'}.`;
   const assessment = {
     confidence: {
       manager: manager.value?.confidence,
@@ -83,8 +106,8 @@ export function* feasibilityRound(context: RoleContext, scope: Scope): Flow<Feas
   return { design, changed, assessment, round };
 }
 
-export const killReason = (advocate?: { recommendation: string; reason: string }): string | null =>
-  advocate?.recommendation === 'kill' ? advocate.reason : null;
+export const killReason = (advocate?: { recommendation: string; reason?: string }): string | null =>
+  advocate?.recommendation === 'kill' ? (advocate.reason ?? 'It gave no reason.') : null;
 
 function askForReviews(context: RoleContext, draft: Design) {
   const material = { Design: withCost(draft) };
@@ -101,11 +124,14 @@ function* revise(context: RoleContext, draft: Design, objections: Objection[], m
   return yield* askRole('round-2/revision', context, 'architect', {
     task: 'design-revision',
     material: { Design: withCost(draft), Objections: objections },
-    answer: json(revisionSchema, ({ replies, design }) => {
-      const accepts = replies.some(({ stance }) => stance === 'accept');
-      const owed = accepts ? ['Give the `design` with what you accepted.'] : [];
-      return [...answeredOnce(objections, replies), ...(design ? designFaults(design, mustHaves) : owed)];
-    }),
+    answer: showing(
+      withDesign(shownDesign(context)),
+      json(withDesign(designSchema), ({ replies, design }) => {
+        const accepts = replies.some(({ stance }) => stance === 'accept');
+        const owed = accepts ? ['Give the `design` with what you accepted.'] : [];
+        return [...answeredOnce(objections, replies), ...(design ? designFaults(design, mustHaves) : owed)];
+      }),
+    ),
   });
 }
 

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { badInput } from '../../base/errors.ts';
 import { action, Dismissed, type Flow, note, question } from '../../run/flow.ts';
-import { autoMode, type Extras, type Mode, plannedCalls } from './mode.ts';
+import { autoMode, type Extras, likelyCalls, type Mode, plannedCalls } from './mode.ts';
 import { isTaken, planPath } from './plan/file.ts';
 import { asFeatureName, type PlanRequest } from './request.ts';
 
@@ -47,7 +47,8 @@ function* nameFeature(given: string | null): Flow<Pick<PlanFrame, 'feature' | 'o
 
 function* chooseMode(request: PlanRequest, brief: string): Flow<Mode> {
   const auto = autoMode(brief);
-  const calls = (mode: Mode): string => `up to ${plannedCalls(mode, request)} model calls`;
+  const calls = (mode: Mode): string =>
+    `likely ${likelyCalls(mode, request)}, and up to ${plannedCalls(mode, request)} model calls`;
   const choices = {
     lite: `Scope and feasibility, with no devil's advocate; ${calls('lite')}`,
     fast: `Scope and feasibility, with the advocate; ${calls('fast')}`,

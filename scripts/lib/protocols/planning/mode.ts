@@ -47,8 +47,10 @@ export function riskWordsIn(text: string): string[] {
   return Object.entries(RISK_WORDS).flatMap(([name, forms]) => (words.some((word) => forms.test(word)) ? name : []));
 }
 
-/** The most model calls: the scout, then in each round the lead, the answers, the lead's reply and the moderator. */
-export function plannedCalls(mode: Mode, { design, gtm }: Extras): number {
-  const round = mode === 'lite' ? 4 : 5;
-  return 1 + round * (mode === 'full' ? 3 : 2) + (design ? 2 : 0) + (gtm ? 1 : 0);
-}
+/** With no dispute: the scout, then in each round the lead and those who answer it. In round 3 the lead also judges. */
+export const likelyCalls = (mode: Mode, { design, gtm }: Extras): number =>
+  ({ lite: 5, fast: 7, full: 11 })[mode] + (design ? 2 : 0) + (gtm ? 1 : 0);
+
+/** The most model calls: a dispute adds the lead's reply in rounds 1 and 2, and a moderator in each round. */
+export const plannedCalls = (mode: Mode, extras: Extras): number =>
+  likelyCalls(mode, extras) + (mode === 'full' ? 5 : 4);

@@ -1,6 +1,6 @@
 import { loadConfig } from '../../base/config.ts';
 import { likelyMatches, quoteMatches } from '../../blackboard/memory.ts';
-import { action, all, budget, type Flow, note } from '../../run/flow.ts';
+import { action, all, budget, type Flow, note, within } from '../../run/flow.ts';
 import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { recall, snapshot as takeSnapshot } from '../../run/steps.ts';
@@ -9,9 +9,11 @@ import { conclude, concludeEmpty } from './conclude.ts';
 import { debateOf, round } from './debate.ts';
 import { decide } from './decide.ts';
 import { feasibilityRound } from './feasibility.ts';
+import { fitOf } from './fit.ts';
 import { type PlanFrame, frame as settleFrame } from './frame.ts';
-import { plannedCalls } from './mode.ts';
+import { likelyCalls, plannedCalls } from './mode.ts';
 import type { PlanRequest } from './request.ts';
+import { type RevisionInput, revisionRun } from './revise.ts';
 import { riskRound } from './risk.ts';
 import { type RoleContext, withMaterial } from './roles.ts';
 import { savePlan } from './save.ts';
@@ -25,12 +27,13 @@ interface PlanningInput {
   timeout?: number;
 }
 
-export const planning: Protocol<PlanningInput> = {
+export const planning: Protocol<PlanningInput | RevisionInput> = {
   name: 'planning',
-  version: 1,
-  phases: ['frame', 'scout', 'round', 'advice', 'decision', 'plan'],
+  version: 2,
+  phases: ['frame', 'scout', 'round', 'advice', 'decision', 'plan', 'revision'],
 
   *flow(input): Flow<Conclusion> {
+    if ('file' in input) return yield* within('revision', revisionRun(input));
     const frame = yield* settleFrame(input.request);
     const scouted = yield* scout(yield* prepareRoles(frame, input));
 
@@ -38,11 +41,12 @@ export const planning: Protocol<PlanningInput> = {
     if (locked(scope).length === 0) return yield* concludeEmpty(frame, scope);
     const scoped = withMaterial(scouted, scopeMaterial(scope));
 
-    // The specialists' advice goes to the last round.
-    const advice = yield* takeAdvice(scoped, frame);
-    const advised = withMaterial(scoped, adviceMaterial(advice));
+    // The specialists' advice goes to the last round, so in full mode round 2 need not wait for it.
     const full = frame.mode === 'full';
-    const feasibility = yield* round(2, feasibilityRound(full ? scoped : advised, scope));
+    const early = full ? yield* all([takeAdvice(scoped, frame), round(2, feasibilityRound(scoped, scope))]) : undefined;
+    const advice = early?.[0] ?? (yield* takeAdvice(scoped, frame));
+    const advised = withMaterial(scoped, adviceMaterial(advice));
+    const feasibility = early?.[1] ?? (yield* round(2, feasibilityRound(advised, scope)));
     const risk = full ? yield* round(3, riskRound(advised, feasibility)) : undefined;
     const debate = debateOf({ frame, scope, advice }, feasibility, risk);
 
@@ -60,14 +64,15 @@ function* prepareRoles(frame: PlanFrame, { seats, timeout }: PlanningInput): Flo
     takeSnapshot('frame/snapshot'),
     action('frame/team', ({ project }) => loadConfig(project).team ?? null),
   ]);
-  // Where seats were looked for, the players has said who sees the code.
+  // Where seats were looked for, a note has said who sees the code.
   if (mode === 'lite' && players.seats.length === 0) yield* note('frame/readers', HOST_ALONE);
-  yield* budget('frame/calls', plannedCalls(mode, frame));
+  yield* budget('frame/calls', plannedCalls(mode, frame), likelyCalls(mode, frame));
+  const fit = yield* action('frame/fit', ({ project }) => fitOf(project, snapshot.tree, brief));
   const material = {
     Feature: { name: feature, debate_mode: mode, team: team ?? 'not stated; assume one developer with coding agents' },
     Brief: brief,
     Constraints: memory.constraints,
     'Related work in this project': quoteMatches(likelyMatches(memory)),
   };
-  return { players, snapshot, mode, timeout, material };
+  return { players, snapshot, mode, fit, timeout, material };
 }

@@ -5,10 +5,11 @@ import { clip, listed, slug } from '../../base/text.ts';
 import { type Extras, MODES, type Mode } from './mode.ts';
 
 export const USAGE = 'FEATURE [--design] [--gtm] [--lite|--fast|--full|--auto] [-- BRIEF]';
+export const REVISE_USAGE = 'FEATURE --revise -- WHAT TO CHANGE';
 export const MAX_REQUEST_BYTES = 100_000;
 const MAX_NAME = 60;
 const CHOICES = [...MODES, 'auto'] as const;
-const FLAGS = [...CHOICES, 'design', 'gtm', 'dry-run'];
+const FLAGS = [...CHOICES, 'design', 'gtm', 'revise', 'dry-run'];
 const SEPARATOR = /(?<=^|\s)--(?=\s|$)/;
 
 export interface PlanRequest extends Extras {
@@ -17,6 +18,8 @@ export interface PlanRequest extends Extras {
   /** Null if no mode was typed. */
   mode: Mode | 'auto' | null;
   dryRun: boolean;
+  /** Whether the brief says what to change in a plan that exists. */
+  revise: boolean;
 }
 
 export function parseRequest(typed: string): PlanRequest {
@@ -29,6 +32,10 @@ export function parseRequest(typed: string): PlanRequest {
   const modes = CHOICES.filter((mode) => flags.includes(mode));
   if (modes.length > 1) throw badInput(`${listed(modes.map((mode) => `--${mode}`))} conflict.`, 'Give one of them.');
 
+  const revise = flags.includes('revise');
+  const unfit = revise && flags.find((flag) => flag !== 'revise' && flag !== 'dry-run');
+  if (unfit) throw badInput(`--revise holds no debate, so --${unfit} does not go with it.`, `Type ${REVISE_USAGE}.`);
+
   const plain = words.filter((word) => !isFlag(word));
   const { name, brief } = cut < 0 ? unseparated(plain) : { name: plain.join(' '), brief: text.slice(cut + 2).trim() };
   return {
@@ -38,6 +45,7 @@ export function parseRequest(typed: string): PlanRequest {
     design: flags.includes('design'),
     gtm: flags.includes('gtm'),
     dryRun: flags.includes('dry-run'),
+    revise,
   };
 }
 
@@ -66,7 +74,7 @@ function knownFlag(word: string): string {
   if (FLAGS.includes(flag)) return flag;
   throw badInput(
     `Planning has no flag ${clip(word, 40)} here.`,
-    `It takes ${USAGE}. Other flags stand outside that text.`,
+    `It takes ${USAGE}, or ${REVISE_USAGE}. Other flags stand outside that text.`,
   );
 }
 

@@ -14,10 +14,12 @@ import {
   citationsAndGaps,
   claimsThat,
   moderate,
+  outcomesOf,
   type Point,
   position,
   type RecordedRound,
   type RoleContext,
+  verdictSchema,
 } from './roles.ts';
 import { type Assessment, type RiskOutcome, riskOutcome } from './rules.ts';
 
@@ -71,7 +73,10 @@ export function* riskRound(
   const opening = { task: 'risk-attack', material: plan, answer: json(attackSchema) };
   const attack = yield* askRole('round-3/attack', context, 'advocate', opening);
   if (!attack.value)
-    return { assessment, round: { title: 'Risk', verdict: null, points: [], ...citationsAndGaps(attack) } };
+    return {
+      assessment,
+      round: { title: 'Risk', verdict: 'It was not held.', points: [], ...citationsAndGaps(attack) },
+    };
 
   const challenges = challengesIn(attack.value);
   const replies = yield* answerChallenges(context, challenges, plan);
@@ -79,8 +84,12 @@ export function* riskRound(
   const answers = { manager: manager.value, architect: architect.value, advocate: advocate.value };
   const risks = challenges.map((each) => riskOf(each, answers));
 
-  const outcome = { Risks: risks, 'Kill criteria': advocate.value?.kill_criteria };
-  const { verdict } = yield* moderate('round-3/moderator', context, 'risk-verdict', outcome);
+  const moderator = yield* moderate('round-3/moderator', context, claimsThat(risks, 'unresolved').length > 0, {
+    task: 'risk-verdict',
+    material: { Risks: risks, 'Kill criteria': advocate.value?.kill_criteria },
+    answer: json(verdictSchema),
+  });
+  const verdict = moderator?.verdict ?? `Risks: ${outcomesOf(risks)}.`;
   return {
     assessment: assessmentAfter(assessment, risks, answers),
     round: { title: 'Risk', verdict, points: risks, ...citationsAndGaps(attack, ...replies) },

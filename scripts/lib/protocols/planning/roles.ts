@@ -1,14 +1,16 @@
 // Who plays each role, and what all of them are told.
 
 import * as z from 'zod';
+import { distinct } from '../../base/lists.ts';
 import { filled } from '../../base/schemas.ts';
+import { listed } from '../../base/text.ts';
 import type { CheckedCitation } from '../../evidence/citation.ts';
-import type { AgentStep } from '../../run/agent.ts';
+import type { AgentStep, AnswerFormat } from '../../run/agent.ts';
 import { citedIn, json } from '../../run/brief/answers.ts';
-import { texts } from '../../run/brief/fields.ts';
 import { agent, type Flow, Halt } from '../../run/flow.ts';
 import { type Players, playerFor } from '../../run/players.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
+import type { Fit } from './fit.ts';
 import type { Mode } from './mode.ts';
 
 const ROLE_NAMES = {
@@ -21,13 +23,17 @@ const ROLE_NAMES = {
 };
 type Role = keyof typeof ROLE_NAMES;
 
-export interface RoleContext {
+interface Asking {
   players: Players;
   snapshot: Snapshot;
-  mode: Mode;
   timeout?: number;
   /** Material for every role. */
   material: Record<string, unknown>;
+}
+
+export interface RoleContext extends Asking {
+  mode: Mode;
+  fit: Fit;
 }
 
 /** A role's answer, or why there is none. */
@@ -48,9 +54,10 @@ export interface Point<Outcome extends string = string> {
 /** A round as the plan records it. */
 export interface RecordedRound {
   title: string;
-  /** In the moderator's words; null if it gave none. */
-  verdict: string | null;
+  /** In the moderator's words where there was a dispute, and else in ours. */
+  verdict: string;
   points: Point[];
+  remarks?: string[];
   citations: (CheckedCitation & { note: string })[];
   /** Each debater who gave no answer. */
   gaps: string[];
@@ -58,17 +65,14 @@ export interface RecordedRound {
 
 type RoleTask<T> = Pick<AgentStep<T>, 'task' | 'values' | 'material' | 'answer'>;
 
-const verdictSchema = z.object({
-  verdict: filled.describe('50 words at most, and no ids such as M1 or R2'),
-  items: texts('the list that your task asks for'),
-});
+export const verdictSchema = z.object({ verdict: filled.describe('50 words at most, and no ids such as M1 or R2') });
 
 export const withMaterial = (context: RoleContext, more: object): RoleContext => ({
   ...context,
   material: { ...context.material, ...more },
 });
 
-export function* askRole<T>(name: string, context: RoleContext, role: Role, asked: RoleTask<T>): Flow<RoleAnswer<T>> {
+export function* askRole<T>(name: string, context: Asking, role: Role, asked: RoleTask<T>): Flow<RoleAnswer<T>> {
   const { players, snapshot, timeout } = context;
   const player = playerFor(players, role === 'advocate' ? 'outsider' : 'lead');
   const material = { ...context.material, ...asked.material };
@@ -90,14 +94,26 @@ export function* askAdvocate<T>(name: string, context: RoleContext, asked: RoleT
   return context.mode === 'lite' ? { role: 'advocate' } : yield* askRole(name, context, 'advocate', asked);
 }
 
-export function* moderate(
+/** Only a dispute needs wording. Without one, or if the moderator fails, there is no answer, and code words the verdict. */
+export function* moderate<T>(
   name: string,
   context: RoleContext,
-  task: string,
-  material: Record<string, unknown>,
-): Flow<{ verdict: string | null; items: string[] }> {
-  const { value } = yield* askRole(name, context, 'moderator', { task, material, answer: json(verdictSchema) });
-  return value ?? { verdict: null, items: [] };
+  disputed: boolean,
+  asked: RoleTask<T>,
+): Flow<T | undefined> {
+  return disputed ? (yield* askRole(name, context, 'moderator', asked)).value : undefined;
+}
+
+/** Asks for the fields of `shown` alone, and still takes the others. */
+export const showing = <T>(shown: z.ZodType, answer: AnswerFormat<T>): AnswerFormat<T> => ({
+  ...answer,
+  shape: json(shown).shape,
+});
+
+/** "2 met and 1 unresolved" */
+export function outcomesOf(points: readonly Point[]): string {
+  const count = (wanted: string): number => points.filter(({ outcome }) => outcome === wanted).length;
+  return listed(distinct(points.map(({ outcome }) => outcome)).map((outcome) => `${count(outcome)} ${outcome}`));
 }
 
 /** For an answer without which there is nothing to debate. */

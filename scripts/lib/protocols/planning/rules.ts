@@ -1,4 +1,7 @@
 // What code decides from the debaters' answers. No model's summary enters here.
+
+import { distinctBy } from '../../base/lists.ts';
+import { slug } from '../../base/text.ts';
 import type { Confidence, Size } from './design.ts';
 import { type Design, taskWording } from './design.ts';
 import { type Mode, riskWordsIn } from './mode.ts';
@@ -30,6 +33,16 @@ export function scopeStatus(
 ): ScopeStatus {
   if (answers.every((answer) => !answer || answer.stance === 'keep')) return 'locked';
   return ({ keep: 'unresolved', defer: 'deferred', reject: 'rejected' } as const)[reply?.stance ?? 'keep'];
+}
+
+/** Each once, whatever its case and punctuation, and none that is a must-have itself. */
+export function mergedExclusions(
+  exclusions: readonly string[],
+  mustHaves: readonly { requirement: string }[],
+): string[] {
+  const bare = (words: string): string => slug(words, words.length) || words;
+  const wanted = mustHaves.map(({ requirement }) => bare(requirement));
+  return distinctBy(exclusions, bare).filter((exclusion) => !wanted.includes(bare(exclusion)));
 }
 
 export function riskOutcome(

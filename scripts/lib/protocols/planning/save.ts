@@ -57,15 +57,23 @@ function* keepsNewcomer(path: string): Flow<boolean> {
 }
 
 /** The file is another tool's. If it is missing or unreadable, there is no autopilot. */
-function advanceAutopilot(project: Project): boolean {
+export function autopilotState(project: Project): object | undefined {
   const path = join(project.root, WORKFLOW_STATE);
   try {
     const state = parseJson(readText(path), path);
-    if (!autopilotSchema.safeParse(state).success) return false;
-    writeUsersFile(path, `${JSON.stringify({ ...(state as object), phase: 'implement' }, null, 2)}\n`);
-    return true;
+    return autopilotSchema.safeParse(state).success ? (state as object) : undefined;
   } catch (error) {
-    if (error instanceof ConclaveError) return false;
+    if (error instanceof ConclaveError) return undefined;
     throw error;
   }
+}
+
+function advanceAutopilot(project: Project): boolean {
+  const state = autopilotState(project);
+  if (state)
+    writeUsersFile(
+      join(project.root, WORKFLOW_STATE),
+      `${JSON.stringify({ ...state, phase: 'implement' }, null, 2)}\n`,
+    );
+  return state !== undefined;
 }

@@ -14,13 +14,15 @@ import {
   askRole,
   citationsAndGaps,
   moderate,
+  outcomesOf,
   type Point,
   position,
   type RecordedRound,
   type RoleContext,
   required,
+  verdictSchema,
 } from './roles.ts';
-import { type ScopeStatus, scopeStatus } from './rules.ts';
+import { mergedExclusions, type ScopeStatus, scopeStatus } from './rules.ts';
 
 const proposalSchema = z.object({
   problem: filled,
@@ -35,22 +37,36 @@ const proposalSchema = z.object({
 });
 
 const stanceSchema = z.object({ id, stance: oneOf(['keep', 'defer', 'reject']), reason: filled, evidence });
-const furtherExclusions = texts('further things to rule out');
+const furtherExclusions = texts('further things to rule out, which neither the brief nor a must-have asks for');
 
 const architectSchema = z.object({
-  items: z.array(stanceSchema.extend({ size, hidden_complexity: z.string().optional() })),
+  items: z.array(
+    stanceSchema.extend({
+      size,
+      hidden_complexity: z.string().trim().optional().describe('only a case that a plain build would get wrong'),
+    }),
+  ),
   counter_scope: z.string().optional().describe('the scope that you would build instead, if it differs'),
   exclusions: furtherExclusions,
 });
 
 const advocateSchema = z.object({
-  items: z.array(stanceSchema.extend({ size, creep_risk: oneOf(['high', 'medium', 'low']), assumptions: texts() })),
+  items: z.array(stanceSchema.extend({ assumptions: texts('only those that may well be false') })),
   exclusions: furtherExclusions,
 });
 
+const moderatorSchema = verdictSchema.extend({ items: texts('the further exclusions') });
+
+/** What models write into a field that they were free to leave out. */
+const NOTHING = /^(?:none|nothing|no|n\/a)(?: \w+){0,2}\W*$|^\W+$/i;
+
 const replySchema = z.object({ items: z.array(stanceSchema) });
 
-type Stance = Omit<z.infer<typeof stanceSchema>, 'evidence'> & { size?: Size };
+type Stance = Omit<z.infer<typeof stanceSchema>, 'evidence'> & {
+  size?: Size;
+  hidden_complexity?: string;
+  assumptions?: string[];
+};
 type StancesByRole = Partial<Record<'architect' | 'advocate' | 'reply', Stance[]>>;
 
 interface ScopeItem {
@@ -59,6 +75,9 @@ interface ScopeItem {
   because: string;
   /** The architect's estimate. */
   size?: Size;
+  /** What the architect foresees that a plain build would get wrong. */
+  trap?: string;
+  assumptions: string[];
   status: ScopeStatus;
   positions: string[];
   /** Whether the user settled it. */
@@ -73,19 +92,24 @@ export interface Scope extends Omit<z.infer<typeof proposalSchema>, 'must_haves'
 export const locked = ({ items }: Pick<Scope, 'items'>): ScopeItem[] =>
   items.filter(({ status }) => status === 'locked');
 
-export const mustHaveWording = ({ requirement, because }: ScopeItem): string =>
-  `${requirement.replace(/^\[M\d+\]\s*/, '')} — BECAUSE ${because.replace(/^because\s+/i, '')}`;
+export const mustHaveWording = ({ requirement, because }: { requirement: string; because?: string }): string =>
+  [requirement.replace(/^\[M\d+\]\s*/, ''), because?.replace(/^because\s+/i, '')].filter(Boolean).join(' — BECAUSE ');
+
+export const assumptionsOf = (scope: Scope): string[] =>
+  distinct(locked(scope).flatMap(({ assumptions }) => assumptions));
+
+export const notNow = ({ items, nice_to_haves }: Scope): string[] =>
+  [...items.filter(({ status }) => status !== 'locked'), ...nice_to_haves].map(({ requirement }) => requirement);
 
 /** What later rounds are told, and may not reopen. */
 export const scopeMaterial = (scope: Scope) => ({
   'Locked scope': {
     problem: scope.problem,
     users: scope.users,
-    must_haves: locked(scope).map((item) => `[${item.id}] ${mustHaveWording(item)}`),
+    must_haves: locked(scope).map(({ id, size, trap, ...item }) => ({ id, text: mustHaveWording(item), size, trap })),
+    assumptions: assumptionsOf(scope),
     exclusions: scope.exclusions,
-    not_now: [...scope.items.filter(({ status }) => status !== 'locked'), ...scope.nice_to_haves].map(
-      ({ requirement }) => requirement,
-    ),
+    not_now: notNow(scope),
     verdict: scope.round.verdict,
   },
 });
@@ -110,15 +134,22 @@ export function* scopeRound(context: RoleContext): Flow<Scope> {
   );
 
   const points = items.map(pointOf);
-  const moderator = yield* moderate('round-1/moderator', context, 'scope-verdict', { ...debate, Outcome: points });
+  const moderator = yield* moderate('round-1/moderator', context, contested.length > 0, {
+    task: 'scope-verdict',
+    material: { ...debate, Outcome: points },
+    answer: json(moderatorSchema),
+  });
+  const further = moderator?.items ?? [architect, advocate].flatMap(({ value }) => value?.exclusions ?? []);
+  const counterScope = architect.value?.counter_scope?.trim().replace(NOTHING, '');
   return {
     ...proposal,
     items,
-    exclusions: distinct([...proposal.exclusions, ...moderator.items]),
+    exclusions: mergedExclusions([...proposal.exclusions, ...further], locked({ items })),
     round: {
       title: 'Scope',
-      verdict: moderator.verdict,
+      verdict: moderator?.verdict ?? `Must-haves: ${outcomesOf(points)}.`,
       points,
+      remarks: counterScope ? [`The architect would draw the scope like this: ${counterScope}`] : [],
       ...citationsAndGaps(opening, architect, advocate, reply),
     },
   };
@@ -160,6 +191,8 @@ function withStances(
     because,
     positions,
     size: architect?.size,
+    trap: architect?.hidden_complexity?.replace(NOTHING, '') || undefined,
+    assumptions: advocate?.assumptions ?? [],
     status: scopeStatus([architect, advocate], reply),
   };
 }

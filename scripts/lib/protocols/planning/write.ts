@@ -1,9 +1,9 @@
-// A debate as a plan file. Model text stands on one escaped line, behind an id of ours wherever the reader looks.
+// A debate as a plan file.
 import { Document } from 'yaml';
-import { distinct } from '../../base/lists.ts';
+import { fenced, oneLine, printable } from '../../base/text.ts';
 import { withFrontMatter } from '../../base/yaml.ts';
-import { type Block, blocks, facts, list, text } from '../../report/document.ts';
-import { blocksToMarkdown, codeSpan, inline } from '../../report/markdown.ts';
+import { type Block, blocks, facts } from '../../report/document.ts';
+import { inline } from '../../report/markdown.ts';
 import type { Notes } from './advisers.ts';
 import {
   ADVICE_HEADINGS,
@@ -17,13 +17,29 @@ import {
 } from './blocks.ts';
 import type { Debate } from './debate.ts';
 import type { PlanDecision } from './decide.ts';
-import { type Design, layersOf, taskWording } from './design.ts';
+import { layersOf } from './design.ts';
 import { numbered } from './plan/items.ts';
 import { hashesOf, lockOf } from './plan/lock.ts';
-import { evenPath } from './plan/paths.ts';
-import { type Layer, PLAN_FORMAT, readPlan } from './plan/read.ts';
+import { PLAN_FORMAT, readPlan } from './plan/read.ts';
 import type { ScopeStatus } from './rules.ts';
-import { locked, mustHaveWording } from './scope.ts';
+import { assumptionsOf, locked, mustHaveWording } from './scope.ts';
+import {
+  approachSection,
+  capitalised,
+  criteriaSection,
+  entry,
+  joined,
+  listSection,
+  lockedList,
+  numberedSection,
+  pathsList,
+  problemSection,
+  tasksSection,
+  under,
+} from './sections.ts';
+
+/** A longer one is put on one line, so that the plan stays within its own limit. */
+const MAX_BRIEF_LINES = 1000;
 
 /** The hashes come from reading the body back, so that they are the ones that any later reader finds. */
 export function planText(debate: Debate, decision: PlanDecision, run: string): string {
@@ -46,38 +62,43 @@ export function planText(debate: Debate, decision: PlanDecision, run: string): s
 
 export function planBody(debate: Debate, decision: PlanDecision): string {
   const { frame, scope, design, advice, assessment, rounds } = debate;
-  const parts = [
+  const status = facts({ Status: STATUSES[decision.status], ...debateFacts(debate) });
+  const body = joined([
     `# Plan: ${frame.feature}`,
-    under('## Problem and Users', blocks(text(scope.problem), text(scope.users))),
-    under('## Technical Approach', blocks(text(design.decision), text(design.why))),
-    under('### API', listOrNone(design.api)),
-    under('### Database', listOrNone(design.data_changes.map(({ change }) => change))),
-    under('### Dependencies', blocks(list(design.dependencies))),
+    briefSection(frame.brief),
+    problemSection(scope.problem, scope.users),
+    approachSection(design),
+    listSection('## Assumptions', assumptionsOf(scope)),
     under(`## ${ADVICE_HEADINGS.design}`, noteBlocks(advice.design)),
     under(`## ${ADVICE_HEADINGS.gtm}`, noteBlocks(advice.gtm)),
     scopeLock(debate),
     under('## Cost', costBlocks(design)),
-    under(
-      '## Debate Record',
-      blocks(facts({ Status: STATUSES[decision.status], ...debateFacts(debate) }), ...obstacleBlocks(decision)),
-    ),
+    under('## Debate Record', blocks(status, ...obstacleBlocks(decision))),
     ...rounds.map((round, at) => under(`### Round ${at + 1}: ${round.title}`, roundBlocks(round))),
     under("### Specialists' Evidence", evidenceBlocks(advice.citations)),
-    under('### What the Debate Changed', blocks(list(debate.changed))),
-    under('### Accepted Risks', blocks(list(assessment.accepted))),
-    under('### Risk Notes', blocks(list(debate.riskNotes))),
-    entries('## Conditions', 'C', assessment.conditions),
-    entries('## Kill Criteria', 'K', assessment.killCriteria),
-    '## Tasks',
-    ...layersOf(design).map((layer) => taskList(design, layer)),
-    `## Acceptance Criteria\n\n${numbered('A', design.criteria).flatMap(criterionLines).join('\n')}`,
-    under('## Success Metrics', blocks(list(scope.success_metrics))),
-  ];
-  return `${parts.filter(Boolean).join('\n\n')}\n`;
+    listSection('### Objections That Were Met', debate.changed),
+    listSection('### Accepted Risks', assessment.accepted),
+    listSection('### Risk Notes', debate.riskNotes),
+    numberedSection('## Conditions', 'C', assessment.conditions),
+    numberedSection('## Kill Criteria', 'K', assessment.killCriteria),
+    tasksSection(design.tasks),
+    criteriaSection(numbered('A', design.criteria)),
+    listSection('## Success Metrics', scope.success_metrics),
+  ]);
+  return `${body}\n`;
+}
+
+/** Word for word. In a fence nothing of it can pass for a part of the plan. */
+function briefSection(brief: string): string {
+  const words = brief.split('\n').length > MAX_BRIEF_LINES ? oneLine(brief) : printable(brief);
+  return joined([
+    '## Brief',
+    'As it was first given. Where the Scope Lock differs, the lock holds.',
+    fenced(words, 'text'),
+  ]);
 }
 
 function scopeLock({ scope, design }: Debate): string {
-  const labelled = (label: string, lines: string[]): string => `**${label}:**\n\n${lines.join('\n') || 'None.'}`;
   const cut = (wanted: ScopeStatus): string[] =>
     scope.items
       .filter(({ status }) => status === wanted)
@@ -85,54 +106,23 @@ function scopeLock({ scope, design }: Debate): string {
   const nice = numbered('N', scope.nice_to_haves).map(
     ({ id, requirement, cut_if }) => `- ${id}: ${inline(requirement)} — CUT IF ${inline(cut_if)}`,
   );
-  const mustHaves = locked(scope).map((item) => entry(item.id, mustHaveWording(item)));
-  const exclusions = scope.exclusions.map((exclusion, at) => entry(`X${at + 1}`, exclusion));
-  const paths = distinct(design.tasks.flatMap(pathSpans))
-    .sort()
-    .map((path) => `- ${path}`);
-  return [
+  return joined([
     '## Scope Lock',
-    labelled('Locked Must-Haves', mustHaves),
-    labelled('Hard Boundary (Explicit Exclusions)', exclusions),
-    labelled('Deferred', [...cut('deferred'), ...nice]),
-    labelled('Rejected', cut('rejected')),
-    labelled('Allowed Paths', paths),
-  ].join('\n\n');
+    lockedList(
+      'mustHaves',
+      locked(scope).map((item) => entry(item.id, mustHaveWording(item))),
+    ),
+    lockedList(
+      'exclusions',
+      scope.exclusions.map((exclusion, at) => entry(`X${at + 1}`, exclusion)),
+    ),
+    lockedList('deferred', [...cut('deferred'), ...nice]),
+    lockedList('rejected', cut('rejected')),
+    pathsList(design.tasks.flatMap(({ paths }) => paths)),
+  ]);
 }
-
-function taskList({ tasks }: Design, layer: Layer): string {
-  const lines = tasks
-    .filter((task) => task.layer === layer)
-    .flatMap((task) => [
-      entry(task.id, taskWording(task)),
-      `  - Serves: ${task.serves.join(', ')}`,
-      ...(task.after.length > 0 ? [`  - After: ${task.after.join(', ')}`] : []),
-      `  - Paths: ${pathSpans(task).join(', ')}`,
-    ]);
-  return `### ${capitalised(layer)}\n\n${lines.join('\n')}`;
-}
-
-const criterionLines = (criterion: Design['criteria'][number] & { id: string }): string[] => [
-  entry(criterion.id, criterion.text),
-  `  - Serves: ${criterion.must_have}`,
-  ...(criterion.command ? [`  - Run: ${codeSpan(criterion.command)}`] : []),
-];
-
-const pathSpans = ({ paths }: { paths: string[] }): string[] => paths.map((path) => codeSpan(evenPath(path)));
-
-const entry = (id: string, words: string): string => `- [${id}] ${inline(words)}`;
-
-const entries = (heading: string, letter: string, items: string[]): string =>
-  items.length > 0 ? `${heading}\n\n${items.map((item, at) => entry(`${letter}${at + 1}`, item)).join('\n')}` : '';
-
-const under = (heading: string, content: Block[]): string =>
-  content.length > 0 ? `${heading}\n\n${blocksToMarkdown(content)}` : '';
-
-const listOrNone = (items: string[]): Block[] => blocks(list(items) ?? text('No change.'));
 
 const noteBlocks = (notes: Notes): Block[] =>
   Object.entries(notes).flatMap(([name, items]) =>
     captioned(`${capitalised(name).replace('_', ' ').replace('Ux', 'UX')}:`, items),
   );
-
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

@@ -18,6 +18,9 @@ import type { Worker } from './worker.ts';
 /** The roles whose edits are the run's work. The others write only in scratch copies. */
 export const EDITORS = ['builder', 'fixer'];
 
+/** Parallel steps share one capture, and so reach the host in their declared order. */
+let capturing: Promise<string> | undefined;
+
 /** Runs an agent's step between the marks. */
 export async function protectWork<T>(
   worker: Worker,
@@ -28,7 +31,10 @@ export async function protectWork<T>(
   const { project, run } = worker;
   if (!workspace && EDITORS.includes(role) && !readTrees(run)[step]) {
     await worker.prepare(async () => {
-      const tree = await captureTree(project);
+      capturing ??= captureTree(project).finally(() => {
+        capturing = undefined;
+      });
+      const tree = await capturing;
       writeJson(treesFile(run), { ...readTrees(run), [step]: tree }, { durable: true });
     });
   }

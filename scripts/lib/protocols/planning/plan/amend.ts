@@ -17,11 +17,13 @@ import {
   lockOf,
 } from './lock.ts';
 import { outline, type Part } from './outline.ts';
-import { lockList, partsUnder, readPlan } from './read.ts';
+import { lockList, partsUnder, readPlan, TITLES } from './read.ts';
 import { originalLock, verifyPlan } from './verify.ts';
 
 export interface Amendment {
   reason: string;
+  /** What else has changed, beside the lock. */
+  changes?: readonly string[];
   /** Further paths to allow. */
   paths?: readonly string[];
   /** A departure from one must-have or exclusion, which is added to its wording. */
@@ -39,14 +41,13 @@ export function amendPlan(
   step?: { run: string; key: string },
 ): PlanFile {
   const { project, path } = file;
-  const { body } = parseFrontMatter(file.text, path);
-  const head = file.text.slice(0, file.text.length - body.length).trim();
+  const { head, body } = splitHead(file);
   const edited = withEdits(body, file, amendment);
   const lock = lockOf(readPlan(edited, path));
   const changes = original ? changesBetween(original, lock) : [];
-  const logged = addTo(edited, (parts) => partsUnder(parts, /^amendments$/), '## Amendments', [
+  const logged = addTo(edited, (parts) => partsUnder(parts, TITLES.amendments), '## Amendments', [
     `- ${new Date().toISOString().slice(0, 10)}, confirmed by the user: ${inline(amendment.reason)}`,
-    ...changes.map((change) => `  - ${inline(describeChange(change))}`),
+    ...[...changes.map(describeChange), ...(amendment.changes ?? [])].map((change) => `  - ${inline(change)}`),
   ]);
   const text = `${withValues(head, hashesOf(lock))}\n\n${logged.trim()}\n`;
   const amended = { ...file, text, plan: readPlan(text, path) };
@@ -104,7 +105,7 @@ function withEdits(body: string, { plan }: PlanFile, { paths = [], exception }: 
   if (excepted && exception) lines[excepted.last] += ` — EXCEPT ${inline(exception.text)}`;
   if (paths.length === 0) return lines.join('\n');
   const entries = paths.map((path) => `- ${codeSpan(path)}`);
-  return addTo(lines.join('\n'), (parts) => lockList(parts, /^allowed paths$/), '## Allowed Paths', entries);
+  return addTo(lines.join('\n'), (parts) => lockList(parts, TITLES.paths), '## Allowed Paths', entries);
 }
 
 /** Adds entries to the end of a list, which is begun under `heading` if the plan lacks it. */
@@ -119,13 +120,22 @@ function addTo(body: string, find: (parts: Part[]) => Part[], heading: string, e
     .join('\n');
 }
 
+export function splitHead({ text, path }: PlanFile): { head: string; body: string } {
+  const { body } = parseFrontMatter(text, path);
+  return { head: text.slice(0, text.length - body.length).trim(), body };
+}
+
 /** Sets keys line by line, so that the user's comments and layout stay. */
-function withValues(head: string, values: Record<string, string>): string {
+export function withValues(head: string, values: Record<string, string | string[]>): string {
   const lines = (head || '---\n---').split('\n');
   for (const [key, value] of Object.entries(values)) {
     const at = lines.findIndex((line) => new RegExp(`^["']?${key.replace('_', '[ _-]')}["']?\\s*:`, 'i').test(line));
-    const wrapped = at >= 0 && /^\s+\S/.test(lines[at + 1] ?? '');
-    lines.splice(at, at < 0 ? 0 : 1 + Number(wrapped), toYaml({ [key]: value }).trim());
+    const length = at < 0 ? 0 : 1 + lines.slice(at + 1).findIndex((line) => !/^(\s+\S|- )/.test(line));
+    lines.splice(
+      at,
+      length,
+      Array.isArray(value) ? `${key}: [ ${value.join(', ')} ]` : toYaml({ [key]: value }).trim(),
+    );
   }
   return lines.join('\n');
 }

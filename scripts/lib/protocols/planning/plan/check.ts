@@ -1,8 +1,8 @@
 // Holds a real diff against a plan.
 import { badInput } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
-import { type ChangedPath, captureTree, changedPaths, mergeBase, resolveRevision } from '../../../workspace/trees.ts';
-import { type PlanFile, WORKFLOW_STATE } from './file.ts';
+import { captureTree, changedPaths, mergeBase, resolveRevision } from '../../../workspace/trees.ts';
+import { isWorkflowFile, type PlanFile } from './file.ts';
 import { changesBetween, type LockChange, lockOf } from './lock.ts';
 import { planAllows } from './paths.ts';
 import { committedPlan, type LockCheck, type LockVerification, verificationText, verifyPlan } from './verify.ts';
@@ -24,7 +24,10 @@ export async function checkScope(file: PlanFile, revision?: string): Promise<Sco
     );
   }
   const base = await (revision ? mergeBase(project, revision) : resolveRevision(project, 'HEAD'));
-  const { changed, outside } = sortChanges(file, await changedPaths(project, base.tree, await captureTree(project)));
+  const changes = await changedPaths(project, base.tree, await captureTree(project));
+  const changed = changes.map((change) => change.path).filter((each) => !isWorkflowFile(file, each));
+  const allowed = planAllows(plan);
+  const outside = changed.filter((each) => !allowed(each));
   const since = await baseCheck(file, base.commit);
   const checks = [...verification.checks, since.check, pathsCheck(changed, outside, base.commit)];
   return {
@@ -36,13 +39,6 @@ export async function checkScope(file: PlanFile, revision?: string): Promise<Sco
     changed,
     outside,
   };
-}
-
-/** The changed files, the workflow's own aside, and those of them that the plan does not allow. */
-export function sortChanges({ path, plan }: Pick<PlanFile, 'path' | 'plan'>, changes: readonly ChangedPath[]) {
-  const allowed = planAllows(plan);
-  const changed = changes.map((change) => change.path).filter((file) => file !== path && file !== WORKFLOW_STATE);
-  return { changed, outside: changed.filter((file) => !allowed(file)) };
 }
 
 export function scopeText(found: ScopeCheck, path: string): string {

@@ -1,11 +1,11 @@
 // Where plans are, and the record of each one's lock, which is kept where no repository can supply it.
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import { listFolder, readText, writeJson } from '../../../base/files.ts';
 import { parseJson, validate } from '../../../base/parse.ts';
 import { findProject, folderKey, type Project } from '../../../base/places.mjs';
-import { type Lock, lockOf, lockSchema } from './lock.ts';
+import { lockOf, lockSchema } from './lock.ts';
 import { MAX_PLAN_BYTES, type Plan, readPlan } from './read.ts';
 
 export const PLANS_FOLDER = '.claude/plans';
@@ -21,9 +21,22 @@ export interface PlanFile {
 
 const CODE_OR_ESCAPE = /```[\s\S]*?```|(``?)(?!`).+?\1|\\([!-/:-@[-`{-~])/g;
 
-const recordSchema = z.object({ format: z.literal(1), run: z.string().nullable(), lock: lockSchema });
+const recordSchema = z.object({
+  format: z.literal(1),
+  run: z.string().nullable(),
+  lock: lockSchema,
+  /** How many the user has confirmed. Anyone can add a line to the plan's own list. */
+  amendments: z.number().default(0),
+});
+type PlanRecord = z.infer<typeof recordSchema>;
 
 export const planPath = (feature: string): string => `${PLANS_FOLDER}/${feature}.md`;
+
+export const featureOf = ({ plan, path }: PlanFile): string => plan.head.feature ?? basename(path, '.md');
+
+/** The files that change as a plan is made and built, and that no plan has to allow. */
+export const isWorkflowFile = ({ path }: Pick<PlanFile, 'path'>, file: string): boolean =>
+  file === path || file === WORKFLOW_STATE;
 
 /** Whether there is a plan here that this run did not write. */
 export const isTaken = (target: string, run: string): boolean =>
@@ -50,20 +63,20 @@ export const unescaped = ({ plan }: PlanFile, markdown: string): string =>
   plan.head.plan_format ? markdown.replace(CODE_OR_ESCAPE, (code, _, escaped?: string) => escaped ?? code) : markdown;
 
 export function saveRecord({ project, path, plan }: PlanFile): void {
-  const record = { format: 1, run: plan.head.run ?? null, lock: lockOf(plan) };
+  const record = { format: 1, run: plan.head.run ?? null, lock: lockOf(plan), amendments: plan.amendments };
   writeJson(recordFile(project, path), record, { durable: true });
 }
 
 /** The lock as it was last agreed on this machine: found by the plan's path or, if it has moved, by its run. */
-export function recordedLock({ project, path, plan }: PlanFile): Lock | undefined {
+export function planRecord({ project, path, plan }: PlanFile): PlanRecord | undefined {
   const own = recordFile(project, path);
-  if (existsSync(own)) return readRecord(own).lock;
+  if (existsSync(own)) return readRecord(own);
   if (!plan.head.run) return undefined;
   const others = listFolder(dirname(own)).filter((name) => name.endsWith('.json'));
-  return others.map((name) => readRecord(join(dirname(own), name))).find(({ run }) => run === plan.head.run)?.lock;
+  return others.map((name) => readRecord(join(dirname(own), name))).find(({ run }) => run === plan.head.run);
 }
 
 const recordFile = (project: Project, path: string): string => join(project.state, 'plans', `${folderKey(path)}.json`);
 
-const readRecord = (file: string): z.infer<typeof recordSchema> =>
+const readRecord = (file: string): PlanRecord =>
   validate(recordSchema, parseJson(readText(file), file), file, 'Update Conclave, or remove that record.');

@@ -15,6 +15,17 @@ export const MAX_MUST_HAVES = 5;
 export const LAYERS = ['frontend', 'backend'] as const;
 export type Layer = (typeof LAYERS)[number];
 
+/** The headings and labels that code reads under, as `outline` gives their titles. */
+export const TITLES = {
+  mustHaves: /^locked must haves?\b/,
+  exclusions: /^hard boundary\b|^(explicit )?exclusions$/,
+  paths: /^allowed paths$/,
+  tasks: /\btasks\b/,
+  criteria: /^acceptance criteria\b/,
+  killCriteria: /^kill criteria\b/,
+  amendments: /^amendments$/,
+};
+
 export interface PlanItem {
   id: string;
   text: string;
@@ -62,29 +73,29 @@ export function readPlan(text: string, source: string): Plan {
   if (sumOf(parts, ({ lines }) => lines.length + 1) > MAX_PLAN_LINES) {
     throw badInput(`${source} is over the limit of ${plural(MAX_PLAN_LINES, 'line')}.`, 'Shorten or split it.');
   }
-  const mustHaves = lockList(parts, /^locked must haves?\b/).flatMap(({ lines }) => mustHavesIn(lines));
+  const mustHaves = lockList(parts, TITLES.mustHaves).flatMap(({ lines }) => mustHavesIn(lines));
   if (mustHaves.length === 0) {
     throw badInput(
       `${source} has no locked must-haves.`,
       'List them as `- [M1] ...` under `**Locked Must-Haves:**` in its `## Scope Lock` section.',
     );
   }
-  const taskParts = partsUnder(parts, /\btasks\b/);
-  const listed = itemsOf(lockList(parts, /^allowed paths$/)).map(({ text }) => ({ text, fields: { paths: text } }));
+  const taskParts = partsUnder(parts, TITLES.tasks);
+  const listed = itemsOf(lockList(parts, TITLES.paths)).map(({ text }) => ({ text, fields: { paths: text } }));
   const withPaths = [...listed, ...itemsOf(taskParts)];
   const mentions = withPaths.map(pathsOf);
   return {
     head,
     layers: LAYERS.filter((layer) => head.layers?.toLowerCase().includes(layer) ?? true),
     mustHaves: mustHaves.map(entry('M')),
-    exclusions: itemsOf(lockList(parts, /^hard boundary\b|^(explicit )?exclusions$/)).map(entry('X')),
+    exclusions: itemsOf(lockList(parts, TITLES.exclusions)).map(entry('X')),
     paths: distinct(mentions.flatMap(({ allowed }) => allowed)).sort(),
     forbidden: distinct(mentions.flatMap(({ forbidden }) => forbidden)),
     formerPaths: distinct(withPaths.flatMap(formerPathsOf)).sort(),
     tasks: tasksIn(taskParts),
-    criteria: itemsOf(partsUnder(parts, /^acceptance criteria\b/)).map(criterionOf),
-    killCriteria: itemsOf(partsUnder(parts, /^kill criteria\b/)).map(entry('K')),
-    amendments: itemsOf(partsUnder(parts, /^amendments$/)).length,
+    criteria: itemsOf(partsUnder(parts, TITLES.criteria)).map(criterionOf),
+    killCriteria: itemsOf(partsUnder(parts, TITLES.killCriteria)).map(entry('K')),
+    amendments: itemsOf(partsUnder(parts, TITLES.amendments)).length,
   };
 }
 

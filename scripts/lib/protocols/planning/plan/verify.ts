@@ -1,7 +1,7 @@
 import { badInput, ConclaveError } from '../../../base/errors.ts';
 import { asText } from '../../../base/files.ts';
 import { columns } from '../../../base/terminal.ts';
-import { type PlanFile, recordedLock } from './file.ts';
+import { type PlanFile, planRecord } from './file.ts';
 import { changesBetween, describeChange, hashesOf, type Lock, type LockChange, lockOf } from './lock.ts';
 import { type Plan, readPlan } from './read.ts';
 
@@ -33,7 +33,7 @@ export async function verifyPlan(file: PlanFile): Promise<LockVerification> {
     );
   }
   const lock = lockOf(plan);
-  const recorded = recordedLock(file);
+  const recorded = planRecord(file)?.lock;
   const checks = [hashCheck('scope_hash', plan, 'The must-haves'), boundaryCheck(plan), recordCheck(recorded, lock)];
   const ok = checks.every(({ status }) => status !== 'failed');
   const original = ok ? lock : await originalLock(file);
@@ -42,7 +42,7 @@ export async function verifyPlan(file: PlanFile): Promise<LockVerification> {
 
 /** The lock before it was edited: the record's, or else the last commit's if the plan still bears that one's hash. */
 export async function originalLock(file: PlanFile): Promise<Lock | undefined> {
-  const recorded = recordedLock(file);
+  const recorded = planRecord(file)?.lock;
   if (recorded || !file.project.git) return recorded;
   const committed = await committedPlan(file, 'HEAD');
   const lock = committed && lockOf(committed);
