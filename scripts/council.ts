@@ -1,39 +1,34 @@
 import { Option } from 'commander';
 import { commaList, command, repeated, seconds, wholeNumber } from './lib/cli/command.ts';
 import { COUNCIL_PROTOCOLS, startCouncil } from './lib/cli/council.ts';
+import { addReviewFlags } from './lib/cli/review.ts';
 import { protocolMain } from './lib/cli/runs.ts';
 import { outputFlag } from './lib/protocols/council/ballot/envelope.ts';
 import { MAX_ROUNDS } from './lib/protocols/council/rules.ts';
-import { SEVERITIES } from './lib/protocols/review/findings.ts';
 
 const stopAt = new Option('--stop-at <point>', 'whether a dissenter gets a rebuttal').choices(['majority', 'rebuttal']);
 const followUp = new Option('--follow-up <run>', 'ask a finished council, or the `last`, one more thing');
 const conflict = new Option('--conflict <file>', 'arbitrate between a change and its intent');
 const diff = new Option('--diff [rev]', 'review the uncommitted work, or this branch since it left REV');
-const failOn = new Option('--fail-on <severity>', 'with --diff: exit 1 for a finding this grave').choices(SEVERITIES);
 
-protocolMain(
-  command('council', 'Put a question or a change to several models, and get a checked verdict.')
-    .argument('[question]', 'the question, or `-` for stdin')
-    .option('--file <file>', 'read the question from a file')
-    .option('--option <text>', 'an option to choose from; give two to four', repeated)
-    .option('--entry <path>', 'where to start reading', repeated)
-    .option('--symptom <text>', 'something that was observed', repeated)
-    .option('--criterion <text>', 'what a good answer must do', repeated)
-    .option('--constraint <text>', 'what cannot change', repeated)
-    .option('--seats <keys>', 'these seats, or `all` (default: up to five usable ones)', commaList)
-    .option('--rounds <n>', 'hold at most this many rounds', wholeNumber(1, MAX_ROUNDS), MAX_ROUNDS)
-    .option('--timeout <seconds>', 'for each seat in each round (default: 300 blind, then 180)', seconds)
-    .addOption(stopAt.default('rebuttal'))
-    .option('--no-clerk', 'make no calls for grouping and minutes')
-    .option('--no-experiments', 'do not let seats propose commands to run')
-    .addOption(outputFlag())
-    .addOption(followUp.conflicts('seats'))
-    .addOption(conflict.conflicts(['followUp', 'option']))
-    .addOption(diff.conflicts(['followUp', 'conflict', 'option']))
-    .option('--intent <text>', 'with --diff: what the change is for')
-    .option('--sarif <file>', 'with --diff: write the findings as SARIF 2.1.0')
-    .addOption(failOn)
-    .action(startCouncil),
-  COUNCIL_PROTOCOLS,
-);
+const program = command('council', 'Put a question or a change to several models, and get a checked verdict.')
+  .argument('[question]', 'the question, or `-` for stdin')
+  .option('--file <file>', 'read the question from a file')
+  .option('--option <text>', 'an option to choose from; give two to four', repeated)
+  .option('--entry <path>', 'where to start reading', repeated)
+  .option('--symptom <text>', 'something that was observed', repeated)
+  .option('--criterion <text>', 'what a good answer must do', repeated)
+  .option('--constraint <text>', 'what cannot change', repeated)
+  .option('--seats <keys>', 'these seats, or `all` (default: up to five usable ones)', commaList)
+  .option('--rounds <n>', 'hold at most this many rounds', wholeNumber(1, MAX_ROUNDS), MAX_ROUNDS)
+  .option('--timeout <seconds>', 'for each seat in each round (default: 300 blind, then 180)', seconds)
+  .addOption(stopAt.default('rebuttal'))
+  .option('--no-clerk', 'make no calls for grouping and minutes')
+  .option('--no-experiments', 'do not let seats propose commands to run')
+  .addOption(outputFlag())
+  .addOption(followUp.conflicts('seats'))
+  .addOption(conflict.conflicts(['followUp', 'option']))
+  .addOption(diff.conflicts(['followUp', 'conflict', 'option']))
+  .action(startCouncil);
+
+protocolMain(addReviewFlags(program, 'with --diff: '), COUNCIL_PROTOCOLS);

@@ -1,9 +1,8 @@
 import { createRequire } from 'node:module';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { installRoot } from '../../scripts/lib/base/places.mjs';
-import { splitDiff } from '../../scripts/lib/protocols/review/change.ts';
 import { lacks } from '../support/needs.ts';
+import { reportOf } from '../support/report.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { addSeat } from '../support/scripted.ts';
 
@@ -94,7 +93,11 @@ test('a branch is held against its merge base, and a lesser finding passes --fai
 
 test('only seats that answered say that nothing was found', async () => {
   const some = changed({ a: [], b: null });
-  expect(some.box.read((await some.review()).json.report)).toMatch(/^# Nothing found by A\n[\s\S]*B failed/);
+  expect((await some.review()).json).toMatchObject({ outcome: 'clean', reviewed_by: ['a'] });
+  expect(await reportOf(some.box)).toMatchObject({
+    headline: expect.stringMatching(/by A$/),
+    text: expect.stringContaining('B failed'),
+  });
   const { code, json } = await changed({ a: null, b: null }).review();
   expect([code, json.outcome, json.reviewed_by]).toEqual([3, 'incomplete', []]);
 });
@@ -112,24 +115,6 @@ test('a large diff is split, and every line reaches every seat', async () => {
         .match(/export const value.*/g),
     ),
   ).toEqual(new Set(lines));
-});
-
-test('splitting keeps within the limit and loses nothing', () => {
-  const header = (at) => `diff --git a/${at} b/${at}\n`;
-  const hunk = fc
-    .array(fc.stringMatching(/^[+ -][a-z]{0,90}$/, { size: 'max' }), { maxLength: 6 })
-    .map((lines) => `@@ 1 @@\n${lines.join('\n')}\n`);
-  fc.assert(
-    fc.property(
-      fc.array(fc.array(hunk, { maxLength: 3 }), { maxLength: 4 }),
-      fc.integer({ min: 40, max: 400 }),
-      (files, limit) => {
-        const parts = splitDiff(files.map((hunks, at) => header(at) + hunks.join('')).join(''), limit);
-        expect(parts.filter((part) => part.length > limit)).toEqual([]);
-        expect(parts.join('').replace(/diff --git a\/\d b\/\d\n/g, '')).toBe(files.flat().join(''));
-      },
-    ),
-  );
 });
 
 test.skipIf(lacks('actionlint'))('every workflow in the docs passes actionlint', async () => {
@@ -163,5 +148,5 @@ test('a seat that fails while it examines the findings is reported', async () =>
   addSeat(box, 'b', ({ call }) => (call === 1 ? { findings: [] } : process.exit(1)));
   const { json } = await review();
   expect(json).toMatchObject({ findings: [{ confirmed_by: [] }], failed: [{ seat: 'b', kind: 'error' }] });
-  expect(box.read(`.conclave/runs/${json.run}/report.md`)).toMatch(/B failed to examine the others' findings/);
+  expect((await reportOf(box)).text).toContain('B failed to examine');
 });

@@ -7,6 +7,7 @@ import { ASK, table, WAL } from '../council/table.ts';
 import { example, fixing, folderOf, LOOP, MONEY, money, PROBLEM, player, TEAM, TURNS } from '../debug/support.ts';
 import { plannedShop } from '../planning/planned.ts';
 import { building, COUPON, debating, PLAN, shop, writes } from '../planning/support.ts';
+import { FACTOR, IDLE_TEST, PAY, payments, ZERO } from '../review/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { playHost } from '../support/scripted.ts';
 
@@ -51,6 +52,18 @@ export const SCENARIOS = {
     box.write({ [finding.path]: `${finding.quote}\n` });
     const args = ['council', ...flags, '--sarif', 'out/review.sarif', '--diff'];
     return atTerminal(box, args, { findings: [{ title: 'No worker' }] });
+  },
+
+  // A second review, so that every phase has work: a reproduced finding closes, and a new one's test goes back once.
+  async 'review again'() {
+    const { box, script, args: words } = payments();
+    const args = [...words, '--no-sandbox'];
+    script({ a: { findings: [FACTOR] }, b: {} });
+    await box.conclave(args);
+    box.write({ 'src/pay.js': PAY.fixed.replace('<= 0', '< 0') });
+    script({ a: {}, b: { findings: [{ ...ZERO, test: IDLE_TEST }], retest: [ZERO] } });
+    const files = ['--markdown', 'out/comment.md', '--sarif', 'out/review.sarif'];
+    return atTerminal(box, [...args, ...files], { findings: [{ id: 'F2' }], fixed: [{ id: 'F1' }] });
   },
 
   eval() {

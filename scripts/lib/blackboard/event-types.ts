@@ -31,6 +31,8 @@ const EVENT_FIELDS = {
     round: 'count',
   },
   review_complete: { run: 'name', skill: 'name', outcome: 'name', rounds: 'count', findings: 'count' },
+  /** `fate` is `raised`, `reproduced`, `fixed` or `dismissed`. There is one event for each seat that raised it. */
+  finding_changed: { run: 'name', seat: 'name', finding: 'name', fate: 'name' },
   issue_found: { run: 'name', skill: 'name', iteration: 'count', evidence: 'name' },
   bug_fixed: { run: 'name', skill: 'name', iterations: 'count' },
   test_passed: { run: 'name', skill: 'name', check: 'name', outcome: 'name', tests: 'count' },

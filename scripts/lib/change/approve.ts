@@ -45,6 +45,10 @@ export const inSandbox = <Wanted extends Commands>(wanted: Wanted): Approved<Wan
   sandbox: true,
 });
 
+/** For `--no-sandbox` alone, with which the user has given leave for all that a run will do. */
+export const waived = <Wanted extends Commands>(wanted: Wanted): Approved<Wanted> & object =>
+  wanted as Approved<Wanted> & object;
+
 export const listCommands = (wanted: Commands): { label: string; command: string }[] =>
   Object.entries(wanted).flatMap(([key, value]) => {
     if (!value) return [];

@@ -9,6 +9,8 @@ interface SeatActivity {
   invented_citations: number;
   ms: number;
   tokens: number;
+  /** Those that it raised in reviews, and what became of them. */
+  findings: Record<'raised' | 'reproduced' | 'fixed' | 'dismissed', number>;
 }
 
 const COUNCIL_OUTCOMES = new Set(['unanimous', 'majority', 'split', 'no_quorum']);
@@ -46,6 +48,9 @@ export class Activity {
         break;
       case 'seat_answered':
         this.#addAnswer(event);
+        break;
+      case 'finding_changed':
+        bump(this.#seat(event.seat).findings, event.fate);
         break;
       case 'council_voted':
         this.#lastVotes.set(event.session_id, event);
@@ -86,10 +91,15 @@ export class Activity {
     this.tokens += amount(tokens);
   }
 
+  #seat(name: string | null | undefined): SeatActivity {
+    const findings = { raised: 0, reproduced: 0, fixed: 0, dismissed: 0 };
+    const key = name ?? 'unknown';
+    this.seats[key] ??= { calls: 0, failures: byName<number>(), invented_citations: 0, ms: 0, tokens: 0, findings };
+    return this.seats[key];
+  }
+
   #addAnswer(event: LoggedEvent<'seat_answered'>): void {
-    const name = event.seat ?? 'unknown';
-    const seat = this.seats[name] ?? { calls: 0, failures: byName<number>(), invented_citations: 0, ms: 0, tokens: 0 };
-    this.seats[name] = seat;
+    const seat = this.#seat(event.seat);
     seat.calls++;
     if (event.ok === false) bump(seat.failures, event.kind);
     seat.invented_citations += amount(event.invented_citations);

@@ -3,6 +3,7 @@ import { type Block, blocks, list, type Report, section, text } from '../report/
 import type { OpenDecision, Overview } from './overview.ts';
 import {
   count,
+  findingTable,
   marginTable,
   outcomeTable,
   type Spans,
@@ -41,6 +42,7 @@ export function dashboardReport(overview: Overview, { project, period }: { proje
       ...section('How runs ended', outcomeTable(spans)),
       ...section('Council verdicts', marginTable(spans)),
       ...section('Seats', ...seatBlocks(overview.period)),
+      ...section('Review findings', findingTable(overview.period)),
       ...section('Track record', ...trackRecordBlocks(overview.track_records)),
       ...section('Gone stale', ...decisions(overview.stale, IF_STALE)),
       ...section('Awaiting an outcome', ...decisions(overview.awaiting_outcome, IF_AWAITING)),

@@ -68,7 +68,9 @@ export function marginTable(spans: Spans): Block | undefined {
 }
 
 export function seatBlocks(activity: Activity): Block[] {
-  const all = Object.entries(activity.seats).sort(([, one], [, other]) => other.calls - one.calls);
+  const all = Object.entries(activity.seats)
+    .filter(([, { calls }]) => calls > 0)
+    .sort(([, one], [, other]) => other.calls - one.calls);
   const flagged = (number: number, shown: string): Cell => (number > 0 ? { text: shown, tone: 'warn' } : '0');
   const rows = all.map(([name, { calls, failures, invented_citations: invented, ms, tokens }]) => {
     const failed = sumOf(Object.values(failures), (times) => times);
@@ -91,6 +93,14 @@ export function seatBlocks(activity: Activity): Block[] {
     text(rows.length > 0 && CITATION_LEGEND),
     text('subagent' in activity.seats && SUBAGENT_LEGEND),
   );
+}
+
+export function findingTable({ seats }: Activity): Block | undefined {
+  const rows = Object.entries(seats).flatMap(([name, { findings }]) => {
+    const figures = [findings.raised, findings.reproduced, findings.fixed, findings.dismissed];
+    return figures.some(Boolean) ? [[name, ...figures.map((figure) => count(figure))]] : [];
+  });
+  return table(['Seat', 'Raised', 'Reproduced', 'Fixed', 'Dismissed'], rows.sort());
 }
 
 export function trackRecordBlocks(records: readonly TrackRecord[]): Block[] {

@@ -20,25 +20,29 @@ interface Convened {
   obstacle?: string;
 }
 
+type Seated = Omit<Convened, 'council'> & Pick<Council, 'members' | 'absent' | 'missing'>;
+
 /**
  * Finds the members and pins the code that they will read. Nothing of the project is sent yet. Those who sat `before`
  * sit again, as far as they still may.
  */
 export function* convene(frame: Frame, settings: Settings, before?: readonly Member[]): Flow<Convened> {
-  const wanted = before ? distinct(before.flatMap(({ seat }) => seat?.record ?? [])) : settings.seats;
-  const seats = findSeats('frame/seats', before && wanted.length === 0 ? null : wanted);
-  const [snapshot, available] = yield* all([takeSnapshot('frame/snapshot'), seats]);
-  const named = new Set(wanted.map((key) => key.toLowerCase()).filter((key) => key !== 'all')).size;
-  const members = before ? stillAvailable(before, available) : seatMembers(available, named);
+  const [snapshot, seated] = yield* all([takeSnapshot('frame/snapshot'), findMembers(settings.seats, before)]);
+  const { members, absent, missing, notice, obstacle } = seated;
   const seed = seedFrom(frame.question);
   const toolless = members.some(({ seat }) => seat?.tools === false);
   const handout = toolless ? yield* readEntryPoints(frame, snapshot.tree) : {};
+  return { council: { frame, settings, members, absent, missing, snapshot, seed, handout }, notice, obstacle };
+}
+
+export function* findMembers(seats: string[], before?: readonly Member[]): Flow<Seated> {
+  const wanted = before ? distinct(before.flatMap(({ seat }) => seat?.record ?? [])) : seats;
+  const available = yield* findSeats('frame/seats', before && wanted.length === 0 ? null : wanted);
+  const named = new Set(wanted.map((key) => key.toLowerCase()).filter((key) => key !== 'all')).size;
+  const members = before ? stillAvailable(before, available) : seatMembers(available, named);
   const { absent } = available;
-  return {
-    council: { frame, settings, members, absent, missing: named > 0 ? absent : [], snapshot, seed, handout },
-    notice: seatingNotice(members, available),
-    obstacle: obstacleTo(members, available),
-  };
+  const notice = seatingNotice(members, available);
+  return { members, absent, missing: named > 0 ? absent : [], notice, obstacle: obstacleTo(members, available) };
 }
 
 export function* announce({ members, settings, frame }: Council, notice: string): Flow<void> {

@@ -4,6 +4,7 @@ import { join, relative, resolve, sep } from 'node:path';
 import { badInput } from '../../base/errors.ts';
 import { isInside, readText, tooLarge } from '../../base/files.ts';
 import { findProject, type Project } from '../../base/places.mjs';
+import { tell } from '../../base/terminal.ts';
 import { oneLine } from '../../base/text.ts';
 import { readFinishedRun } from '../../run/store/finished-run.ts';
 import { findRun, listRuns } from '../../run/store/runs.ts';
@@ -69,11 +70,18 @@ export function makeConflict(project: Project, text: string, source: string): Co
 
 /** A finished council of this project; `last` passes over other kinds of run. */
 export function earlierCouncil(project: Project, id: string): { run: string; record: StoredRecord } {
+  let review: string | undefined;
   for (const run of id === 'last' ? listRuns(project) : [findRun(project, id)]) {
     const finished = readFinishedRun(run);
-    const kept = finished?.status === 'done' && run.state.startsWith(project.state) ? finished.kept : undefined;
-    if (kept && 'council' in kept) return { run: run.id, record: kept.council as StoredRecord };
+    if (finished?.status !== 'done' || !run.state.startsWith(project.state)) continue;
+    if (finished.protocol === 'review')
+      review ??= `Run ${run.id} is a review, which takes no follow-up: it has no ballots.`;
+    if (!finished.kept || !('council' in finished.kept)) continue;
+    if (review) tell(`${review} This follows the council before it.`);
+    return { run: run.id, record: finished.kept.council as StoredRecord };
   }
+  if (review)
+    throw badInput(review, '`conclave review` follows up its findings, and `conclave council` takes a new question.');
   const problem =
     id === 'last' ? 'No council has finished in this project.' : `Run ${id} is no finished council of this project.`;
   throw badInput(problem, '`conclave status` lists the runs.');

@@ -12,12 +12,19 @@ const PERSONAS = Object.keys(personas);
 export const personaValues = ({ persona }: Member): object | undefined =>
   persona ? { name: persona, lens: personas[persona as keyof typeof personas] } : undefined;
 
+export const memberFor = (seat: Seat): Member => ({
+  key: seat.key,
+  name: seat.display_name,
+  vendor: seat.vendor,
+  seat,
+});
+
 /**
  * Who sits. With subagents, the host's model gets exactly one place, and fills the table to three if it must. In a
  * terminal, a lone CLI takes all three. A host that cannot isolate workers fakes nothing.
  */
 export function seatMembers({ seats, host }: Available, named: number): Member[] {
-  const members = seats.map((seat): Member => ({ key: seat.key, name: seat.display_name, vendor: seat.vendor, seat }));
+  const members = seats.map(memberFor);
   const [lone] = seats;
   if (!host) return lone && seats.length === 1 && named <= 1 ? threeOf(lone) : members;
   if (!host.subagents) return members;

@@ -101,7 +101,7 @@ export const lastOf = (rounds: readonly Round[]): Round => rounds.at(-1) as Roun
 /** The votes that a round's members cast anew, or at least tried to. */
 export const answered = ({ votes }: Round): Vote[] => votes.filter(({ text, carried }) => text && !carried);
 
-export const nameOf = ({ members }: Council, key: string): string =>
+export const nameOf = ({ members }: Pick<Council, 'members'>, key: string): string =>
   members.find((member) => member.key === key)?.name ?? key;
 
 export const optionText = ({ options }: Round, id: string | null): string =>

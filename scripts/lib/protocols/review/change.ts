@@ -1,60 +1,134 @@
-// The change under review, in parts that a seat can read whole.
+// The change under review: what of it the seats are shown, in parts that they can read whole, and what they are not.
+import { isUtf8 } from 'node:buffer';
 import { badInput } from '../../base/errors.ts';
+import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
-import { git } from '../../workspace/git.ts';
-import type { Snapshot } from '../../workspace/snapshot.ts';
-import { changedPaths, diffTrees, mergeBase, resolveRevision } from '../../workspace/trees.ts';
+import { decode } from '../../base/text.ts';
+import { someOf } from '../../report/gist.ts';
+import { openStore, withScratch } from '../../workspace/repository.ts';
+import { changedPaths, overlayTree, readFiles, writeFiles } from '../../workspace/trees.ts';
+import { filesOf, parseDiff, splitDiff } from './diff.ts';
+import { excluder, isBinary, readMarks, type Unread, whyUnreadByContent, whyUnreadByName } from './unread.ts';
 
 const PART_CHARACTERS = 60_000;
 const MAX_PARTS = 40;
 
 export interface Change {
-  baseTree: string;
+  base: string;
+  tree: string;
+  /** The changed files that seats read, now or in an earlier review. */
   paths: string[];
-  /** The subjects of the branch's commits, which say what it is for. */
-  commits: string[];
+  unread: Unread[];
+  /** The base with those files alone changed, all as UTF-8. It stays the same when only an unread file changes. */
+  readable: string;
+  /** Their whole diff. */
+  patch: string;
+  /** What is sent: the whole diff, or what has changed since the last complete review. */
   parts: string[];
+  isIncrement: boolean;
 }
 
-/** The snapshot against HEAD or, given a revision, against the point where HEAD left it. */
-export async function readChange(project: Project, snapshot: Snapshot, revision: string | null): Promise<Change> {
-  const base = await (revision ? mergeBase(project, revision) : resolveRevision(project, 'HEAD'));
-  const paths = (await changedPaths(project, base.tree, snapshot.tree)).map(({ path }) => path);
-  if (paths.length === 0) {
-    const problem = revision
-      ? `Nothing has changed since this branch left ${revision}.`
-      : 'There is no uncommitted work.';
-    throw badInput(problem, 'To review a branch, check it out and name the branch that it will join: `--diff main`.');
-  }
-  const parts = splitDiff(await diffTrees(project, base.tree, snapshot.tree), PART_CHARACTERS);
-  if (parts.length > MAX_PARTS) {
-    const problem = `The diff needs ${parts.length} parts of ${PART_CHARACTERS} characters, and the limit is ${MAX_PARTS}.`;
-    throw badInput(problem, 'Review fewer commits at a time, or leave generated files out of the change.');
-  }
-  const log = await git(snapshot.folder, ['log', '-50', '--format=%s', `${base.commit}..HEAD`]);
-  return { baseTree: base.tree, paths, commits: log.split('\n').filter(Boolean), parts };
+export interface ChangeRequest {
+  base: string;
+  tree: string;
+  /** Only these files belong to the change. */
+  paths?: readonly string[];
+  /** Files that the review itself writes, which do not. */
+  outputs?: readonly string[];
+  exclude?: readonly string[];
+  /** The `patch` of the last complete review. */
+  reviewed?: string;
 }
 
-/** Splits between files if it can, else between hunks, else between lines. Each piece repeats its file's header. */
-export function splitDiff(diff: string, limit: number): string[] {
-  const pieces = diff.split(/^(?=diff --git )/m).flatMap((file) => {
-    const [header = '', ...hunks] = file.split(/^(?=@@ )/m);
-    if (file.length <= limit || hunks.length === 0) return file;
-    const room = Math.max(1, limit - header.length);
-    const small = hunks.flatMap((hunk) => (hunk.length <= room ? hunk : pack(slices(hunk, room), room)));
-    return pack(small, room).map((body) => header + body);
+export async function readChange(project: Project, request: ChangeRequest): Promise<Change> {
+  const { base, tree, reviewed } = request;
+  const { paths, unread, before, after } = await sortFiles(project, request);
+  const patch = await diff(project, before, after);
+  const increment = reviewed && patch ? await diffSince(project, reviewed, { before, after, unread }) : undefined;
+  // When most of the reviewed work has been thrown away, its removal is not worth reading.
+  const isIncrement = increment !== undefined && increment.length <= 2 * patch.length;
+  const parts = splitDiff(isIncrement ? increment : patch, PART_CHARACTERS);
+  return { base, tree, paths, unread, readable: after, patch, parts, isIncrement };
+}
+
+/** Parts the changed files into those to read and the rest, and gives two trees that differ in the former alone. */
+async function sortFiles(
+  project: Project,
+  { base, tree, paths: only, exclude = [], outputs = [] }: ChangeRequest,
+): Promise<Pick<Change, 'paths' | 'unread'> & { before: string; after: string }> {
+  const changed = (await pathsBetween(project, base, tree)).filter(
+    (path) => (only?.includes(path) ?? true) && !outputs.includes(path),
+  );
+  const marks = await readMarks(project, base, changed);
+  const isExcluded = excluder(exclude);
+  const reasons = new Map<string, string | undefined>();
+  const left = (): string[] => changed.filter((path) => !reasons.get(path));
+  for (const path of changed)
+    reasons.set(path, isExcluded(path) ? 'excluded' : whyUnreadByName(path, marks.get(path) ?? {}));
+  const [old, now] = await Promise.all([readFiles(project, base, left()), readFiles(project, tree, left())]);
+  for (const path of left())
+    reasons.set(path, whyUnreadByContent(path, marks.get(path) ?? {}, old.get(path), now.get(path)));
+
+  const before = await asUtf8(project, base, left(), old);
+  const after = await asUtf8(project, await overlayTree(project, base, tree, left()), left(), now);
+  const paths = await pathsBetween(project, before, after);
+  const shown = new Set(paths);
+  const unread = changed.flatMap((path) =>
+    shown.has(path) ? [] : { path, reason: reasons.get(path) ?? 'only its encoding changed' },
+  );
+  return { paths, unread, before, after };
+}
+
+/** So that a file in another encoding, or with a stray NUL, shows its lines. */
+async function asUtf8(project: Project, tree: string, paths: string[], files: Map<string, Buffer>): Promise<string> {
+  const recoded = paths.flatMap((path): [string, string][] => {
+    const bytes = files.get(path);
+    if (!bytes || (isUtf8(bytes) && !bytes.includes(0))) return [];
+    return [[path, isBinary(path, bytes) ? '(binary)\n' : decode(bytes).replaceAll('\0', '␀')]];
   });
-  return pack(pieces, limit);
+  return recoded.length > 0 ? writeFiles(project, tree, new Map(recoded)) : tree;
 }
 
-const slices = (text: string, room: number): string[] => text.match(new RegExp(`[^\\n]{0,${room - 1}}[^]`, 'g')) ?? [];
+/**
+ * Lays the reviewed patch over today's base, so that a rebase brings in nothing of other people's. A file whose patch
+ * no longer applies counts as never read.
+ */
+async function diffSince(
+  project: Project,
+  reviewed: string,
+  { before, after, unread }: { before: string; after: string; unread: readonly Unread[] },
+): Promise<string> {
+  const store = openStore(project);
+  const seen = await withScratch(store, async (index) => {
+    const draft = store.with({ GIT_INDEX_FILE: index });
+    const applies = async (patch: string): Promise<boolean> =>
+      (await draft.attempt(['apply', '--cached', '--whitespace=nowarn'], patch)).code === 0;
+    await draft.text(['read-tree', before]);
+    if (!(await applies(reviewed))) for (const file of filesOf(reviewed)) await applies(file);
+    return draft.text(['write-tree', '--missing-ok']);
+  });
+  const skipped = unread.map(({ path }) => path);
+  return diff(project, await overlayTree(project, seen, after, skipped), after);
+}
 
-function pack(pieces: readonly string[], limit: number): string[] {
-  const packed: string[] = [];
-  for (const piece of pieces) {
-    const last = packed.at(-1);
-    if (last !== undefined && last.length + piece.length <= limit) packed[packed.length - 1] = last + piece;
-    else packed.push(piece);
-  }
-  return packed;
+const diff = async (project: Project, from: string, to: string): Promise<string> =>
+  (await openStore(project).bytes(['diff-tree', '-r', '-p', '-M', '--text', from, to])).toString();
+
+const pathsBetween = async (project: Project, from: string, to: string): Promise<string[]> =>
+  (await changedPaths(project, from, to)).map(({ path }) => path);
+
+export const pathsIn = (part: string): string[] => distinct(parseDiff(part).map(({ path }) => path));
+
+export const isTooLarge = ({ parts }: Change): boolean => parts.length > MAX_PARTS;
+
+export function refuseIfTooLarge(change: Change): void {
+  if (!isTooLarge(change)) return;
+  const largest = filesOf(change.patch)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, 3)
+    .flatMap(pathsIn);
+  throw badInput(
+    `The diff needs ${change.parts.length} parts of ${PART_CHARACTERS} characters, and the limit is ${MAX_PARTS}.`,
+    `Review fewer commits at a time, or leave files out with --exclude. The largest: ${someOf(largest)}.`,
+  );
 }

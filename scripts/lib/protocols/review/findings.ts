@@ -1,32 +1,58 @@
-// The rules of a review: which findings are one, how well each is supported, and their order.
-import * as z from 'zod';
+// What a finding is, how well it is supported, and the order of findings.
 import { distinct } from '../../base/lists.ts';
-import { filled, oneOf } from '../../base/schemas.ts';
-import { termsOf } from '../../blackboard/search/terms.ts';
 import type { CheckedCitation } from '../../evidence/citation.ts';
+import type { Anchor } from './anchor.ts';
 
 /** Gravest first. */
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-const NEARBY_LINES = 3;
-/** The share of words that two findings must have in common to be one: less if they name the very same line. */
-const ALIKE = { sameLine: 0.2, nearby: 0.4 };
-
-export const claimSchema = z.object({
-  path: filled,
-  line: z.preprocess(firstNumber, z.number().int()),
-  quote: filled.describe("that line's exact text, without the diff's + or -"),
-  severity: oneOf(SEVERITIES),
-  title: filled.describe('what goes wrong, in one line'),
-  detail: z.string().default('').describe('the input or state that triggers it, and the fix'),
-});
-
-/** A finding as one member gave it. `place` is where code found its quote, if it did. */
-export interface Claim extends z.infer<typeof claimSchema> {
-  member: string;
-  place?: CheckedCitation & { removed: boolean };
+export interface Test {
+  path: string;
+  content: string;
+  command: string;
 }
+
+/** What running a test showed. Most telling first. */
+const TEST_RESULTS = ['regression', 'fails-on-new-code', 'nothing', 'invalid', 'not-run'] as const;
+
+export interface TestRun {
+  result: (typeof TEST_RESULTS)[number];
+  reason: string;
+  /** The part of the output that matters, if it failed. */
+  output?: string;
+  /** The tree that it last ran on. */
+  tree?: string;
+  /** It once failed in earnest, and now cannot load. */
+  broken?: boolean;
+}
+
+/** A finding as one member gave it. */
+export interface Claim {
+  member: string;
+  /** The member's seat, as the dashboard counts them. */
+  seat: string;
+  path: string;
+  line: number;
+  quote: string;
+  severity: Severity;
+  title: string;
+  detail: string;
+  test?: Test;
+  testRun?: TestRun;
+}
+
+/** Where code found a claim's quote. A removed line has the number that it had before the change. */
+export interface Place extends CheckedCitation {
+  removed: boolean;
+  /** It was added since the last review, so no earlier finding is about it. */
+  fresh: boolean;
+  /** It is in a file that the change leaves alone, so the cause lies elsewhere. */
+  untouched: boolean;
+  anchor: Anchor;
+}
+
+export type PlacedClaim = Claim & { place: Place };
 
 export interface Opinion {
   member: string;
@@ -37,23 +63,20 @@ export interface Opinion {
 
 export interface Finding {
   id: string;
-  place: NonNullable<Claim['place']>;
+  state: 'new' | 'open' | 'fixed' | 'dismissed';
   severity: Severity;
-  /** Every wording is kept, gravest first. */
-  claims: [Claim, ...Claim[]];
+  /** Every wording is kept. The first gives the finding its title and its place. */
+  claims: [PlacedClaim, ...PlacedClaim[]];
+  /** Each member's latest. */
   opinions: Opinion[];
-}
-
-export function mergeClaims(claims: readonly Claim[]): Finding[] {
-  const findings: Finding[] = [];
-  for (const claim of claims.toSorted((a, b) => rankOf(a.severity) - rankOf(b.severity))) {
-    const { place, severity } = claim;
-    if (!place) continue;
-    const same = findings.find((finding) => isSame(finding.claims[0], claim));
-    if (same) same.claims.push(claim);
-    else findings.push({ id: `F${findings.length + 1}`, place, severity, claims: [claim], opinions: [] });
-  }
-  return findings;
+  /** Stays the same when its code moves, for SARIF. */
+  fingerprint: string;
+  /** The change as it was when seats last judged it. */
+  judgedOn: string;
+  /** Its code has changed since a seat or its test last showed it. */
+  edited?: boolean;
+  /** Why it was dismissed, or how it is known to be fixed. */
+  reason?: string;
 }
 
 export const raisers = ({ claims }: Finding): string[] => distinct(claims.map(({ member }) => member));
@@ -61,28 +84,48 @@ export const raisers = ({ claims }: Finding): string[] => distinct(claims.map(({
 export const holding = ({ opinions }: Finding, verdict: Opinion['verdict']): string[] =>
   opinions.filter((opinion) => opinion.verdict === verdict).map(({ member }) => member);
 
-/** Those who raised or confirmed it, less those who refuted it. Below zero, it is refuted. */
-export const support = (finding: Finding): number =>
-  raisers(finding).length + holding(finding, 'confirmed').length - holding(finding, 'refuted').length;
+const backers = (finding: Finding): string[] =>
+  distinct([...raisers(finding), ...holding(finding, 'confirmed')]).filter(
+    (member) => !holding(finding, 'refuted').includes(member),
+  );
 
+const support = (finding: Finding): number => backers(finding).length - holding(finding, 'refuted').length;
+
+/** Only a new finding can be outvoted. One that has stood closes when no seat still sees it. */
+export const isRefuted = (finding: Finding): boolean => finding.state === 'new' && support(finding) < 0;
+
+export const isDisputed = (finding: Finding): boolean =>
+  finding.state !== 'fixed' && !isRefuted(finding) && support(finding) <= 0;
+
+export const isOpen = (finding: Finding): boolean => ['new', 'open'].includes(finding.state) && !isRefuted(finding);
+
+/** The claim whose test says most. */
+export const testedClaim = ({ claims }: Finding): PlacedClaim | undefined =>
+  claims.filter(({ test }) => test).sort((a, b) => resultRank(a) - resultRank(b))[0];
+
+export const failsOnChange = (run: TestRun | undefined): boolean =>
+  run?.result === 'regression' || run?.result === 'fails-on-new-code';
+
+export function proofOf(finding: Finding): 'reproduced' | 'not_reproduced' | 'untested' {
+  const result = testedClaim(finding)?.testRun?.result;
+  const seconded = distinct([...raisers(finding), ...holding(finding, 'confirmed')]).length > 1;
+  if (result === 'regression' || (result === 'fails-on-new-code' && seconded)) return 'reproduced';
+  return result === 'nothing' || result === 'fails-on-new-code' ? 'not_reproduced' : 'untested';
+}
+
+export const isReproduced = (finding: Finding): boolean => proofOf(finding) === 'reproduced';
+
+/** Whether its test alone decides when it is fixed. */
+export const isHeldByTest = (finding: Finding): boolean =>
+  isReproduced(finding) && !testedClaim(finding)?.testRun?.broken;
+
+/** Reproduced findings first, then by severity, then by support. */
 export const ranked = (findings: readonly Finding[]): Finding[] =>
-  findings.toSorted((a, b) => rankOf(a.severity) - rankOf(b.severity) || support(b) - support(a));
+  findings.toSorted(
+    (a, b) => Number(isReproduced(b)) - Number(isReproduced(a)) || bySeverity(a, b) || support(b) - support(a),
+  );
 
-export const isAtLeast = (severity: Severity, threshold: Severity): boolean => rankOf(severity) <= rankOf(threshold);
+export const bySeverity = (a: { severity: Severity }, b: { severity: Severity }): number =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
-const rankOf = (severity: Severity): number => SEVERITIES.indexOf(severity);
-
-function isSame(one: Claim, other: Claim): boolean {
-  if (one.place?.path !== other.place?.path || one.place?.removed !== other.place?.removed) return false;
-  const distance = Math.abs((one.place?.line ?? 0) - (other.place?.line ?? 0));
-  const [ours, theirs] = [wordsOf(one), wordsOf(other)];
-  const shared = [...ours].filter((term) => theirs.has(term)).length / Math.min(ours.size, theirs.size);
-  return distance <= NEARBY_LINES && shared >= (distance === 0 ? ALIKE.sameLine : ALIKE.nearby);
-}
-
-const wordsOf = ({ title, detail }: Claim): Set<string> => new Set(termsOf(`${title} ${detail}`));
-
-/** `"12"`, `"L12"` and `"12-15"` all mean line 12. Without a number, the quote alone finds the place. */
-function firstNumber(line: unknown): number {
-  return Number(/\d{1,9}/.exec(String(line))?.[0] ?? 1);
-}
+const resultRank = ({ testRun }: Claim): number => TEST_RESULTS.indexOf(testRun?.result ?? 'not-run');

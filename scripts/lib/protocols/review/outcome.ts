@@ -1,76 +1,113 @@
-import type { Council } from '../council/record.ts';
+// What a review comes to. `clean` means that enough seats read every part, and that nothing stands.
+import { distinct, distinctBy } from '../../base/lists.ts';
 import { failedAbsence, failedSeat } from '../council/verdict.ts';
-import type { Change } from './change.ts';
-import { type Claim, type Finding, holding, isAtLeast, raisers, ranked, type Severity, support } from './findings.ts';
-import type { Examination, Look } from './rounds.ts';
+import { pathsIn } from './change.ts';
+import {
+  bySeverity,
+  type Finding,
+  holding,
+  isDisputed,
+  isOpen,
+  isRefuted,
+  isReproduced,
+  proofOf,
+  raisers,
+  ranked,
+  type Severity,
+  testedClaim,
+} from './findings.ts';
+import type { Ledger } from './ledger.ts';
+import type { Review } from './round.ts';
+import type { Unread } from './unread.ts';
 
-export interface ReviewRecord {
-  council: Council;
-  change: Change;
-  looks: Look[];
-  examinations: Examination[];
-  findings: Finding[];
-  /** Claims whose quote is neither in the code nor in its base. */
-  unplaced: Claim[];
-  failOn?: Severity;
-}
-
-export interface ReviewOutcome {
+export interface Outcome {
   outcome: 'findings' | 'clean' | 'incomplete';
-  upheld: Finding[];
+  open: Finding[];
   refuted: Finding[];
-  /** The parts of the diff that no seat answered for. */
-  unread: number[];
-  /** The members that answered for every part. */
-  reviewers: string[];
-  /** Whether a upheld finding reaches `--fail-on`. */
-  fails: boolean;
+  fixed: Finding[];
+  dismissed: Finding[];
+  unread: Unread[];
+  /** The parts of the diff that too few seats answered for, with how many did. */
+  lacking: { part: number; readers: number }[];
+  /** The members that answered for every part; where nothing was new, those of the last review. */
+  readers: string[];
+  /** What the next review starts from. */
+  ledger: Ledger;
 }
 
-export function reviewOutcome({ council, change, looks, findings, failOn }: ReviewRecord): ReviewOutcome {
-  const upheld = ranked(findings.filter((finding) => support(finding) >= 0));
-  const parts = change.parts.map((_, at) => at + 1);
-  const unread = parts.filter((part) => !looks.some((look) => look.part === part && !look.failure));
+export function outcomeOf({ reviewers, change, findings, answers, earlier }: Review): Outcome {
+  const read = answers.filter(({ step, failure }) => step === 'read' && !failure);
+  const parts = change.parts.map((_, at) => ({
+    part: at + 1,
+    readers: read.filter(({ part }) => part === at + 1).length,
+  }));
+  const lacking = parts.filter(({ readers }) => readers < reviewers.needed);
+  const unseen = lacking.flatMap(({ part, readers }) => (readers > 0 ? [] : pathsIn(change.parts[part - 1] ?? '')));
+  const readers =
+    parts.length > 0
+      ? distinct(read.map(({ member }) => member)).filter(
+          (key) => read.filter(({ member }) => member === key).length === parts.length,
+        )
+      : change.isIncrement
+        ? (earlier.reviewed?.by ?? [])
+        : [];
+  const open = ranked(findings.filter(isOpen));
+  const dismissed = findings.filter(({ state }) => state === 'dismissed');
+  const ledger: Ledger = {
+    ...earlier,
+    next: Math.max(earlier.next, ...findings.map(({ id }) => Number(id.slice(1)) + 1)),
+    reviewed: lacking.length > 0 ? earlier.reviewed : { patch: change.patch, by: readers },
+    findings: [...open.map((finding): Finding => ({ ...finding, state: 'open' })), ...dismissed],
+  };
   return {
-    outcome: unread.length > 0 ? 'incomplete' : upheld.length > 0 ? 'findings' : 'clean',
-    upheld,
-    refuted: ranked(findings.filter((finding) => support(finding) < 0)),
-    unread,
-    reviewers: council.members
-      .map(({ key }) => key)
-      .filter((key) => !looks.some((look) => look.member === key && look.failure)),
-    fails: failOn !== undefined && upheld.some(({ severity }) => isAtLeast(severity, failOn)),
+    outcome: lacking.length > 0 ? 'incomplete' : open.length > 0 ? 'findings' : 'clean',
+    open,
+    refuted: ranked(findings.filter(isRefuted)),
+    fixed: findings.filter(({ state }) => state === 'fixed'),
+    dismissed,
+    unread: distinctBy(
+      [...change.unread, ...unseen.map((path) => ({ path, reason: 'no seat answered' }))],
+      ({ path }) => path,
+    ),
+    lacking,
+    readers,
+    ledger,
   };
 }
 
-export const answersIn = ({ looks, examinations }: ReviewRecord): { round: number; member: string; text: string }[] =>
-  [looks, examinations].flatMap((round, at) =>
-    round.filter(({ text }) => text).map(({ member, text }) => ({ round: at + 1, member, text })),
-  );
+/** Whether a finding reaches `--fail-on`. */
+export const fails = (finding: Finding, severity: Severity, { unlessDisputed }: { unlessDisputed: boolean }): boolean =>
+  bySeverity(finding, { severity }) <= 0 && !(unlessDisputed && isDisputed(finding) && !isReproduced(finding));
 
-export function reviewResult(record: ReviewRecord): object {
-  const { outcome, upheld, refuted, unread, reviewers } = reviewOutcome(record);
-  const failures = record.looks.flatMap(({ member, part, failure }) =>
+export function resultOf({ reviewers, change, unplaced, answers, advice }: Review, outcome: Outcome): object {
+  const failed = answers.flatMap(({ member, part, failure }) =>
     failure ? { ...failedSeat(member, failure), part } : [],
   );
-  const unheard = record.examinations.flatMap(({ member, failure }) => (failure ? failedSeat(member, failure) : []));
   return {
-    outcome,
-    findings: upheld.map(findingJson),
-    refuted: refuted.map(findingJson),
-    unplaced: record.unplaced.map(({ member, ...claim }) => ({ ...claim, raised_by: [member] })),
-    reviewed_by: reviewers,
-    parts: record.change.parts.length,
-    unread_parts: unread,
-    failed: [...failures, ...unheard, ...record.council.missing.map(failedAbsence)],
+    outcome: outcome.outcome,
+    findings: outcome.open.map(findingJson),
+    refuted: outcome.refuted.map(findingJson),
+    fixed: outcome.fixed.map(findingJson),
+    dismissed: outcome.dismissed.map(findingJson),
+    unplaced: unplaced.map(({ member, seat: _, test: __, ...claim }) => ({ ...claim, raised_by: [member] })),
+    unread: outcome.unread,
+    reviewed_by: outcome.readers,
+    parts: change.parts.length,
+    unread_parts: outcome.lacking.flatMap(({ part, readers }) => (readers > 0 ? [] : part)),
+    failed: [...failed, ...reviewers.missing.map(failedAbsence)],
+    advice,
   };
 }
 
+export type FindingJson = ReturnType<typeof findingJson>;
+
 export function findingJson(finding: Finding) {
-  const { id, severity, place, claims } = finding;
-  const [{ title, detail, quote }] = claims;
+  const { id, state, severity, reason = null } = finding;
+  const { title, detail, quote, place } = finding.claims[0];
+  const { test = null, testRun } = testedClaim(finding) ?? {};
   return {
     id,
+    state,
     severity,
     title,
     detail,
@@ -81,5 +118,17 @@ export function findingJson(finding: Finding) {
     raised_by: raisers(finding),
     confirmed_by: holding(finding, 'confirmed'),
     refuted_by: holding(finding, 'refuted'),
+    disputed: isDisputed(finding),
+    proof: proofOf(finding),
+    proof_reason: proofReason(finding),
+    assertion: (isReproduced(finding) && testRun?.output) || null,
+    test,
+    reason,
   };
+}
+
+function proofReason(finding: Finding): string {
+  const run = testedClaim(finding)?.testRun;
+  const unconfirmed = run?.result === 'fails-on-new-code' && !isReproduced(finding);
+  return run ? `${run.reason}${unconfirmed ? ' No other seat confirmed it.' : ''}` : 'No test was given.';
 }

@@ -1,36 +1,140 @@
+// Ties claims and findings to lines: a new claim by its quote, and an earlier finding by its anchor.
+import { asText } from '../../base/files.ts';
+import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
 import { checkCitations } from '../../evidence/check.ts';
-import { type CheckedCitation, isFound } from '../../evidence/citation.ts';
-import { claimsAbsence } from '../../evidence/judge.ts';
+import { type CheckedCitation, type Citation, isFound } from '../../evidence/citation.ts';
+import { citationJudge, claimsAbsence } from '../../evidence/judge.ts';
 import { isTrivial } from '../../evidence/quote.ts';
-import type { Snapshot } from '../../workspace/snapshot.ts';
-import type { Claim } from './findings.ts';
+import { readFiles } from '../../workspace/trees.ts';
+import { anchorAt, follow } from './anchor.ts';
+import type { Change } from './change.ts';
+import { type DiffLine, type FileDiff, parseDiff } from './diff.ts';
+import type { Claim, Finding, Place, PlacedClaim } from './findings.ts';
 
-/** Looks for each quote in the code as it is now, and then in the base, where a removed line stands. */
+/** A line that a quote may mean. `newLine` is where it stands or stood in the file as it is. */
+type Spot = CheckedCitation & { removed: boolean; newLine: number };
+
+/** Gives each claim its place, if its quote is in the code or was removed from it. */
 export async function placeClaims(
   project: Project,
-  snapshot: Snapshot,
-  baseTree: string,
-  claims: Claim[],
-): Promise<Claim[]> {
+  folder: string,
+  change: Change,
+  claims: readonly Claim[],
+): Promise<(Claim & { place?: Place })[]> {
+  if (claims.length === 0) return [];
   const citations = claims.map(({ path, line, quote }) => ({ path, line, quote: withoutDiffMarks(quote) }));
-  const now = await checkCitations(project, snapshot, citations);
-  const before = await checkCitations(project, { tree: baseTree, folder: snapshot.folder }, citations);
+  const now = await checkCitations(project, { tree: change.tree, folder }, citations);
+  const before = await checkCitations(project, { tree: change.base, folder }, citations);
+  const sent = change.parts.flatMap(parseDiff);
+  const diffs = change.isIncrement ? [...sent, ...parseDiff(change.patch)] : sent;
+  const spots = claims.map(({ quote }, at) =>
+    chooseSpot(
+      citations[at] as Citation,
+      quote.startsWith('-'),
+      diffs,
+      now[at] as CheckedCitation,
+      before[at] as CheckedCitation,
+    ),
+  );
+  const files = await readLines(
+    project,
+    change.tree,
+    spots.flatMap((spot) => spot?.path ?? []),
+  );
+
   return claims.map((claim, at) => {
-    const places = [
-      { ...(now[at] as CheckedCitation), removed: false },
-      { ...(before[at] as CheckedCitation), removed: true },
-    ];
-    return { ...claim, place: places.find(isFound) ?? places.find(isLooselyThere) };
+    if (!spots[at] || !claim.title) return claim;
+    const { newLine, ...spot } = spots[at];
+    const { path, removed } = spot;
+    const anchor = anchorAt(path, files.get(path) ?? [], newLine, removed ? 0 : claim.quote.split('\n').length);
+    const isAdded = sent.some((file) => file.path === path && file.added.some(({ line }) => line === newLine));
+    const fresh = change.isIncrement && !removed && isAdded;
+    return { ...claim, place: { ...spot, fresh, untouched: !change.paths.includes(path), anchor } };
   });
+}
+
+/** A review is about what changed, so of two lines that read the same it means the changed one, unless its number says otherwise. */
+function chooseSpot(
+  citation: Citation,
+  markedRemoved: boolean,
+  diffs: readonly FileDiff[],
+  checkedNow: CheckedCitation,
+  checkedBefore: CheckedCitation,
+): Spot | undefined {
+  const now = { ...checkedNow, removed: false, newLine: checkedNow.line ?? 1 };
+  const before = { ...checkedBefore, removed: true, newLine: checkedBefore.line ?? 1 };
+  const isCited = ({ path, oldPath }: FileDiff): boolean =>
+    [now.path, before.path].some((each) => each === path || each === oldPath);
+  const distance = ({ line }: Spot): number => Math.abs((line ?? 1) - (citation.line ?? 1));
+  const search = (files: readonly FileDiff[], side: 'added' | 'removed'): Spot[] =>
+    files
+      .flatMap((file) => spotAmong(file.path, file[side], citation, side === 'removed'))
+      .sort((a, b) => distance(a) - distance(b));
+
+  const [added, removed] = [search(diffs.filter(isCited), 'added'), search(diffs.filter(isCited), 'removed')];
+  const isVerified = ({ status }: Spot): boolean => status === 'verified';
+  const near = [...removed, now].filter(isVerified).sort((a, b) => distance(a) - distance(b));
+  const inOwnFile = [
+    ...(markedRemoved ? removed : []),
+    ...added.filter(isVerified),
+    ...near,
+    ...added,
+    ...removed,
+    now,
+    before,
+  ];
+  const others = diffs.filter((file) => !isCited(file));
+  return (
+    inOwnFile.find(isFound) ??
+    [now, before].find(isLooselyThere) ??
+    search(others, 'added')[0] ??
+    search(others, 'removed')[0]
+  );
+}
+
+/** Seeks the quote in a file that is blank but for these lines. */
+function spotAmong(path: string, lines: readonly DiffLine[], citation: Citation, removed: boolean): Spot[] {
+  const sparse: string[] = [];
+  for (const { line, text } of lines) sparse[line - 1] = text;
+  const found = citationJudge(path, sparse.join('\n'))(citation);
+  const newLine = lines.find(({ line }) => line === found.line)?.newLine ?? 1;
+  return isFound(found) ? [{ ...found, removed, newLine }] : [];
 }
 
 const withoutDiffMarks = (quote: string): string => (/^[+-]/.test(quote) ? quote.replace(/^[+-]/gm, '') : quote);
 
-/** A short or inexact quote proves little, but it does show which line is meant. */
+/** A short, inexact or missing quote proves little, but the line that is meant is clear. */
 function isLooselyThere({ status, excerpt, path, line, quote }: CheckedCitation): boolean {
-  if (status !== 'unchecked' || !excerpt || !quote) return false;
-  return isTrivial(quote)
-    ? excerpt.text.includes(quote.trim())
-    : !claimsAbsence({ path, line: line ?? undefined, quote });
+  if (status !== 'unchecked' || !excerpt) return false;
+  return isTrivial(quote ?? '')
+    ? excerpt.text.includes(quote?.trim() ?? '')
+    : !claimsAbsence({ path, line: line ?? undefined, quote: quote ?? '' });
+}
+
+/** Brings earlier findings to where their code now stands. A dismissal ends when the lines that it was about change. */
+export async function followFindings(
+  project: Project,
+  change: Change,
+  earlier: readonly Finding[],
+): Promise<Finding[]> {
+  if (earlier.length === 0) return [];
+  const homes = earlier.flatMap(({ claims }) => claims.map(({ place }) => place.anchor.path));
+  const files = await readLines(project, change.tree, [...homes, ...change.paths]);
+  return earlier.flatMap((finding) => {
+    const followed = finding.claims.map((claim) => ({ claim, ...follow(claim.place.anchor, files) }));
+    if (finding.state === 'dismissed' && followed.some(({ intact }) => !intact)) return [];
+    const claims = followed.map(({ claim, anchor }): PlacedClaim => {
+      const line = claim.place.removed ? claim.place.line : anchor.line;
+      return { ...claim, place: { ...claim.place, path: anchor.path, line, anchor, excerpt: undefined } };
+    });
+    const causeChanged = finding.claims[0].place.untouched && finding.judgedOn !== change.readable;
+    const edited = finding.edited || causeChanged || followed.some((each) => each.edited);
+    return { ...finding, claims: claims as Finding['claims'], edited };
+  });
+}
+
+async function readLines(project: Project, tree: string, paths: readonly string[]): Promise<Map<string, string[]>> {
+  const files = [...(await readFiles(project, tree, distinct(paths)))];
+  return new Map(files.map(([path, bytes]) => [path, asText(bytes).replace(/\n$/, '').split('\n')]));
 }

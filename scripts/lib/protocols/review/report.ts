@@ -1,4 +1,4 @@
-import { clip, listed, plural } from '../../base/text.ts';
+import { clip, listed, oneLine, plural } from '../../base/text.ts';
 import {
   appendix,
   type Block,
@@ -7,115 +7,168 @@ import {
   list,
   type Report,
   section,
+  type Tone,
   table,
   text,
 } from '../../report/document.ts';
 import { sameVendorWarning } from '../council/members.ts';
-import { nameOf } from '../council/record.ts';
-import { type Finding, holding, raisers, SEVERITIES } from './findings.ts';
-import { answersIn, type ReviewOutcome, type ReviewRecord, reviewOutcome } from './outcome.ts';
-import type { Examination, Look } from './rounds.ts';
+import { type Finding, isReproduced, SEVERITIES, testedClaim } from './findings.ts';
+import { type FindingJson, findingJson, type Outcome } from './outcome.ts';
+import { type Answer, nameIn, type Review } from './round.ts';
 
-type Names = (keys: string[]) => string;
+const STEPS: Record<Answer['step'], { title: string; failed: string }> = {
+  read: { title: 'Round 1', failed: 'failed' },
+  retest: { title: 'Tests', failed: 'failed to mend its tests' },
+  examine: { title: 'Round 2', failed: "failed to examine the others' findings" },
+};
 
-export function reviewReport(record: ReviewRecord): Report {
-  const { council, change, unplaced } = record;
-  const result = reviewOutcome(record);
-  const names: Names = (keys) => listed(keys.map((key) => nameOf(council, key)));
-  const rows = result.upheld.map((finding) => [
-    { text: finding.severity, tone: isGrave(finding) ? 'bad' : 'warn' } as const,
-    `\`${finding.place.path}:${finding.place.line}\`${finding.place.removed ? ' (removed)' : ''}`,
-    finding.claims[0].title,
-    supportText(finding, names),
-  ]);
+export function reviewReport(review: Review, result: Outcome): Report {
+  const { reviewers, change, unplaced, answers, advice, ledgerFile } = review;
+  const { open, fixed, dismissed, refuted, unread } = result;
+  const name = (key: string): string => nameIn(review, key);
+  const closed = ({ id, claims, reason }: Finding): string => `${id} ${claims[0].title} (${reason})`;
   const apart = unplaced.map(
-    ({ member, path, line, title }) => `${title} (${names([member])}, citing \`${path}:${line}\`)`,
+    ({ member, path, line, title }) => `${title} (${name(member)}${path && `, citing \`${path}:${line}\``})`,
   );
   return {
     kind: 'Review',
-    subject: `${plural(change.paths.length, 'file')}. ${clip(council.frame.question, 400)}`,
+    subject: `${plural(change.paths.length, 'file')}. ${clip(String(reviewers.background.Intent), 400)}`,
     verdict: {
-      headline: headline(result, names),
-      tone: toneOf(result),
-      blocks: blocks(table(['Severity', 'Where', 'Finding', 'Support'], rows), text(caveats(record, result, names))),
+      headline: headlineOf(review, result),
+      tone: toneOf(review, result),
+      blocks: blocks(
+        findingsTable(open.map(findingJson), name),
+        text(fixed.length > 0 && `Fixed: ${listed(fixed.map(({ id }) => id))}.`),
+        text(caveats(review, result).join(' ')),
+        advice && { type: 'verbatim', title: 'Too few seats', text: advice, open: true },
+        text(
+          ledgerFile &&
+            open[0] &&
+            `Mend one with \`conclave fix --finding ${open[0].id}\`, or set it aside with \`conclave review --dismiss ${open[0].id} --reason TEXT\`.`,
+        ),
+      ),
     },
     sections: [
-      ...result.upheld.flatMap((finding, at) =>
-        section(`${at + 1}. ${finding.claims[0].title}`, ...detail(finding, names)),
-      ),
+      ...open.flatMap((finding) => section(`${finding.id}. ${finding.claims[0].title}`, ...detailOf(finding, name))),
+      ...section('Fixed', list(fixed.map(closed))),
+      ...section('Dismissed', list(dismissed.map(closed))),
+      ...section('Not read', list(unread.map(({ path, reason }) => `\`${path}\`: ${reason}`))),
       ...section(
         'Refuted',
-        ...result.refuted.flatMap((finding) => [text(finding.claims[0].title), ...detail(finding, names)]),
+        ...refuted.flatMap((finding) => [text(finding.claims[0].title), ...detailOf(finding, name)]),
       ),
       ...section('Set apart: the quoted line was not found', list(apart)),
       ...appendix(
         'Answers',
-        ...answersIn(record).map(
-          (answer): Block => ({
-            type: 'verbatim',
-            title: `Round ${answer.round}, ${names([answer.member])}`,
-            text: answer.text,
-          }),
+        ...answers.map(
+          ({ member, step, text: said }): Block | '' =>
+            said && { type: 'verbatim', title: `${STEPS[step].title}, ${name(member)}`, text: said },
         ),
       ),
     ],
   };
 }
 
-const isGrave = ({ severity }: Finding): boolean => severity === 'critical' || severity === 'high';
-
-function toneOf({ outcome, upheld }: ReviewOutcome): Report['verdict']['tone'] {
-  if (outcome === 'clean') return 'good';
-  return outcome === 'incomplete' || upheld.some(isGrave) ? 'bad' : 'warn';
+/** One row a finding. Other protocols show their review's findings with it too. */
+export function findingsTable(
+  findings: readonly FindingJson[],
+  name = (key: string): string => key,
+): Block | undefined {
+  const rows = findings.map((finding) => {
+    const { id, state, severity, path, line, removed, title, raised_by, confirmed_by, refuted_by } = finding;
+    const support = Object.entries({ raised: raised_by, confirmed: confirmed_by, refuted: refuted_by }).flatMap(
+      ([verb, keys]) => (keys.length > 0 ? `${verb} by ${listed(keys.map(name))}` : []),
+    );
+    return [
+      state === 'open' ? `${id} (still open)` : id,
+      { text: severity, tone: isGrave(finding) ? 'bad' : 'warn' } as const,
+      `\`${path}:${line}\`${removed ? ' (removed)' : ''}`,
+      title,
+      [...marksOf(finding), ...support].join('; '),
+    ];
+  });
+  return table(['Id', 'Severity', 'Where', 'Finding', 'Support'], rows);
 }
 
-function headline({ outcome, upheld, refuted, reviewers }: ReviewOutcome, names: Names): string {
+export const marksOf = ({ proof, test, disputed }: FindingJson): string[] => [
+  ...(test ? [proof.replace('_', ' ')] : []),
+  ...(disputed ? ['disputed'] : []),
+];
+
+const isGrave = ({ severity }: Pick<Finding, 'severity'>): boolean => severity === 'critical' || severity === 'high';
+
+function toneOf({ unplaced }: Review, { outcome, open }: Outcome): Tone {
+  if (outcome === 'clean') return unplaced.length > 0 ? 'warn' : 'good';
+  return outcome === 'incomplete' || open.some(isGrave) ? 'bad' : 'warn';
+}
+
+/** Code's words alone, so that the comment can use it too. */
+export function headlineOf(review: Review, { outcome, open, refuted, fixed, readers }: Outcome): string {
+  const { change, unplaced } = review;
   const counts = SEVERITIES.flatMap((level) => {
-    const count = upheld.filter(({ severity }) => severity === level).length;
+    const count = open.filter(({ severity }) => severity === level).length;
     return count > 0 ? `${count} ${level}` : [];
   });
-  const found = `${plural(upheld.length, 'finding')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}`;
-  if (outcome === 'incomplete') return `The review is incomplete${upheld.length > 0 ? `, with ${found}` : ''}`;
+  const reproduced = open.filter(isReproduced).length;
+  const found = `${plural(open.length, 'finding')}: ${counts.join(', ')}${reproduced > 0 ? ` (${reproduced} reproduced)` : ''}`;
+  if (outcome === 'incomplete') return `The review is incomplete${open.length > 0 ? `, with ${found}` : ''}`;
   if (outcome === 'findings') return found;
-  return `${refuted.length > 0 ? 'No finding held' : 'Nothing found'}${reviewers.length > 0 ? ` by ${names(reviewers)}` : ''}`;
+  if (fixed.length > 0) return `${plural(fixed.length, 'finding')} fixed, and none open`;
+  if (change.paths.length === 0) return 'Nothing to read';
+  if (change.parts.length === 0) return 'Nothing new to read, and no finding open';
+  if (unplaced.length > 0) return `No finding held, but ${plural(unplaced.length, 'claim')} could not be placed`;
+  const by = readers.length > 0 ? ` by ${listed(readers.map((key) => nameIn(review, key)))}` : '';
+  return refuted.length > 0 ? 'No finding held' : `Nothing found${by}`;
 }
 
-function supportText(finding: Finding, names: Names): string {
-  const parts = {
-    raised: raisers(finding),
-    confirmed: holding(finding, 'confirmed'),
-    refuted: holding(finding, 'refuted'),
-  };
-  return Object.entries(parts)
-    .flatMap(([verb, keys]) => (keys.length > 0 ? `${verb} by ${names(keys)}` : []))
-    .join('; ');
-}
-
-function detail({ place, claims, opinions }: Finding, names: Names): Block[] {
+function detailOf(finding: Finding, name: (key: string) => string): Block[] {
+  const { claims, opinions } = finding;
+  const [{ place }] = claims;
+  const { test, assertion, proof_reason } = findingJson(finding);
   const said = [
-    ...claims.map(({ member, severity, title, detail: why }) => `${names([member])} (${severity}): ${why || title}`),
-    ...opinions.map(({ member, verdict, reason }) => `${names([member])} (${verdict}): ${reason}`),
+    ...claims.map(({ member, severity, title, detail }, at) => {
+      const words = at === 0 ? detail || title : [title, detail].filter(Boolean).join(': ');
+      return `${name(member)} (${severity}): ${words}`;
+    }),
+    ...opinions.map(({ member, verdict, reason }) => `${name(member)} (${verdict}): ${reason}`),
   ];
-  return blocks(exhibits([{ ...place, note: place.removed ? 'removed by this change' : undefined }]), list(said));
+  const output = assertion ?? testedClaim(finding)?.testRun?.output;
+  return blocks(
+    exhibits([{ ...place, note: place.removed ? 'removed by this change' : undefined }]),
+    list(said),
+    text(test && proof_reason),
+    test && output && { type: 'verbatim', title: test.command, text: output, open: Boolean(assertion) },
+  );
 }
 
-function caveats(record: ReviewRecord, { unread }: ReviewOutcome, names: Names): string {
-  const { council, change, looks, examinations, unplaced } = record;
-  const failed = ({ member, failure }: Look | Examination, where: string): string | undefined =>
-    failure && `${names([member])} failed${where} (${failure.kind}): ${clip(failure.reason, 200).replace(/\.?$/, '.')}`;
-  const failures = [
-    ...looks.map((look) => failed(look, change.parts.length > 1 ? ` on part ${look.part}` : '')),
-    ...examinations.map((examination) => failed(examination, " to examine the others' findings")),
-  ];
-  return [
-    unread.length > 0 &&
-      `No seat read ${change.parts.length > 1 ? `part ${listed(unread.map(String))} of the diff` : 'the diff'}.`,
-    ...failures,
-    ...council.missing.map(({ cli, reason }) => `${cli} did not sit: ${reason}`),
+/** All that makes the review less than it seems. */
+function caveats(review: Review, { lacking, unread, open }: Outcome): string[] {
+  const { reviewers, change, answers, unplaced } = review;
+  const partName = (part?: number): string => (part && change.parts.length > 1 ? ` part ${part}` : '');
+  const notRun = open.flatMap((finding) => {
+    const run = testedClaim(finding)?.testRun;
+    return run?.result === 'not-run' ? run.reason : [];
+  });
+  const sentences = [
+    change.isIncrement &&
+      (change.parts.length > 0
+        ? 'Only what changed since the last review was sent.'
+        : 'The change is as it was at the last review.'),
+    ...lacking.map(
+      ({ part, readers }) =>
+        `${plural(readers, 'seat')} read${partName(part) || ' the diff'}, and ${reviewers.needed} must.`,
+    ),
+    ...answers.map(
+      ({ member, step, part, failure }) =>
+        failure &&
+        `${nameIn(review, member)} ${STEPS[step].failed}${partName(part) && ` on${partName(part)}`} (${failure.kind}): ${clip(oneLine(failure.reason), 200).replace(/\.?$/, '.')}`,
+    ),
+    ...reviewers.missing.map(({ cli, reason }) => `${cli} did not sit: ${reason}`),
+    unread.length > 0 && `${plural(unread.length, 'changed file was', 'changed files were')} not read.`,
+    notRun[0] && `${plural(notRun.length, 'test')} did not run. ${notRun[0]}`,
     unplaced.length > 0 &&
       `${plural(unplaced.length, 'claim')} quoted a line that is not there, and the report sets that apart.`,
-    sameVendorWarning(council.members),
-  ]
-    .filter(Boolean)
-    .join(' ');
+    sameVendorWarning(reviewers.members),
+  ];
+  return sentences.flatMap((sentence) => sentence || []);
 }

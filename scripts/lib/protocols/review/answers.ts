@@ -1,0 +1,119 @@
+// What reviewers answer. Each entry is read alone, so that a bad one never costs the good ones.
+import * as z from 'zod';
+import { distinctBy } from '../../base/lists.ts';
+import { evenKeys, isRecord } from '../../base/parse.ts';
+import { filled, oneOf } from '../../base/schemas.ts';
+import { clip, oneLine } from '../../base/text.ts';
+import { allNotFound, citationSchema } from '../../evidence/citation.ts';
+import type { AnswerFormat } from '../../run/agent.ts';
+import { evidence, json } from '../../run/brief/answers.ts';
+import { answeredOnce, id } from '../../run/brief/fields.ts';
+import { type Claim, type Opinion, SEVERITIES, type Severity } from './findings.ts';
+
+const MAX_TITLE = 300;
+
+const SEVERITY_WORDS: Record<Severity, RegExp> = {
+  critical: /critical|block|fatal|severe|security|^p0/i,
+  high: /high|major|error|serious|important|^p1/i,
+  medium: /medium|moderate|warn|^p2/i,
+  low: /low|minor|nit|info|note|trivial|style|suggest|^p[3-9]/i,
+};
+
+export type GivenClaim = Omit<Claim, 'member' | 'seat'>;
+
+const testSchema = z.object({
+  path: filled.describe('a new file, where the project keeps its tests'),
+  content: z.string().min(1),
+  command: filled.describe("runs that file alone, from the project's root"),
+});
+
+const claimSchema = z.object({
+  path: filled,
+  line: z.number().int(),
+  quote: filled.describe("that line's exact text, without the diff's + or -"),
+  severity: z.enum(SEVERITIES),
+  title: filled.describe('what goes wrong, in one line'),
+  detail: z.string().default('').describe('the input or state that triggers it, and the fix'),
+});
+
+const opinionSchema = z.object({ id, verdict: oneOf(['confirmed', 'refuted', 'unsure']), reason: filled, evidence });
+
+const findingsShape = (tests: boolean): AnswerFormat<unknown>['shape'] =>
+  json(
+    z.object({
+      findings: z
+        .array(tests ? claimSchema.extend({ test: testSchema.optional() }) : claimSchema)
+        .describe('empty if you found nothing'),
+    }),
+  ).shape;
+
+/** An answer none of whose findings can be read goes back: it must not pass for one that found nothing. */
+export function findingsFormat(tests: boolean): AnswerFormat<{ findings: GivenClaim[] }> {
+  const entries = z.array(z.unknown()).transform((given) => given.map((entry) => readClaim(entry, tests)));
+  const format = json(z.object({ findings: entries }), ({ findings }) =>
+    findings.length > 0 && !findings.some(({ path, title }) => path && title)
+      ? ['No finding can be read. Each needs a path, a line, a quote, a severity and a title.']
+      : [],
+  );
+  return { ...format, shape: findingsShape(tests) };
+}
+
+/** A second try at tests. Whatever comes stands, since a test goes back only once. */
+export const retestFormat: AnswerFormat<GivenClaim[]> = {
+  shape: findingsShape(true),
+  async read(text, context) {
+    const { value } = await json(z.looseObject({})).read(text, context);
+    return { value: [value?.findings ?? value].flat().map((entry) => readClaim(entry, true)) };
+  },
+};
+
+/** Opinions that are missing are asked for again, and those that came stand meanwhile. */
+export function opinionsFormat(
+  asked: readonly { id: string }[],
+): AnswerFormat<Omit<Opinion & { id: string }, 'member'>[]> {
+  const sound = (given: unknown): unknown =>
+    Array.isArray(given) ? given.map(withReason).filter((entry) => opinionSchema.safeParse(entry).success) : given;
+  const format = json(z.object({ opinions: z.preprocess(sound, z.array(opinionSchema)) }));
+  return {
+    shape: format.shape,
+    async read(text, context) {
+      const { value, faults = [], invented } = await format.read(text, context);
+      if (!value) return { faults, invented };
+      const given = value.opinions.filter((opinion) => asked.some(({ id }) => id === opinion.id));
+      const isSingle = ({ id, verdict }: (typeof given)[number]): boolean =>
+        given.every((other) => other.id !== id || other.verdict === verdict);
+      const usable = distinctBy(given.filter(isSingle), ({ id }) => id).filter((each) => !allNotFound(each.evidence));
+      return {
+        value: given.length > 0 ? usable : undefined,
+        faults: [...faults, ...answeredOnce(asked, given)],
+        invented,
+      };
+    },
+  };
+}
+
+/** To confirm takes no argument. To refute does. */
+function withReason(entry: unknown): unknown {
+  if (!isRecord(entry)) return entry;
+  const excused = /^\s*(?:confirmed|unsure)/i.test(String(entry.verdict)) ? 'It gave no reason.' : undefined;
+  const cited = [entry.evidence].flat().filter((each) => citationSchema.safeParse(each).success);
+  return { ...entry, reason: entry.reason || excused, evidence: cited };
+}
+
+/** Saves what it can. A claim that is left with no path is set apart later, like any whose line is not found. */
+export function readClaim(entry: unknown, tests: boolean): GivenClaim {
+  const fields = typeof entry === 'string' ? { title: entry } : evenKeys(entry);
+  const text = (...keys: string[]): string =>
+    keys.map((key) => (typeof fields[key] === 'string' ? fields[key].trim() : '')).find(Boolean) ?? '';
+  const { path = '', line = 1, quote = '' } = citationSchema.safeParse({ quote: fields.code, ...fields }).data ?? {};
+  const detail = text('detail', 'details', 'description', 'explanation', 'body');
+  return {
+    path,
+    line,
+    quote: quote.trim(),
+    severity: SEVERITIES.find((level) => SEVERITY_WORDS[level].test(text('severity', 'priority'))) ?? 'medium',
+    title: clip(oneLine(text('title', 'summary', 'message', 'issue') || detail), MAX_TITLE),
+    detail,
+    test: tests ? testSchema.safeParse(fields.test).data : undefined,
+  };
+}

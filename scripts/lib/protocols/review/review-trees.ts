@@ -1,0 +1,65 @@
+// The review, for a protocol that has made a change: `yield* within('…', reviewTrees(…))`. It keeps its ledger in no file.
+import { action, type Flow } from '../../run/flow.ts';
+import type { Players } from '../../run/players.ts';
+import type { Snapshot } from '../../workspace/snapshot.ts';
+import { memberFor } from '../council/members.ts';
+import type { Member } from '../council/record.ts';
+import { readRules } from './base.ts';
+import { isTooLarge, readChange } from './change.ts';
+import { examine, testFindings } from './examine.ts';
+import { declareCalls, majorityOf } from './frame.ts';
+import { EMPTY_LEDGER, type Ledger } from './ledger.ts';
+import { type FindingJson, findingJson, type Outcome, outcomeOf } from './outcome.ts';
+import { followFindings } from './place.ts';
+import { type Review, readBlind } from './round.ts';
+import { recheck, type TestPolicy } from './tests.ts';
+
+interface TreeReviewRequest {
+  base: string;
+  snapshot: Snapshot;
+  /** Only these files belong to the change. */
+  paths?: readonly string[];
+  /** Every one of them reviews, so pass fewer for fewer calls. */
+  players: Players;
+  intent: string;
+  constraints?: readonly string[];
+  /** For the findings' tests. The caller has had the setup approved. */
+  setup?: string;
+  timeout?: number;
+  /** By default they run only in the sandbox, and nobody is asked. */
+  tests?: Partial<Pick<TestPolicy, 'sandbox' | 'mayAsk'>>;
+  /** The `ledger` of the review before. Only what has changed since is sent, and its findings are followed up. */
+  earlier?: Ledger;
+}
+
+export interface TreeReview extends Pick<Outcome, 'outcome' | 'unread' | 'ledger'> {
+  findings: FindingJson[];
+  fixed: FindingJson[];
+}
+
+const SUBAGENT: Member = { key: 'subagent', name: 'Subagent', vendor: 'host', seat: null };
+
+/** It never ends the run: a change that it cannot review is `incomplete`. */
+export function* reviewTrees(request: TreeReviewRequest): Flow<TreeReview> {
+  const { base, snapshot, paths, players, intent, constraints, setup, timeout, earlier = EMPTY_LEDGER } = request;
+  const opened = yield* action('frame/change', async ({ project }) => {
+    const change = await readChange(project, { base, tree: snapshot.tree, paths, reviewed: earlier.reviewed?.patch });
+    return {
+      change,
+      rules: await readRules(project, change),
+      findings: await followFindings(project, change, earlier.findings),
+    };
+  });
+  const { change, findings, rules } = opened;
+  const everyone = [...(players.subagents ? [SUBAGENT] : []), ...players.seats.map(memberFor)];
+  const members = isTooLarge(change) ? [] : everyone;
+  const tests = { sandbox: true, mayAsk: false, setup, timeout, ...request.tests };
+  const background = { Intent: intent, Constraints: constraints, "The project's rules": rules };
+  const reviewers = { members, missing: [], needed: majorityOf(members.length), snapshot, background, tests };
+  const review: Review = { reviewers, change, earlier, findings, unplaced: [], answers: [] };
+  yield* declareCalls(review);
+
+  const read = yield* readBlind(yield* recheck(review));
+  const { outcome, open, fixed, unread, ledger } = outcomeOf(yield* examine(yield* testFindings(read)));
+  return { outcome, findings: open.map(findingJson), fixed: fixed.map(findingJson), unread, ledger };
+}

@@ -1,0 +1,144 @@
+import { expect, test } from 'vitest';
+import { FACTOR, PAY, payments, UNTESTED, ZERO } from './support.ts';
+
+const NO_CALLS = { usage: { calls: 0 } };
+const lines = (count, line) => `${Array.from({ length: count }, (_, at) => line(at)).join('\n')}\n`;
+
+test('only what is new is sent, through a rename and a rebase, and nothing when nothing is', async () => {
+  const { box, review, push } = payments({ files: { 'other.js': 'one();\n' } });
+  const big = lines(2000, (at) => `exports.v${at} = ${at};`);
+  push({ 'big.js': big });
+  const size = ({ briefs }) => briefs.a.join('').length;
+  const first = await review('--markdown', 'comment.md');
+  expect(await review('--markdown', 'comment.md')).toMatchObject({
+    outcome: 'clean',
+    reviewed_by: ['a', 'b'],
+    ...NO_CALLS,
+  });
+  box.git('clean', '-f');
+
+  box.git('checkout', '-q', 'main');
+  push({ 'other.js': 'upstream();\n' });
+  box.git('rebase', '-q', 'main', 'euros');
+  expect(await review()).toMatchObject(NO_CALLS);
+
+  box.git('mv', 'big.js', 'values.js');
+  push({ 'values.js': big.replace('exports.v900 = 900;\n', '') });
+  const later = await review();
+  expect(later.briefs.a[0].match(/^[+-]exports.*/gm)).toEqual(['-exports.v900 = 900;']);
+  expect(size(later)).toBeLessThan(size(first) / 5);
+  expect(size(await review('--fresh'))).toBeGreaterThan(big.length);
+});
+
+test('what an incomplete review missed is sent again, and its findings are kept', async () => {
+  const { script, review } = payments();
+  script({ a: { findings: [UNTESTED] }, b: { fails: 'API Error: 529' } });
+  expect(await review()).toMatchObject({ outcome: 'incomplete', findings: [{ id: 'F1', state: 'new' }] });
+  script({ b: { findings: [{ ...UNTESTED, title: 'The factor for cents is ten' }] } });
+  expect((await review()).findings).toMatchObject([{ id: 'F1', state: 'open', raised_by: ['a', 'b'] }]);
+});
+
+test('a reproduced finding is fixed when its test passes, and only then', async () => {
+  const { box, script, review, push } = payments();
+  script({ a: { findings: [FACTOR] } });
+  await review('--no-sandbox');
+  script({ a: { verdict: 'refuted' }, b: { verdict: 'refuted' } });
+  push({ 'src/pay.js': PAY.broken.replace('* 10', '* 11') });
+  const open = { id: 'F1', state: 'open', proof: 'reproduced' };
+  expect((await review('--no-sandbox')).findings).toMatchObject([
+    { ...open, assertion: expect.stringContaining('22') },
+  ]);
+  push({ 'src/pay.js': PAY.fixed.replace('<= 0', '< 0') });
+  expect((await review()).findings).toMatchObject([open]);
+
+  script({ b: { findings: [ZERO] } });
+  expect(await review('--no-sandbox', '--fresh')).toMatchObject({ fixed: [{ id: 'F1' }], findings: [{ id: 'F2' }] });
+  await box.conclave(['review', '--dismiss', 'F2', '--reason', 'Free orders exist']);
+  expect(await review()).toMatchObject({ outcome: 'clean', fixed: [], dismissed: [{ id: 'F2' }] });
+  expect((await box.conclave(['dashboard', '--json'])).json.period.seats).toMatchObject({
+    a: { findings: { raised: 1, reproduced: 1, fixed: 1, dismissed: 0 } },
+    b: { findings: { raised: 1, reproduced: 1, fixed: 0, dismissed: 1 } },
+  });
+  expect((await box.conclave(['dashboard'])).stdout).toMatch(/Reproduced +Fixed +Dismissed\n +a +1 +1 +1 /);
+});
+
+test('one whose test no longer loads follows its code, and is put to the seats', async () => {
+  const { box, script, review, push } = payments();
+  script({ a: { findings: [FACTOR] } });
+  await review('--no-sandbox');
+  script({ a: { verdict: 'refuted' }, b: { verdict: 'refuted' } });
+  box.git('mv', 'src/pay.js', 'src/money.js');
+  push({ 'src/money.js': `// Money.\n\n${PAY.broken}` });
+  expect((await review('--no-sandbox')).findings).toMatchObject([{ id: 'F1', path: 'src/money.js', line: 5 }]);
+  push({ 'src/money.js': PAY.fixed });
+  expect(await review('--no-sandbox')).toMatchObject({ outcome: 'clean', fixed: [{ id: 'F1' }] });
+});
+
+test('any other is fixed when its code has changed and no seat still sees it', async () => {
+  const { script, review, push } = payments();
+  const stillOpen = async (answers, entries) => {
+    script(answers);
+    push(entries);
+    expect(await review()).toMatchObject({ findings: [{ id: 'F1' }], fixed: [] });
+  };
+  const refuting = { verdict: 'refuted' };
+  await stillOpen({ a: { findings: [UNTESTED] } }, {});
+  await stillOpen({ a: refuting, b: refuting }, { 'src/pay.js': `${PAY.broken}\nexports.fee = 3;\n` });
+  await stillOpen({ a: refuting, b: { verdict: 'confirmed' } }, { 'src/pay.js': PAY.broken.replace('* 10', '* 11') });
+  await stillOpen({ a: refuting, b: { verdict: null } }, { 'src/pay.js': PAY.fixed });
+  expect(await review()).toMatchObject(NO_CALLS);
+  script({ a: refuting, b: refuting });
+  push({ 'README.md': 'Pay.\n' });
+  expect(await review()).toMatchObject({ outcome: 'clean', fixed: [{ id: 'F1', state: 'fixed' }] });
+});
+
+test('a change that is taken back whole closes its findings', async () => {
+  const { script, review, push } = payments();
+  script({ a: { findings: [FACTOR] } });
+  await review('--no-sandbox');
+  push({ 'src/pay.js': PAY.base });
+  expect(await review('--no-sandbox')).toMatchObject({ outcome: 'clean', fixed: [{ id: 'F1' }], ...NO_CALLS });
+});
+
+test('a dismissed finding stays so in any words, until its line changes', async () => {
+  const { box, script, review, push } = payments();
+  script({ a: { findings: [UNTESTED] } });
+  await review();
+  const dismiss = (...words) => box.conclave(['review', '--json', '--dismiss', ...words]);
+  expect([(await dismiss('F1')).code, (await dismiss('F9', '--reason', 'No')).code]).toEqual([2, 2]);
+  expect((await dismiss('f1', '--reason', 'Dimes')).json).toMatchObject({
+    findings: [],
+    dismissed: [{ reason: 'Dimes' }],
+  });
+
+  script({ b: { findings: [{ ...UNTESTED, line: 4, severity: 'critical', title: 'Customers are undercharged' }] } });
+  push({ 'src/pay.js': `'use strict';\n${PAY.broken}` });
+  expect(await review('--fresh')).toMatchObject({ outcome: 'clean', dismissed: [{ id: 'F1', line: 4 }] });
+
+  script({ b: { findings: [{ ...UNTESTED, quote: 'return Math.round(euros * 1);' }] } });
+  push({ 'src/pay.js': PAY.broken.replace('* 10', '* 1') });
+  expect(await review()).toMatchObject({ findings: [{ id: 'F2', state: 'new' }], dismissed: [] });
+});
+
+test('each branch has its own ledger, and one in a file needs nothing else of the machine', async () => {
+  const { box, script, review } = payments();
+  script({ a: { findings: [UNTESTED] } });
+  await review();
+  script({});
+  box.git('checkout', '-qb', 'other');
+  expect(await review()).toMatchObject({ outcome: 'clean', usage: { calls: 2 } });
+
+  script({ a: { findings: [UNTESTED] } });
+  const ledger = box.path('../ledger.json');
+  await review('--ledger', ledger);
+  box.git('commit', '--amend', '-qm', 'Reworded');
+  box.git('clone', '-q', `file://${box.root}`, '../clone');
+  expect(await review('--ledger', ledger, '-C', '../clone')).toMatchObject({
+    findings: [{ state: 'open' }],
+    ...NO_CALLS,
+  });
+
+  box.write({ [ledger]: '{"name": "not a ledger"}' });
+  expect(await review('--ledger', ledger)).toMatchObject({ code: 2, briefs: { a: [] } });
+  expect(box.read(ledger)).toContain('not a ledger');
+});
