@@ -55,9 +55,12 @@ export type Config = Omit<Settings, 'allow_seats' | 'deny_seats'> & {
 
 /**
  * The user's settings, overlaid by the project's. Any other `.conclave/config.yaml` in or above the current folder,
- * such as a linked worktree's or a package's, counts for its lists of seats alone.
+ * such as a linked worktree's or a package's, counts for its lists of seats alone. In CI, where the checkout is a pull
+ * request's, `CONCLAVE_CONFIG_ROOT` names a folder whose `.conclave` stands in for the project's.
  */
-export function loadConfig(project: Project): Config {
+export function loadConfig(checkout: Project): Config {
+  const root = process.env.CONCLAVE_CONFIG_ROOT;
+  const project = root ? { root, store: join(root, '.conclave') } : checkout;
   const userFile = join(configFolder(), 'config.yaml');
   const projectFile = join(project.store, 'config.yaml');
   const folders = foldersUpFrom(isInside(project.root, process.cwd()) ? process.cwd() : project.root);
