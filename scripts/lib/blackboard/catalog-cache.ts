@@ -7,7 +7,7 @@ import { noteProject } from './projects.ts';
 import { EMPTY_MATRIX, type Matrix } from './search/matrix.ts';
 
 /** Raise this when cards, terms or observations are made differently. */
-const CATALOG_VERSION = 3;
+const CATALOG_VERSION = 4;
 
 /** Row `n` of each column is one experience. Cards stay JSON until they are asked for, since a search needs few. */
 export interface Columns {

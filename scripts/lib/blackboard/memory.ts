@@ -58,6 +58,12 @@ export async function remember(project: Project, { experience, ...end }: RunEnd)
   return { id: experience ? id : null };
 }
 
+/** The bugs with this failure, or in the code that it and its test name. Nobody knew those when the run began. */
+export const similarFailures = (project: Project, failure: string): Match[] =>
+  search(project, failure, { type: 'bug', limit: MOST_MATCHES, byFailure: true }).matches.filter(
+    ({ verdict }) => verdict !== 'NO_MATCH',
+  );
+
 export const likelyMatches = ({ matches }: Recollection): Match[] =>
   matches.filter(({ verdict }) => verdict !== 'WEAK_SIGNAL');
 

@@ -15,6 +15,7 @@ import { digest, experienceFiles, experienceFolder, FORMAT_VERSION, MAX_FILE_BYT
 import { findExperience } from './listing.ts';
 import { LEAST_SUPPORT, promotePatterns } from './patterns.ts';
 import { noteProject } from './projects.ts';
+import { bugSchema } from './shapes.ts';
 
 /** Half of what a file may hold, which leaves room for outcomes. */
 const MAX_EXPERIENCE_BYTES = MAX_FILE_BYTES / 2;
@@ -58,9 +59,24 @@ export async function recordOutcome(
     const earlier = experience.outcome_history ?? [];
     if (key && earlier.some((each) => each.key === key)) return;
     const latest = { outcome, at: new Date().toISOString(), note: maskedNote, key };
-    write(project, file, { ...experience, outcome_history: [...earlier, latest] }, true);
+    write(project, file, { ...withLastTry(experience, outcome), outcome_history: [...earlier, latest] }, true);
   });
   recordEvent(project, 'outcome_recorded', { experience: markOf(id), outcome }, key);
+}
+
+/** An unresolved bug that `held` was mended by its last try after all, and that stays correctable. */
+function withLastTry(experience: Experience, outcome: Outcome): Experience {
+  const { failed_fixes = [] } = bugSchema.safeParse(experience).data ?? {};
+  const tried = (experience.last_try ?? failed_fixes.at(-1)) as { summary?: string; why?: string } | undefined;
+  if (experience.status !== 'unresolved' || !tried?.summary) return experience;
+  const isIt = ({ summary }: { summary: string }): boolean => summary === tried.summary;
+  const { why = failed_fixes.findLast(isIt)?.why ?? '', ...fix } = tried;
+  const others = failed_fixes.filter((each) => !isIt(each));
+  const settled =
+    outcome === 'held'
+      ? { fix, failed_fixes: others }
+      : { fix: null, failed_fixes: [...others, { summary: tried.summary, why }] };
+  return { ...experience, ...settled, last_try: { ...fix, why } };
 }
 
 export async function forgetExperience(project: Project, id: string): Promise<void> {

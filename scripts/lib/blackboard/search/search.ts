@@ -5,7 +5,7 @@ import { entryMaker, type Filter, type ListedExperience, passes } from '../listi
 import { otherProjects } from '../projects.ts';
 import { type Likeness, rank } from './rank.ts';
 import { termsOfQuery } from './terms.ts';
-import { isKnownFix, type MatchVerdict, strongestFirst, verdictOfLikeness } from './verdict.ts';
+import { type MatchVerdict, stronger, strongestFirst, verdictOfFailure, verdictOfLikeness } from './verdict.ts';
 
 /** Repeats of a bug that were never fixed must not hide the one that was, so this many are opened at least. */
 const LEAST_OPENED = 25;
@@ -26,6 +26,8 @@ export interface SearchResult {
 interface SearchOptions extends Filter {
   limit: number;
   global?: boolean;
+  /** For a query that is a log or code, in which shared words mean little. */
+  byFailure?: boolean;
 }
 
 interface Candidate {
@@ -52,7 +54,10 @@ function matchesIn(project: Project, query: string, options: SearchOptions): Mat
   return nearest(project, query, options).flatMap(({ card, likeness }) => {
     const experience = readExperience(project, card.file);
     if (!experience) return [];
-    const verdict = isKnownFix(experience, query) ? 'KNOWN_FIX' : verdictOfLikeness(likeness);
+    const verdict = stronger(
+      verdictOfFailure(experience, query),
+      options.byFailure ? 'NO_MATCH' : verdictOfLikeness(likeness),
+    );
     const { id, ...entry } = entryOf(experience);
     return { id, verdict, score: Number(likeness.score.toFixed(4)), ...entry };
   });

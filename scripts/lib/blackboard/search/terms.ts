@@ -1,6 +1,7 @@
 import { stemmer } from 'stemmer';
 import { once } from '../../base/once.ts';
 import { type Draft, headline } from '../experience.ts';
+import { touchedCode } from './code.ts';
 
 /** What is said this late in a text adds little but time. */
 const MAX_TEXT_LENGTH = 50_000;
@@ -29,7 +30,10 @@ export function termsOfQuery(query: string): Terms {
 }
 
 export const termsOfExperience = (experience: Draft): Terms =>
-  weigh(headline(experience), [experience.task_description, ...stringsOf(experience)].join('\n'));
+  weigh(
+    headline(experience),
+    [experience.task_description, ...touchedCode(experience).functions, ...stringsOf(experience)].join('\n'),
+  );
 
 /** Stemmed words. An identifier counts whole and in parts, so `readTimeout`, `read_timeout` and "read timeout" meet. */
 export function termsOf(text: string): string[] {

@@ -1,7 +1,8 @@
 import { MASK } from '../../secrets/mask.ts';
 import { type Experience, latestOutcome } from '../experience.ts';
 import { bugSchema } from '../shapes.ts';
-import { sameFailure } from './failure.ts';
+import { mentionOf, touchedCode } from './code.ts';
+import { sameFailure, showsExpected } from './failure.ts';
 import type { Likeness } from './rank.ts';
 
 export type MatchVerdict = 'KNOWN_FIX' | 'LIKELY_MATCH' | 'WEAK_SIGNAL' | 'NO_MATCH';
@@ -33,10 +34,19 @@ export function provenFix(experience: Experience): KnownFix | undefined {
   return stands && whole ? { patch, reproducer } : undefined;
 }
 
-export function isKnownFix(experience: Experience, query: string): boolean {
+/** By the failure's text and the code that the fix touched, whatever else the two reports say. */
+export function verdictOfFailure(experience: Experience, query: string): MatchVerdict {
   const failures = [experience.symptom, experience.task_description].filter((text) => typeof text === 'string');
-  return provenFix(experience) !== undefined && failures.some((failure) => sameFailure(failure, query));
+  const expect = Object(experience.fix).reproducer?.expect;
+  const shown = typeof expect === 'string' && showsExpected(expect, query);
+  if (provenFix(experience) && (shown || failures.some((failure) => sameFailure(failure, query)))) return 'KNOWN_FIX';
+  const mention = mentionOf(touchedCode(experience), query);
+  if (shown || mention === 'sure') return 'LIKELY_MATCH';
+  return mention ? 'WEAK_SIGNAL' : 'NO_MATCH';
 }
+
+export const stronger = (one: MatchVerdict, other: MatchVerdict): MatchVerdict =>
+  STRENGTH[one] > STRENGTH[other] ? one : other;
 
 const STRENGTH: Record<MatchVerdict, number> = { KNOWN_FIX: 3, LIKELY_MATCH: 2, WEAK_SIGNAL: 1, NO_MATCH: 0 };
 
