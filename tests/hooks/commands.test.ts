@@ -82,6 +82,9 @@ test.each([
   '@ clean',
   '@ blackboard --json forget e1',
   '@ scope-hash amend plan.md',
+  '@ debug-loop bug --headless',
+  'conclave war-room bug --headless',
+  'CI=1 @ cdo "debug bug" --headless && echo done',
   ...[`"approve"`, `ap'pr'ove`, 'a\\pprove', "$'approve'", '$C', '$(echo x)', 'appr{o,}ve', '\\\n approve'].map(
     (word) => `@ ${word} last x`,
   ),

@@ -30,7 +30,7 @@ async function doStep(worker: Worker, name: string, step: Step): Promise<Result>
     case 'note':
       return { note: step.text };
     case 'budget':
-      return { calls: step.calls, note: budgetNote(worker, step) };
+      return { calls: step.calls, note: budgetNote(worker, step) + uncappedNote(worker) };
   }
 }
 
@@ -65,4 +65,11 @@ function budgetNote({ history }: Worker, { calls, likely = calls }: { calls: num
   const worst = calls * MAX_ATTEMPTS;
   if (maxCalls !== null && maxCalls < made + worst) return `${planned}; --max-calls stops the run at ${maxCalls}.`;
   return made > 0 ? `${planned}.` : `${planned} (${worst} if every answer had to be sent back twice).`;
+}
+
+function uncappedNote({ history: { start, calls } }: Worker): string {
+  const capped = start.maxTokens !== undefined || start.maxCost !== undefined;
+  return capped && start.host?.subagents && calls.size === 0
+    ? " The caps on tokens and cost cannot be measured for the host's subagents."
+    : '';
 }

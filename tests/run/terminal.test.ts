@@ -1,0 +1,68 @@
+// What a person at a terminal sees, and what a command says when nobody is there.
+import { expect, test } from 'vitest';
+import { launcherPath } from '../../scripts/lib/base/places.mjs';
+import { shellWord } from '../../scripts/lib/base/text.ts';
+import { ASK, table, WAL } from '../council/table.ts';
+import { debugLoop, example, GIVES_UP, idsOf, PROBLEM } from '../debug/support.ts';
+import { lacks } from '../support/needs.ts';
+import { until } from '../support/sandbox.ts';
+
+test.skipIf(lacks('script'))(
+  'a terminal gets one screen with the verdict first, and a pipe the whole report',
+  async () => {
+    const wordy = { choice: 'sqlite', reasoning: 'A long reason. '.repeat(200), evidence: [WAL], top_risk: 'Locks.' };
+    const { box, flags } = table(
+      { a: wordy, b: wordy, c: { ...wordy, choice: 'postgres' } },
+      { programs: ['script', 'stty'] },
+    );
+    const command = ['node', launcherPath, ...ASK, ...flags].map(shellWord).join(' ');
+    const { stdout } = await box.exec('script', ['-qec', `stty cols 100; ${command}`, '/dev/null']);
+    const lines = stdout
+      .trimEnd()
+      .split('\r\n')
+      .map((line) => line.split('\r\x1b[K').at(-1));
+    const rows = lines.reduce((sum, line) => sum + Math.max(1, Math.ceil(line.length / 100)), 0);
+    expect(rows).toBeLessThanOrEqual(40);
+    expect(lines.find((line) => line.startsWith('#'))).toMatch(/^# SQLite/);
+    expect(lines.at(-1)).toMatch(/conclave report \d+/);
+    const piped = (await box.conclave(['next', 'last'])).stdout;
+    expect(piped).toContain(box.read((await box.conclave(['next', 'last', '--json'])).json.report));
+  },
+);
+
+test('steps that are printed with no host begin by saying that nothing has been done', async () => {
+  const box = example();
+  const { stdout } = await box.conclave(['debug-loop', PROBLEM, '--yes']);
+  expect(stdout.split('\n')[0]).toMatch(/^Nothing has been done yet.*--headless/);
+  expect((await box.conclave(['debug-loop', PROBLEM, '--host'])).stdout).not.toContain('--headless');
+});
+
+test('next says which command runs, and for how long', async () => {
+  const box = example();
+  const wait = `until test -e ${box.top}/go; do sleep 0.1; done`;
+  const playing = debugLoop(box, {}, ['--setup', wait]);
+  const running = await until(
+    async () => (await box.conclave(['status', 'last', '--json'])).json.running_commands?.[0],
+  );
+  expect(running).toEqual({ command: wait, on: 'base', ms: expect.any(Number) });
+  expect((await box.conclave(['next', 'last', '--wait', '0'])).stdout).toMatch(
+    /Running for [\d.]+ s on the base: until test/,
+  );
+  box.write({ '../go': '' });
+  expect((await playing).json.outcome).toBe('fixed');
+});
+
+test("a project's approved commands are remembered until their text, or the script behind them, changes", async () => {
+  const box = example();
+  const asked = async (...flags) => {
+    const run = await debugLoop(box, { fixer: GIVES_UP, 'investigate-2': null }, flags);
+    box.git('clean', '-fdq');
+    expect(idsOf(run)).toContain('fix-1/fixer');
+    return run.steps.flatMap(({ commands = [] }) => commands);
+  };
+  expect(await asked('--suite', 'npm test')).toContain('npm test');
+  expect(await asked('--suite', 'npm test')).toEqual([]);
+  expect(await asked('--suite', 'npm test -s')).toEqual(['npm test -s']);
+  box.write({ 'package.json': box.read('package.json').replace('"test": "', '"test": "echo new && ') });
+  expect(await asked('--suite', 'npm test')).toEqual(['npm test']);
+});
