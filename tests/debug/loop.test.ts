@@ -40,7 +40,7 @@ test('fixes a bug in place with three subagents and one approval, and keeps unco
 
   expect(run.json).toMatchObject({
     outcome: 'fixed',
-    evidence_level: 'strong',
+    evidence_level: 'moderate',
     files: [MONEY, TEST],
     marks: { failure: 'verified', root_cause: 'assumed', fix: 'verified' },
     scorecard: { prediction: { result: 'pass', evidence: expect.stringMatching(/^`node probe.js` failed.*passes/) } },

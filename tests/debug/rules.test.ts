@@ -129,16 +129,22 @@ test("what nobody found is unknown, and a critic's word is never verified", () =
   ]);
 });
 
+const RAN = { commands: ['node probe.js'], bisected: true };
+
 test.each([
-  ['strong', ['experiment'], 'verified', 'strong'],
-  ['strong', ['log', 'history'], 'not_found', 'strong'],
-  ['strong', ['log', 'log'], 'not_found', 'moderate'],
-  ['strong', ['code'], 'moved', 'moderate'],
-  ['strong', ['code', 'inference'], 'not_found', 'weak'],
-  ['weak', ['experiment', 'log'], 'verified', 'weak'],
-])('claimed %s on %j with a %s quote is %s', (level, kinds, status, borne) => {
+  ['strong', ['experiment'], 'verified', {}, 'moderate'],
+  ['strong', ['experiment'], 'verified', RAN, 'strong'],
+  ['strong', ['experiment'], 'verified', { commands: ['node other.js'] }, 'moderate'],
+  ['strong', ['log', 'history', 'docs'], 'not_found', {}, 'weak'],
+  ['strong', ['log', 'history'], 'not_found', RAN, 'strong'],
+  ['strong', ['log', 'experiment'], 'not_found', RAN, 'moderate'],
+  ['strong', ['code'], 'moved', RAN, 'moderate'],
+  ['strong', ['code', 'inference'], 'not_found', RAN, 'weak'],
+  ['weak', ['experiment', 'history'], 'verified', RAN, 'weak'],
+])('claimed %s on %j with a %s quote, where code saw %j, is %s', (level, kinds, status, seen, borne) => {
   const branches = [{ status: 'confirmed', evidence: [{ status }] }];
-  expect(evidenceLevel({ level, branches, support: kinds.map((kind) => ({ kind })) })).toBe(borne);
+  const support = kinds.map((kind) => ({ kind, command: 'node probe.js' }));
+  expect(evidenceLevel({ level, branches, support }, seen)).toBe(borne);
 });
 
 test.each([

@@ -19,6 +19,9 @@ const sources = glob
 const exported = await Promise.all(sources.map((path) => import(path)));
 const protocols = exported.flatMap(Object.values).filter((value) => value.flow && value.phases);
 
+/** The first release got these wrong: it counted an experiment that code had not run. */
+const CORRECTED = ['evidence_level'];
+
 const wanted = process.env.RECORD?.split(',') ?? [];
 for (const scenario of Object.keys(SCENARIOS)) {
   if (wanted.includes(scenario) || wanted.includes('all')) await record(scenario);
@@ -48,6 +51,7 @@ describe.each(current)('$scenario, version $version', (sample) => {
     });
     expect(taken.sort()).toEqual([...history.results.keys()].sort());
     const { result, outcome, exitCode } = JSON.parse(readFileSync(sample.path('result.json'), 'utf8'));
+    if (sample.version === 1) for (const field of CORRECTED) delete result[field];
     expect(JSON.parse(JSON.stringify(conclusion))).toMatchObject({ result, outcome });
     expect(conclusion.exitCode).toBe(exitCode);
   });

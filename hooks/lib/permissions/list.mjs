@@ -2,7 +2,7 @@
 
 const RUN = '--host --no-subagents --yes --max-calls TEXT --max-tokens TEXT --max-cost TEXT --wait TEXT';
 const DEBUG = `TEXT ${RUN} --file PATH --repro TEXT --expect TEXT --suite TEXT --build TEXT --lint TEXT --setup TEXT
-  --good TEXT --flaky --timeout TEXT`;
+  --from TEXT --good TEXT --flaky --timeout TEXT`;
 const FILTERS = '--type TEXT --tags TEXT --limit TEXT';
 
 /**

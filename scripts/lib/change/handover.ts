@@ -21,6 +21,8 @@ const handoverSchema = z.object({
     .nullable(),
   checks: checksSchema,
   timeout: z.number().optional(),
+  /** The files of the user's that hold its failed fixes still. The next run's base has them as this one's had. */
+  edited: z.array(z.string()).optional(),
   /** Each fix that did not hold, with the reasons and its diff. */
   tries: z.array(z.object({ summary: z.string(), why: z.array(z.string()), patch: z.string() })),
 });

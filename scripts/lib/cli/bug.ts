@@ -1,7 +1,9 @@
 // What the debugging commands share: how a bug is given, and how its run starts.
 import type { Command } from 'commander';
 import { badInput } from '../base/errors.ts';
+import { distinct } from '../base/lists.ts';
 import { findProject } from '../base/places.mjs';
+import { readHandover } from '../change/handover.ts';
 import { expectation } from '../proof/rules/judge.ts';
 import type { Bug } from '../protocols/debugging/case.ts';
 import type { Protocol } from '../run/protocol.ts';
@@ -12,7 +14,8 @@ import { headlessFlag, type RunFlags, startRun } from './runs.ts';
 
 const MAX_PROBLEM_BYTES = 200_000;
 
-export interface BugFlags extends RunFlags, Omit<Bug, 'problem' | 'checks'> {
+export interface BugFlags extends RunFlags, Omit<Bug, 'problem' | 'checks' | 'from'> {
+  from?: string;
   file?: string;
   suite?: string;
   build?: string;
@@ -32,20 +35,32 @@ export const withBugFlags = (program: Command): Command =>
     .option('--lint <command>', 'lints it')
     .option('--setup <command>', 'installs or builds before each check')
     .option('--good <revision>', 'a revision without the bug, to bisect from')
+    .option('--from <run>', 'take up a run that found no fix, with its reproducer, checks and failed tries')
     .option('--timeout <seconds>', 'for each command', seconds)
     .addOption(headlessFlag());
 
 export async function readBug(argument: string | undefined, flags: BugFlags): Promise<Bug> {
   const { file, repro, expect, flaky, good, timeout, suite, build, lint, setup } = flags;
   if (file && argument !== undefined) throw badInput('There is both a problem and a file.', 'Give one of them.');
-  const problem = (
-    await (file ? readInput(file, MAX_PROBLEM_BYTES) : textOrStdin(argument ?? '', MAX_PROBLEM_BYTES))
-  ).trim();
+  const typed = await (file ? readInput(file, MAX_PROBLEM_BYTES) : textOrStdin(argument ?? '', MAX_PROBLEM_BYTES));
+  const from = flags.from === undefined ? undefined : readHandover(findProject(), flags.from);
+  const problem = distinct([from?.problem ?? '', typed.trim()])
+    .join('\n\n')
+    .trim();
   if (!problem) throw badInput('There is no problem to debug.', 'Say what happens, and what should happen instead.');
   // Both throw, and do so before any model is paid.
   expectation(expect);
   if (good) await resolveRevision(findProject(), good);
-  return { problem, repro, expect, flaky, good, timeout, checks: { suite, build, lint, setup } };
+  return {
+    problem,
+    repro,
+    expect,
+    flaky,
+    good,
+    timeout: timeout ?? from?.timeout,
+    from,
+    checks: { suite, build, lint, setup },
+  };
 }
 
 export const startDebugging = <Input extends Bug>(

@@ -27,7 +27,7 @@ const CALLS_A_FIX = 4 + GATE_CALLS + 2 * MAX_HYPOTHESIS_ROUNDS + ATTEMPT_CALLS;
 
 export function* debugTurns(given: Bug): Flow<Conclusion> {
   const bug = yield* within('open', openCase('cdo', given));
-  yield* budget('open/budget', MAX_FIXES * CALLS_A_FIX);
+  yield* budget('open/budget', MAX_FIXES * CALLS_A_FIX, 4 + 2 + ATTEMPT_CALLS);
   let inquiry: Inquiry = { bug, attempts: [], tested: [], next: 'reproduce' };
   for (let pass = 1; inquiry.next && !inquiry.stop; pass++) inquiry = yield* within(`pass-${pass}`, takeTurns(inquiry));
   return yield* within('report', conclude({ ...inquiry, kind: 'CDO debug' }));

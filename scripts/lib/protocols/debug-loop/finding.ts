@@ -4,7 +4,7 @@ import { filled, oneOf } from '../../base/schemas.ts';
 import { commandFaults, type Proposal, proposalFaults, proposalSchema } from '../../change/reproducer.ts';
 import type { AnswerFormat } from '../../run/agent.ts';
 import { type Checked, json } from '../../run/brief/answers.ts';
-import { diagnosisFaults, diagnosisSchema } from '../debugging/diagnosis.ts';
+import { diagnosisFaults, diagnosisSchema, supportSchema } from '../debugging/diagnosis.ts';
 
 const METHODS = [
   'five_whys',
@@ -16,6 +16,18 @@ const METHODS = [
 ] as const;
 
 const firstSchema = diagnosisSchema.extend({
+  support: z
+    .array(
+      supportSchema.extend({
+        command: z
+          .string()
+          .trim()
+          .optional()
+          .describe("for an experiment or a log: the prediction's or a related symptom's command that shows it"),
+      }),
+    )
+    .default([])
+    .describe('what the root cause rests on; an experiment counts only if code runs it'),
   method: oneOf(METHODS),
   cause_lies: oneOf(['in_project', 'external', 'known_limitation', 'not_found']),
   scope: oneOf(['clear', 'vague', 'cross_layer']).default('clear'),
@@ -43,20 +55,23 @@ const laterSchema = firstSchema.extend({
 
 export type LoopFinding = Checked<z.infer<typeof laterSchema>> & Partial<Proposal>;
 
-/** Until the gate is set, the answer proposes it too. */
+/** The first answer proposes the gate too, or only its checks where the reproducer came before it. */
 export function findingFormat(situation: {
   folder: string;
   gated: boolean;
+  again: boolean;
   regressed: boolean;
 }): AnswerFormat<LoopFinding> {
-  const { folder, gated, regressed } = situation;
+  const { folder, gated, again, regressed } = situation;
   const faults = (finding: LoopFinding): string[] => [
     ...(finding.cause_lies === 'in_project' ? diagnosisFaults(finding) : []),
     ...proposalFaults({ checks: {}, ...finding }, folder),
     ...commandFaults(predictedCommands(finding), folder),
     ...(regressed && !finding.rethink?.trim() ? ['The last fix caused a regression, so give `rethink`.'] : []),
   ];
-  return gated ? json(laterSchema, faults) : json(firstSchema.extend(proposalSchema.shape), faults);
+  if (again) return json(laterSchema, faults);
+  const { checks } = proposalSchema.shape;
+  return gated ? json(firstSchema.extend({ checks }), faults) : json(firstSchema.extend(proposalSchema.shape), faults);
 }
 
 export const predictedCommands = (finding: LoopFinding): { prediction?: string; symptoms: string[] } => ({

@@ -25,8 +25,11 @@ import { failing, scoreFix, verdictOn } from '../debugging/scorecard.ts';
 export function* tryKnownFix(bug: Case): Flow<Pick<Incident, 'gate' | 'diagnosis' | 'attempts'> | null> {
   const match = bug.matches.find(({ verdict }) => verdict === 'KNOWN_FIX');
   const known = match && provenFix(match.experience);
-  if (!match || !known) return null;
-  const { patch, reproducer } = known;
+  if (!match || !known || bug.from) return null;
+  // A report can read like an old one and be another bug, so the user's own reproducer has the last word.
+  const isOwn = !bug.repro || bug.repro === known.reproducer.command;
+  const { patch } = known;
+  const reproducer = isOwn ? known.reproducer : { command: bug.repro ?? '', expect: bug.expect };
   const wanted = inOrder({ ...checksSchema.safeParse(Object(match.experience.fix).checks).data, ...bug.checks });
 
   const files = yield* action('files', async ({ project }) =>
@@ -53,14 +56,14 @@ export function* tryKnownFix(bug: Case): Flow<Pick<Incident, 'gate' | 'diagnosis
   });
   const subject = { base: bug.base, tree: change.tree, reproducer: gate.reproducer };
   const made = asAttempt(match, change, yield* verify({ ...checks, timeout: bug.timeout }, subject));
-  const obstacle = yield* adopt(match, made);
+  const obstacle = yield* adopt(match, made, isOwn);
   return obstacle ? yield* giveUp(match, obstacle) : { gate, diagnosis: made.diagnosis, attempts: [made] };
 }
 
 /** Merges the fix into the user's tree, or says why not. */
-function* adopt(match: Match, { checks, scorecard, fix }: Attempt): Flow<string | null> {
+function* adopt(match: Match, { checks, scorecard, fix }: Attempt, ownReproducer: boolean): Flow<string | null> {
   const verdict = checks?.proof?.verdict;
-  if (verdict === 'not_fixed' || verdict === 'regressed') {
+  if ((verdict === 'not_fixed' && ownReproducer) || verdict === 'regressed') {
     yield* action('outcome', ({ project, key }) => recordOutcome(project, match.id, 'failed', { key }));
   }
   if (scorecard.symptom.result !== 'pass' || failing(scorecard).length > 0) {

@@ -11,9 +11,9 @@ import { makeFix } from '../debugging/fix.ts';
 import { GATE_CALLS } from '../debugging/gate.ts';
 import { challengesOf } from '../debugging/scorecard.ts';
 import { interruption, type Stop, stopFor } from '../debugging/stops.ts';
-import { verifyFix, verifyIfEdited } from '../debugging/verify.ts';
+import { failsOnlyTools, verifyFix, verifyIfEdited } from '../debugging/verify.ts';
 import type { LoopFinding } from './finding.ts';
-import { hypothesize, investigate, type Known } from './investigate.ts';
+import { hypothesize, investigate, type Known, reproduceFirst } from './investigate.ts';
 import { tryKnownFix } from './known-fix.ts';
 import { type Iteration, isStuck, MAX_ITERATIONS, stopRule } from './rules.ts';
 import { loopSections } from './sections.ts';
@@ -47,8 +47,9 @@ export const debugLoop: Protocol<Bug> = {
     const known = yield* within('memory/known-fix', tryKnownFix(bug));
     if (known) return yield* within('report', conclude({ kind: KIND, bug, ...known }));
 
-    yield* budget('memory/budget', CALLS);
-    let loop: Loop = { bug, attempts: [], streak: [] };
+    yield* budget('memory/budget', CALLS, 1 + ATTEMPT_CALLS);
+    const gate = yield* within('investigate/gate', reproduceFirst(bug));
+    let loop: Loop = { bug, gate, attempts: [], streak: [] };
     for (let n = 1; !loop.stop; n++) {
       const investigation = yield* within(`investigate-${n}`, investigate(loop, isStuck(loop.streak)));
       loop = withFinding({ ...loop, assessments: investigation.assessments }, investigation.outcome);
@@ -82,15 +83,17 @@ function fixToKeep({ diagnosis, attempts }: Loop): Fix | undefined {
 
 function withAttempt(loop: Loop, attempt: Attempt): Loop {
   const { attempts, streak, diagnosis: { same_as = 0 } = {} } = loop;
+  const repeated = streak[same_as - 1 - (attempts.length - streak.length)];
   const iteration = {
     hypothesis: attempt.diagnosis.root_cause,
-    admittedRepeat: same_as > attempts.length - streak.length && same_as <= attempts.length,
+    admittedRepeat: repeated !== undefined && !repeated.toolsOnly,
+    toolsOnly: failsOnlyTools(attempt),
     scorecard: attempt.checks && attempt.scorecard,
   };
   return { ...loop, attempts: [...attempts, attempt], streak: [...streak, iteration] };
 }
 
-/** After an iteration that fixed nothing: the stop rules, and then the user's word, which stands above them. */
+/** After an iteration that fixed nothing: the stop rules, and then the user's signals, which stand above them. */
 function* score(loop: Loop): Flow<Loop> {
   let { attempts } = loop;
   const last = attempts.at(-1);

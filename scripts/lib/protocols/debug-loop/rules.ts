@@ -10,6 +10,8 @@ export interface Iteration {
   hypothesis: string;
   /** Whether the investigator said that it had been tried in these iterations. */
   admittedRepeat: boolean;
+  /** Its fix failed the lint or the build alone, which is no strike against the hypothesis. */
+  toolsOnly?: boolean;
   /** Null where no fix was made. */
   scorecard: Scorecard | null;
 }
@@ -18,7 +20,8 @@ export function stopRule(iterations: readonly Iteration[]): Stop | undefined {
   const cards = iterations.flatMap(({ scorecard }) => scorecard ?? []);
   if (iterations.at(-1)?.scorecard && collapsed(cards)) return 'worse';
   if (oscillates(cards)) return 'oscillation';
-  if (repeats(iterations)) return 'repeated_hypothesis';
+  if (!iterations.at(-1)?.toolsOnly && repeats(iterations.filter(({ toolsOnly }) => !toolsOnly)))
+    return 'repeated_hypothesis';
   return iterations.length >= MAX_ITERATIONS ? 'iteration_limit' : undefined;
 }
 

@@ -25,6 +25,8 @@ export interface FixTask {
   /** More changed lines than this, tests aside, need a reason. */
   maxLines?: number;
   continues?: string;
+  /** The last attempt is right, but for the lint or the build. */
+  tidying?: boolean;
 }
 
 export type Fix = Change & { account: Account | null };
@@ -48,7 +50,7 @@ export const editTaskOf = ({ bug, gate, folder, earlier }: FixTask): EditTask =>
   base: bug.base,
   folder,
   frozen: gate.reproducer?.frozen,
-  earlier: earlier.flatMap(({ fix }) => fix.files),
+  earlier: [...(bug.from?.edited ?? []), ...earlier.flatMap(({ fix }) => fix.files)],
 });
 
 /** What the fixer and the critic are told. */

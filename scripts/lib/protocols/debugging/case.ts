@@ -4,15 +4,19 @@ import { join } from 'node:path';
 import { badInput } from '../../base/errors.ts';
 import { listFolder, readText, writeText } from '../../base/files.ts';
 import { installRoot, type Project } from '../../base/places.mjs';
+import { clip } from '../../base/text.ts';
 import { quoteMatches } from '../../blackboard/memory.ts';
 import type { Match } from '../../blackboard/search/search.ts';
+import type { Handover } from '../../change/handover.ts';
 import type { Checks } from '../../change/reproducer.ts';
 import type { AgentOutcome, AgentStep } from '../../run/agent.ts';
 import { action, agent, type Flow } from '../../run/flow.ts';
 import { endsTurns, meaningOf } from '../../run/signals.ts';
 import { recall } from '../../run/steps.ts';
-import { captureTree } from '../../workspace/trees.ts';
+import { findCommands } from '../../runners/find-commands.ts';
+import { captureTree, overlayTree } from '../../workspace/trees.ts';
 
+const MAX_QUOTED_TRY = 4000;
 const BUILT_IN_CATALOGUES = join(installRoot, 'registry', 'symptoms');
 
 export interface Bug {
@@ -26,6 +30,8 @@ export interface Bug {
   good?: string;
   /** Seconds for each command. */
   timeout?: number;
+  /** What an earlier run left for this one. */
+  from?: Handover;
 }
 
 export interface Case extends Bug {
@@ -34,6 +40,8 @@ export interface Case extends Bug {
   inPlace: boolean;
   /** The tree as the run found it, uncommitted work included. */
   base: string;
+  /** The project's checks as code found them. They stand where neither the user nor a model gives one. */
+  found?: Checks;
   constraints: string[];
   matches: Match[];
   catalogues: string[];
@@ -45,21 +53,25 @@ export interface Case extends Bug {
   halted: boolean;
 }
 
-/** "Ship it" can only stop a run too: no word of the user's stands in for a proof. */
+/** "Ship it" can only stop a run too: nothing that the user says stands in for a proof. */
 export const isHalt = endsTurns;
 
 export function* openCase(skill: string, bug: Bug, { inPlace = true } = {}): Flow<Case> {
-  const found = yield* action('base', async ({ project, host, folder }) => {
+  const opened = yield* action('base', async ({ project, host, folder }) => {
     if (!host?.subagents) {
       throw badInput(
         'Debugging needs subagents that can edit files, and there is no host here that can start them.',
         'Use a host that has subagents, such as Claude Code. Or make the fix yourself, and check it with `conclave prove`.',
       );
     }
-    return { base: await captureTree(project), catalogues: findCatalogues(project, folder) };
+    const now = await captureTree(project);
+    const base = bug.from?.edited?.length ? await overlayTree(project, now, bug.from.base, bug.from.edited) : now;
+    const { suite, lint, build } = await findCommands(project, { tree: base });
+    const checks = Object.fromEntries(Object.entries({ suite, lint, build }).filter(([, command]) => command));
+    return { base, found: checks as Checks, catalogues: findCatalogues(project, folder) };
   });
   const { constraints, matches } = yield* recall('recall', { skill, task: bug.problem, type: 'bug' });
-  return { ...bug, ...found, skill, inPlace, constraints, matches, answers: [], facts: [], halted: false };
+  return { ...bug, ...opened, skill, inPlace, constraints, matches, answers: [], facts: [], halted: false };
 }
 
 /** The case with all that the user has signalled so far. */
@@ -73,13 +85,20 @@ export function* withSignals(name: string, bug: Case): Flow<Case> {
 }
 
 /** A step with what every role is told, which the user can call off. */
-export const aboutCase = <T>({ problem, answers, facts, constraints }: Case, step: AgentStep<T>): AgentStep<T> => ({
+export const aboutCase = <T>(
+  { problem, answers, facts, constraints, from }: Case,
+  step: AgentStep<T>,
+): AgentStep<T> => ({
   ...step,
   until: isHalt,
   material: {
     'The bug': problem,
     'What the user has added': [...answers, ...facts],
     "The project's constraints": constraints,
+    'Fixes that failed in an earlier run': from?.tries.map((each) => ({
+      ...each,
+      patch: clip(each.patch, MAX_QUOTED_TRY),
+    })),
     ...step.material,
   },
 });

@@ -8,8 +8,15 @@ import type { Conclusion } from '../../run/protocol.ts';
 import { emit, remember } from '../../run/steps.ts';
 import { writePatch } from '../../workspace/patches.ts';
 import { shortcomings } from './attempt.ts';
-import { evidenceLevel } from './diagnosis.ts';
-import { bugExperience, type Incident, incidentOutcome, marksOf, remainingAttempt } from './incident.ts';
+import {
+  bugExperience,
+  evidenceOf,
+  handoverOf,
+  type Incident,
+  incidentOutcome,
+  marksOf,
+  remainingAttempt,
+} from './incident.ts';
 import { incidentReport } from './report/report.ts';
 
 const EXIT_CODES = { fixed: EXIT.done, unresolved: EXIT.checkFailed, unproven: EXIT.noResult };
@@ -38,7 +45,7 @@ export function* conclude(incident: Incident): Flow<Conclusion> {
     report: incidentReport(incident, { run, patch: patch && relative(root, patch), experience }),
     outcome,
     exitCode: EXIT_CODES[outcome],
-    kept,
+    kept: outcome === 'fixed' ? kept : { ...kept, handover: handoverOf(incident) },
   };
 }
 
@@ -49,7 +56,7 @@ function summaryOf(incident: Incident) {
     outcome: incidentOutcome(incident),
     stop: stop ?? null,
     root_cause: diagnosis?.root_cause ?? null,
-    evidence_level: diagnosis ? evidenceLevel(diagnosis) : null,
+    evidence_level: evidenceOf(incident) ?? null,
     marks: marksOf(incident),
     scorecard: last?.scorecard ?? null,
     proof: last?.checks?.proof?.id ?? null,

@@ -64,6 +64,7 @@ export function* critiqueFix<Review extends Critique>(
       'The diff': clip(fix.patch, MAX_QUOTED_PATCH),
       'What code found': byCode,
       'Tests that the fix rewrote, and that fail in their old form': checks.suite?.old_form_failures,
+      'Warnings from the proof': checks.proof?.warnings,
       ...critic.material,
     },
     folder,

@@ -24,15 +24,19 @@ const branchSchema = z.object({
   evidence,
 });
 
+export const supportSchema = z.object({
+  kind: oneOf(['code', 'experiment', 'log', 'history', 'docs', 'inference']),
+  finding: filled,
+});
+
+type Support = z.infer<typeof supportSchema> & { command?: string };
+
 export const diagnosisSchema = z.object({
   plain: filled.describe('one sentence on what goes wrong, for someone who has not read the code'),
   root_cause: filled.describe('one sentence on the first failure that the project controls'),
   chain: texts('from the symptom back to the root cause, a link each'),
   branches: z.array(branchSchema).describe('the causal tree: each candidate cause'),
-  support: z
-    .array(z.object({ kind: oneOf(['code', 'experiment', 'log', 'history', 'docs', 'inference']), finding: filled }))
-    .default([])
-    .describe('what the root cause rests on'),
+  support: z.array(supportSchema).default([]).describe('what the root cause rests on'),
   level: oneOf(LEVELS).describe('strong: several kinds agree; moderate: some is direct; weak: mostly inference'),
   research: researchSchema,
   gaps: texts('what is still unexplained or unchecked, a sentence each'),
@@ -51,11 +55,23 @@ export function diagnosisFaults({ root_cause, branches, level }: Diagnosis): str
   ].filter((fault) => fault !== false);
 }
 
-/** The level that was claimed, lowered to what the support bears. Reading code counts only with a quote that was found. */
-export function evidenceLevel({ level, support, branches }: Pick<Diagnosis, 'level' | 'support' | 'branches'>): Level {
-  const quoted = branches
-    .filter(({ status }) => status === 'confirmed')
-    .some((branch) => branch.evidence.some(isFound));
-  const direct = new Set(support.map(({ kind }) => kind).filter((kind) => kind !== 'inference' && kind !== 'code'));
-  return LEVELS[Math.min(direct.size + Number(quoted), LEVELS.indexOf(level))] ?? 'weak';
+/** What code has seen that can bear a diagnosis out. */
+export interface Confirmations {
+  /** The commands that failed before the fix, and passed after it. */
+  commands?: readonly string[];
+  bisected?: boolean;
+}
+
+/** An experiment or a log counts only if code ran its command, and history only if code bisected. */
+export const isConfirmed = ({ kind, command }: Support, { commands = [], bisected = false }: Confirmations): boolean =>
+  kind === 'history' ? bisected : (kind === 'experiment' || kind === 'log') && commands.includes(command ?? '');
+
+/** The level that was claimed, lowered to the kinds of evidence that code has checked. A quote that was found is one. */
+export function evidenceLevel(
+  { level, support, branches }: Pick<Diagnosis, 'level' | 'support' | 'branches'>,
+  seen: Confirmations = {},
+): Level {
+  const quoted = branches.some(({ status, evidence: cited }) => status === 'confirmed' && cited.some(isFound));
+  const checked = new Set(support.filter((each) => isConfirmed(each, seen)).map(({ kind }) => kind === 'history'));
+  return LEVELS[Math.min(checked.size + Number(quoted), LEVELS.indexOf(level))] ?? 'weak';
 }

@@ -31,16 +31,22 @@ export type Account = z.infer<typeof accountSchema>;
 
 /** `kept` is a fix to examine again, in place of a new one. */
 export function* makeFix(task: FixTask, kept?: Fix): Flow<Attempt<never>> {
-  const { bug, gate, diagnosis, earlier, folder, maxLines, continues } = task;
+  const { bug, gate, diagnosis, earlier, folder, maxLines, continues, tidying } = task;
   const found = { skill: bug.skill, iteration: earlier.length + 1, evidence: evidenceLevel(diagnosis) };
-  yield* emit('event', 'issue_found', found);
+  if (!tidying) yield* emit('event', 'issue_found', found);
   if (kept) return unchecked(task, kept);
 
   const { change, outcome } = yield* edit('fixer', editTaskOf(task), (changeSoFar) =>
     aboutCase(bug, {
       role: 'fixer',
       task: 'debug/fix',
-      values: { inPlace: !folder, reproduced: gate.reproducer !== null, again: earlier.length > 0, maxLines },
+      values: {
+        inPlace: !folder,
+        reproduced: gate.reproducer !== null,
+        again: !tidying && (earlier.length > 0 || !!bug.from?.edited?.length),
+        tidying,
+        maxLines,
+      },
       material: taskMaterial(task),
       answer: json(accountSchema, async (account, { project }) =>
         account.outcome === 'cannot' ? [] : accountFaults(project, task, account, await changeSoFar(project)),

@@ -10,7 +10,9 @@ import {
   type Sighting,
   seeItFail,
 } from '../../change/reproducer.ts';
+import { openWorktree } from '../../change/worktree.ts';
 import { bisect } from '../../proof/bisect.ts';
+import { layFrozen } from '../../proof/overlay.ts';
 import type { Bisection } from '../../proof/types.ts';
 import { json } from '../../run/brief/answers.ts';
 import { action, type Flow, note, question, within } from '../../run/flow.ts';
@@ -66,9 +68,12 @@ export function* proposeReproducer(bug: Case, folder: string, material: object =
   return outcome.ok ? outcome.value : { checks: {}, why_no_reproducer: `The step failed: ${outcome.reason}.` };
 }
 
-export const givenMaterial = ({ repro, expect, checks }: Case): Record<string, unknown> => {
+export const givenMaterial = ({ repro, expect, checks, found = {} }: Case): Record<string, unknown> => {
   const given = Object.entries({ reproducer: repro, expect, ...checks }).filter(([, value]) => value);
-  return { 'Commands that the user gave': given.length > 0 && Object.fromEntries(given) };
+  return {
+    'Commands that the user gave': given.length > 0 && Object.fromEntries(given),
+    'Checks that code found': Object.keys(found).length > 0 && found,
+  };
 };
 
 export const gateMaterial = ({ reproducer, checks, reason, output, bisection }: Gate): Record<string, unknown> => ({
@@ -87,6 +92,21 @@ export function approve<T extends Commands>({ inPlace }: Case, folder: string, w
   return approveCommands('approval', why.filter(Boolean).join(' '), wanted);
 }
 
+/** The user's stand above a model's, and a model's above those that code found. */
+export function checksFor({ found, from, checks }: Case, proposed: Checks = {}): Checks {
+  const given = [found, proposed, from?.checks, checks].flatMap((each) => Object.entries(each ?? {}));
+  return inOrder(Object.fromEntries(given.filter(([, command]) => command)));
+}
+
+/** The reproducer that an earlier run froze, laid into a worktree of this run's base. */
+export function* inheritReproducer({ from, base }: Case, name: string): Flow<ProposedGate | undefined> {
+  if (!from?.reproducer) return undefined;
+  const { repro: command, frozen, ...rest } = from.reproducer;
+  const tree = yield* action('inherit/tree', ({ project }) => layFrozen(project, base, frozen));
+  const folder = yield* openWorktree('inherit/worktree', name, tree);
+  return { folder, proposal: { reproducer: { ...rest, command, files: frozen.paths }, checks: {} } };
+}
+
 function withGiven({ repro, expect, flaky }: Case, proposal: Proposal): Proposal {
   const { reproducer } = proposal;
   const command = repro ?? reproducer?.command;
@@ -97,7 +117,7 @@ function withGiven({ repro, expect, flaky }: Case, proposal: Proposal): Proposal
 
 function* tryProposal(bug: Case, { proposal, folder, also }: ProposedGate): Flow<Gate | Miss> {
   const { reproducer, why_no_reproducer } = proposal;
-  const proposed = inOrder({ ...proposal.checks, ...bug.checks });
+  const proposed = checksFor(bug, proposal.checks);
   if (!reproducer) return { proposed, reproducer: null, reason: why_no_reproducer || 'None was found.' };
   const approved = yield* approve(bug, folder, { repro: reproducer.command, checks: proposed, also });
   if (!approved) return DECLINED;

@@ -2,10 +2,12 @@
 
 import { distinct } from '../../base/lists.ts';
 import type { BugExperience } from '../../blackboard/shapes.ts';
+import type { Handover } from '../../change/handover.ts';
+import { failingAssertion } from '../../proof/reports/failing-assertion.ts';
 import type { Section } from '../../report/document.ts';
 import { type Attempt, shortcomings } from './attempt.ts';
 import type { Case } from './case.ts';
-import { type Diagnosis, evidenceLevel } from './diagnosis.ts';
+import { type Confirmations, type Diagnosis, evidenceLevel } from './diagnosis.ts';
 import type { Gate } from './gate.ts';
 import type { Criterion, Scorecard } from './scorecard.ts';
 import type { Stop } from './stops.ts';
@@ -43,6 +45,17 @@ export function incidentOutcome({ stop, attempts }: Incident): Outcome {
 export const remainingAttempt = ({ attempts }: Incident): Attempt | undefined =>
   attempts.findLast(({ rolledBack, fix }) => !rolledBack && fix.touched.length > 0);
 
+export function confirmationsOf({ gate, attempts, diagnosis }: Incident): Confirmations {
+  const { prediction, symptoms = [] } = attempts.findLast((each) => each.diagnosis === diagnosis)?.checks ?? {};
+  const held = [prediction ?? [], symptoms]
+    .flat()
+    .filter(({ before, after }) => before?.ended === 'exited' && !before.passed && after.passed);
+  return { commands: held.map(({ after }) => after.command), bisected: gate?.bisection?.outcome === 'found' };
+}
+
+export const evidenceOf = (incident: Incident): ReturnType<typeof evidenceLevel> | undefined =>
+  incident.diagnosis && evidenceLevel(incident.diagnosis, confirmationsOf(incident));
+
 /** Whether code saw the failure, and saw the fix hold. No run shows why a fix works, so a cause stays a claim. */
 export function marksOf(incident: Incident): Record<'failure' | 'root_cause' | 'fix', Mark> {
   const remaining = remainingAttempt(incident);
@@ -63,7 +76,8 @@ export function markOfScore(card: Scorecard, criterion: Criterion): Mark {
 }
 
 export function bugExperience(incident: Incident): BugExperience {
-  const { bug, attempts, diagnosis } = incident;
+  const { bug, attempts, diagnosis, gate } = incident;
+  const remaining = remainingAttempt(incident);
   const outcome = incidentOutcome(incident);
   const last = attempts.at(-1);
   const confirmed = diagnosis?.branches.filter(({ status }) => status === 'confirmed') ?? [];
@@ -72,13 +86,15 @@ export function bugExperience(incident: Incident): BugExperience {
     task_description: bug.problem,
     tags: [bug.skill],
     status: outcome,
+    symptom: gate?.reproducer && gate.output ? failingAssertion(gate.output) : undefined,
     root_cause: diagnosis?.root_cause,
-    evidence_level: diagnosis && evidenceLevel(diagnosis),
+    evidence_level: evidenceOf(incident),
     hypotheses: diagnosis?.branches.map(({ claim, status }) => ({ claim, result: status })),
     failed_fixes: attempts
       .filter(({ verdict }) => verdict === 'failed')
       .map((each) => ({ summary: each.fix.account?.summary ?? 'No fix', why: shortcomings(each).join(' ') })),
     fix: last && outcome !== 'unresolved' ? fixOf(incident, last) : null,
+    last_try: remaining && outcome === 'unresolved' ? fixOf(incident, remaining) : undefined,
     scorecard: last?.scorecard,
     check_first: distinct(confirmed.flatMap(({ evidence }) => evidence.map(({ path }) => path))),
   };
@@ -95,5 +111,25 @@ function fixOf({ gate }: Incident, { fix, checks, verdict }: Attempt): BugExperi
     checks: gate?.checks,
     // Only what passed the whole scorecard may come back as a known fix.
     proof: { verdict: verdict === 'fixed' ? 'proven' : 'unproven', ...trees },
+  };
+}
+
+/** What `--from` takes up again. */
+export function handoverOf({ bug, gate, attempts }: Incident): Handover {
+  const tries = attempts.map((each) => ({
+    summary: `${each.fix.account?.summary ?? 'No fix.'} (Hypothesis: ${each.diagnosis.root_cause})`,
+    why: shortcomings(each),
+    patch: each.fix.patch,
+  }));
+  return {
+    problem: [bug.problem, ...bug.answers, ...bug.facts].join('\n\n'),
+    base: bug.base,
+    reproducer: gate?.reproducer ?? null,
+    checks: gate?.checks ?? {},
+    timeout: bug.timeout,
+    tries: [...(bug.from?.tries ?? []), ...tries],
+    edited: bug.inPlace
+      ? distinct([...(bug.from?.edited ?? []), ...attempts.flatMap(({ fix }) => fix.files)])
+      : bug.from?.edited,
   };
 }

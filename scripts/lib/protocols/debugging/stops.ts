@@ -25,8 +25,11 @@ export const STOPS = {
   },
   limitation: { reason: 'this is a known limitation', options: ['Accept it, or plan the change with `/planning`.'] },
   user: { reason: 'stopped at your word', options: [NEW_FACTS] },
-  no_calls: { reason: 'the limit on model calls was reached', options: ['Start again with a higher `--max-calls`.'] },
-  no_answer: { reason: 'a subagent gave no usable answer', options: ['Start again.'] },
+  no_calls: {
+    reason: 'the limit on model calls, tokens or cost was reached',
+    options: ['Start again with a higher `--max-calls`, `--max-tokens` or `--max-cost`.'],
+  },
+  no_answer: { reason: 'a role gave no usable answer', options: ['Start again.'] },
 } satisfies Record<string, { reason: string; options: string[] }>;
 
 export type Stop = keyof typeof STOPS;

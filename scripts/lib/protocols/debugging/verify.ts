@@ -1,11 +1,15 @@
 // The Verify phase: code runs the gate on a fix, and scores it.
+import { distinct } from '../../base/lists.ts';
 import { holdFrozen, readChange } from '../../change/edit.ts';
-import { type CheckName, verify } from '../../change/verify.ts';
-import { action, type Flow } from '../../run/flow.ts';
+import { brokenTool, type CheckName, verify } from '../../change/verify.ts';
+import { action, budget, type Flow, note, within } from '../../run/flow.ts';
 import { emit } from '../../run/steps.ts';
-import { type Attempt, editTaskOf, type FixTask } from './attempt.ts';
+import { type Attempt, editTaskOf, type Fix, type FixTask } from './attempt.ts';
 import type { Critique } from './critique.ts';
+import { makeFix } from './fix.ts';
 import { type Criterion, failing, scoreFix, verdictOn } from './scorecard.ts';
+
+const MAX_TIDYINGS = 2;
 
 const DECIDED_BY: Record<Criterion, CheckName[]> = {
   symptom: ['proof'],
@@ -15,8 +19,36 @@ const DECIDED_BY: Record<Criterion, CheckName[]> = {
   prediction: ['prediction'],
 };
 
+/** A fix whose only fault is a lint or build error goes straight back to its fixer: that says nothing of its cause. */
+export function* verifyFix(task: FixTask, made: Attempt<never>): Flow<Attempt<never>> {
+  let attempt = yield* runGate(task, made);
+  for (let n = 1; n <= MAX_TIDYINGS && failsOnlyTools(attempt); n++) {
+    yield* note(`tidy-${n}/notice`, `${attempt.scorecard.regressions.evidence} That goes back to the fixer.`);
+    yield* budget(`tidy-${n}/budget`, 1);
+    const again = yield* within(`tidy-${n}`, makeFix({ ...task, earlier: [...task.earlier, attempt], tidying: true }));
+    const fix = joined(attempt.fix, again.fix);
+    if (again.verdict === 'failed') return { ...attempt, fix, failure: again.failure };
+    attempt = yield* within(`tidy-${n}/gate`, runGate<never>(task, { ...again, fix }));
+  }
+  return attempt;
+}
+
+export const failsOnlyTools = ({ checks }: Attempt): boolean =>
+  !!checks && !!brokenTool(checks) && failing(scoreFix({ ...checks, tools: [] }, null)).length === 0;
+
+/** Two edits as one fix, so that a roll-back takes both. The first account stands, since it tells of the bug. */
+const joined = (first: Fix, second: Fix): Fix => ({
+  ...second,
+  before: first.before,
+  touched: distinct([...first.touched, ...second.touched]),
+  account: first.account && {
+    ...first.account,
+    files: distinct([...first.account.files, ...(second.account?.files ?? [])]),
+  },
+});
+
 /** What failed last time runs first. The rest always follows, since the stop rules compare whole scorecards. */
-export function* verifyFix<Review extends Critique>(task: FixTask, made: Attempt<Review>): Flow<Attempt<Review>> {
+function* runGate<Review extends Critique>(task: FixTask, made: Attempt<Review>): Flow<Attempt<Review>> {
   if (made.verdict === 'failed') return made;
   const { bug, gate, prediction, earlier } = task;
   const subject = { base: bug.base, tree: made.fix.tree, reproducer: gate.reproducer, prediction };
@@ -40,5 +72,5 @@ export function* verifyIfEdited<Review extends Critique>(task: FixTask, made: At
   const tree = yield* holdFrozen('tree', editTask);
   if (tree === made.fix.tree) return made;
   const { id, files, patch } = yield* action('change', ({ project }) => readChange(project, editTask, tree, tree));
-  return yield* verifyFix(task, { ...made, fix: { ...made.fix, tree, id, files, patch } });
+  return yield* runGate(task, { ...made, fix: { ...made.fix, tree, id, files, patch } });
 }

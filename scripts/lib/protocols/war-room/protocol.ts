@@ -28,6 +28,7 @@ interface Results extends Pick<Incident, 'bug' | 'gate' | 'stop'> {
 const MAX_TRIES = 3;
 /** The scout, the team, the cross-check and the tries. */
 const CALLS = 1 + TEAM_CALLS + GATE_CALLS + 1 + MAX_TRIES * ATTEMPT_CALLS;
+const LIKELY_CALLS = 1 + TEAM_CALLS + 1 + ATTEMPT_CALLS;
 
 export const warRoom: Protocol<WarRoomInput> = {
   name: 'war-room',
@@ -36,7 +37,7 @@ export const warRoom: Protocol<WarRoomInput> = {
   signals: true,
 
   *flow(input): Flow<Conclusion> {
-    const { bug, scouting, seats } = yield* within('intake', intake(input, CALLS));
+    const { bug, scouting, seats } = yield* within('intake', intake(input, CALLS, LIKELY_CALLS));
 
     const team = yield* within('investigate', investigate({ bug, scouting, seats }));
     const strays = yield* strayEdits('investigate/strays', bug.base);

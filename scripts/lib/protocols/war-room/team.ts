@@ -11,7 +11,7 @@ import { writePatch } from '../../workspace/patches.ts';
 import { captureTree } from '../../workspace/trees.ts';
 import { askRole, type Case, leadsMaterial, type RoleStep } from '../debugging/case.ts';
 import { researchSchema } from '../debugging/diagnosis.ts';
-import { type ProposedGate, proposeReproducer } from '../debugging/gate.ts';
+import { inheritReproducer, type ProposedGate, proposeReproducer } from '../debugging/gate.ts';
 import { type Intake, isInvited, type Scouting } from './intake.ts';
 
 /** Without seats. */
@@ -76,6 +76,8 @@ function* inquire(member: string, { bug, scouting }: Intake, spec: Omit<RoleStep
 }
 
 function* writeReproducer({ bug, scouting }: Intake, folder: string): Flow<ProposedGate> {
+  const inherited = yield* inheritReproducer(bug, 'reproducer');
+  if (inherited) return { ...inherited, proposal: { ...inherited.proposal, checks: scouting.checks } };
   const why_no_reproducer = scouting.leave_out.find(({ member }) => member === 'reproducer')?.why;
   const proposal = why_no_reproducer
     ? { why_no_reproducer, checks: {} }

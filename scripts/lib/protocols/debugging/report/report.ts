@@ -1,6 +1,7 @@
 import { clip, oneLine } from '../../../base/text.ts';
 import { appendix, facts, list, type Report, type Section, section } from '../../../report/document.ts';
-import { type Incident, remainingAttempt } from '../incident.ts';
+import { isConfirmed } from '../diagnosis.ts';
+import { confirmationsOf, type Incident, remainingAttempt } from '../incident.ts';
 import {
   checkBlocks,
   critiqueBlocks,
@@ -25,7 +26,11 @@ function sectionsOf(incident: Incident, { patch }: Locations): Section[] {
   const remaining = remainingAttempt(incident);
   const { checks, critique, scorecard } = attempts.at(-1) ?? {};
   const { chain = [], support = [], research = [] } = diagnosis ?? {};
-  const details = support.map(({ kind, finding }) => `From ${kind}: ${finding}`);
+  const seen = confirmationsOf(incident);
+  const details = support.map((each) => {
+    const unrun = each.kind === 'experiment' || each.kind === 'log' ? ', which code did not run' : '';
+    return `From ${each.kind}${isConfirmed(each, seen) ? ', which code confirmed' : unrun}: ${each.finding}`;
+  });
   const change = facts({
     Patch: patch && `\`${patch}\``,
     // Where the critic has no caveat, they stand in the verdict.
@@ -48,12 +53,10 @@ function sectionsOf(incident: Incident, { patch }: Locations): Section[] {
 }
 
 function gapsOf({ diagnosis, attempts }: Incident): string[] {
-  const { fix, critique, failure } = attempts.at(-1) ?? {};
-  const unchecked = critique?.findings.filter(({ result }) => result === 'not_checked') ?? [];
+  const { fix, failure } = attempts.at(-1) ?? {};
   return [
     ...(diagnosis?.gaps ?? []),
     ...(fix?.account && !fix.account.trade_offs ? ['The fixer named no trade-offs.'] : []),
-    ...unchecked.map(({ topic }) => `The critic did not check: ${topic.replaceAll('_', ' ')}.`),
-    ...(failure ? [`A subagent gave no answer: ${failure.reason}.`] : []),
+    ...(failure ? [`A role gave no answer: ${failure.reason}.`] : []),
   ];
 }

@@ -1,10 +1,10 @@
 // The top of the report, and all that a host is shown: what models say, what code saw, and what is left to do.
 
+import { listed } from '../../../base/text.ts';
 import { isAmong } from '../../../change/worktree.ts';
 import { type Block, blocks, facts, list, type Report, text } from '../../../report/document.ts';
 import { quoted, someOf } from '../../../report/gist.ts';
-import { evidenceLevel } from '../diagnosis.ts';
-import { type Incident, incidentOutcome, remainingAttempt } from '../incident.ts';
+import { evidenceOf, type Incident, incidentOutcome, remainingAttempt } from '../incident.ts';
 import { type Criterion, criteria, howItFared } from '../scorecard.ts';
 import { STOPS } from '../stops.ts';
 import { bisectionText, historyTable, scorecardTable } from './parts.ts';
@@ -52,7 +52,7 @@ function claims(incident: Incident): Block | undefined {
   const { fix, critique, scorecard } = remainingAttempt(incident) ?? {};
   return facts({
     Failure: diagnosis.plain,
-    [`Root cause, on ${evidenceLevel(diagnosis)} evidence`]: diagnosis.root_cause,
+    [`Root cause, on ${evidenceOf(incident)} evidence`]: diagnosis.root_cause,
     Change: fix?.account?.summary,
     // The critic has read the fixer's trade-offs, and is asked to take in those that hold.
     'Side effects': critique?.caveat || fix?.account?.trade_offs,
@@ -76,6 +76,7 @@ function observations(incident: Incident, { patch }: Locations): Block | undefin
     Suite: passed('regressions') && scorecard?.regressions.evidence,
     Also: others.join('; '),
     'Rewritten tests that fail in their old form': someOf(checks?.suite?.old_form_failures ?? []),
+    Warnings: checks?.proof?.warnings?.map(({ detail }) => detail).join(' '),
     'First bad commit': gate?.bisection?.outcome === 'found' && bisectionText(gate.bisection),
     Files: fix && `${someOf(fix.files)}, ${place}`,
     'In the patch, though no fixer named them': someOf(unclaimedFiles(incident)),
@@ -84,11 +85,18 @@ function observations(incident: Incident, { patch }: Locations): Block | undefin
   });
 }
 
-const unknowns = ({ diagnosis, gate }: Incident): Block | undefined =>
+const unknowns = ({ diagnosis, gate, attempts }: Incident): Block | undefined =>
   facts({
     'Root cause': !diagnosis && 'None was found.',
     'Not reproduced': gate && !gate.reproducer && gate.reason,
     'First bad commit': gate?.bisection && gate.bisection.outcome !== 'found' && bisectionText(gate.bisection),
+    'The critic did not check': listed(
+      attempts
+        .at(-1)
+        ?.critique?.findings.flatMap(({ topic, result }) =>
+          result === 'not_checked' ? topic.replaceAll('_', ' ') : [],
+        ) ?? [],
+    ),
     'Still to be searched': someOf(diagnosis?.research.flatMap(({ query, finding }) => (finding ? [] : query)) ?? []),
   });
 
@@ -101,7 +109,11 @@ function unclaimedFiles(incident: Incident): string[] {
 
 function nextMoves(incident: Incident, { run, experience }: Locations): string[] {
   const { stop, bug, attempts, userCheck = attempts.at(-1)?.fix.account?.user_check } = incident;
-  if (stop) return STOPS[stop].options;
+  if (stop)
+    return [
+      ...STOPS[stop].options,
+      `\`--from ${run}\` hands this run's reproducer and failed tries to \`debug-loop\` or \`war-room\`.`,
+    ];
   const apply = bug.inPlace ? [] : [`\`conclave apply ${run}\` merges it into your working tree.`];
   if (incidentOutcome(incident) === 'fixed') return apply;
   return [
