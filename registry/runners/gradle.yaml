@@ -2,8 +2,9 @@ manifests: [settings.gradle, settings.gradle.kts, build.gradle, build.gradle.kts
 workspace: '^\s*include\b'
 only_from_workspace: true
 program:
-  - { run: ./gradlew, file: gradlew }
-  - run: gradle
+  # A project that has both builds needs only one of them run.
+  - { run: ./gradlew, file: gradlew, no_file: pom.xml }
+  - { run: gradle, no_file: pom.xml }
 tests:
   - path: '^(.*/)?src/test/(?:.*/)?(\w+)\.(?:java|kt|groovy)$'
     holds: '@[\w.]*Test|\bTestCase\b|\bSpecification\b'

@@ -50,7 +50,7 @@ describe('a test script', () => {
     ],
     [
       { test: 'nyc --reporter html mocha -r ./setup.js --recursive test -R dot --bail' },
-      'npx --no-install nyc --reporter html mocha -r ./setup.js --recursive --reporter=tap test',
+      "npx -c 'nyc --reporter html mocha -r ./setup.js --recursive --reporter=tap test'",
       'npx --no-install mocha -r ./setup.js --recursive --reporter=tap test/a.js',
     ],
     [
@@ -68,6 +68,12 @@ describe('a test script', () => {
       'npx --no-install mocha -t 9000 --reporter=tap e2e && npx --no-install mocha --reporter=tap ./test/',
       'npx --no-install mocha --reporter=tap test/a.js',
     ],
+    [
+      { test: 'eslint --plugin mocha . && ./node_modules/.bin/mocha' },
+      "./node_modules/.bin/mocha --reporter=tap && npx -c 'eslint --plugin mocha .'",
+      './node_modules/.bin/mocha --reporter=tap test/a.js',
+    ],
+    [{ test: 'env TZ=UTC mocha' }, 'npm test -- --reporter=tap', "npx -c 'env TZ=UTC mocha --reporter=tap test/a.js'"],
     [{ test: 'tsc && node --test dist/' }, `npm test --node-options=${TAP}`, `npm test --node-options=${TAP}`],
     [{ test: 'node test/all.js || exit 1' }, 'npm test', `node --test ${TAP} test/a.js`],
     [{ test: 'npm test' }, 'npm test', `node --test ${TAP} test/a.js`],
@@ -144,7 +150,12 @@ describe('the changed tests', () => {
     ],
     [{ 'Cargo.toml': '', 'src/main.rs': '' }, { 'src/a.rs': RUST }, 'cargo test --no-fail-fast --bins'],
     [{ 'Cargo.toml': '', 'src/lib.rs': `old\n${RUST}` }, { 'src/lib.rs': `new\n${RUST}` }, null],
-    [{ 'pom.xml': '', mvnw: '' }, { 'src/test/java/ATest.java': JAVA }, './mvnw -B test -Dtest=ATest'],
+    [{ 'setup.py': '', 'tests/requirements.txt': '' }, { 'tests/test_a.py': PY }, `${PYTEST} tests/test_a.py`],
+    [
+      { 'pom.xml': '', 'build.gradle': '', mvnw: '' },
+      { 'src/test/java/ATest.java': JAVA },
+      './mvnw -B test -Dtest=ATest',
+    ],
   ])('in %j, with %j', (old, edits, repro) => expect(choose(old, edits).repro).toBe(repro));
 });
 
@@ -161,13 +172,17 @@ describe('a workspace', () => {
   test.each([{}, { test: 'npm test --workspaces' }, { test: 'pnpm -r test' }, { test: 'turbo run test' }])(
     'with the scripts %j runs every member, whichever fails',
     (scripts) => {
-      expect(choose({ 'package.json': manifest(scripts), ...members }, edits)).toMatchObject({
+      expect(choose({ 'package.json': manifest(scripts), 'tools/a.test.js': IT, ...members }, edits)).toMatchObject({
         repro: `cd packages/api && node --test ${TAP} test/a.js`,
         suite: `failed=0; (cd packages/api && ${api}) || failed=1; (cd packages/web && npm test -- --json) || failed=1; exit $failed`,
         lint: 'cd packages/api && npm run lint',
       });
     },
   );
+
+  test('still runs a member whose script the change takes away', () => {
+    expect(choose(members, { 'packages/web/package.json': '{}' }).suite).toContain('cd packages/web');
+  });
 
   test("gives the member's own commands to a user who stands in it", () => {
     const files = { 'package.json': manifest({}), ...members };

@@ -1,6 +1,6 @@
 // Which packages a change concerns, and one command of each kind for them all.
-import { distinct } from '../base/lists.ts';
-import { listed, shellWord } from '../base/text.ts';
+import { distinct, distinctBy } from '../base/lists.ts';
+import { shellWord } from '../base/text.ts';
 import { someOf } from '../report/gist.ts';
 import { ancestors } from '../workspace/paths.ts';
 import { type ChangedFile, callFor, checkLines, reproLine, suiteLine } from './command-lines.ts';
@@ -20,7 +20,7 @@ interface Change {
   now: Files;
   before: Files;
   changed: string[];
-  /** Those of them that may be tests. */
+  /** The files that may belong to the reproducer. */
   candidates: string[];
   folder: string;
 }
@@ -36,48 +36,36 @@ const ASIDE = /(?:^|\/)(?:examples?|samples?|demos?|docs?|templates?|bench(?:mar
 export function chooseCommands(runners: Runner[], change: Change): Commands {
   const { now, before, folder } = change;
   const [packages, onBase] = [findPackages(now, runners), findPackages(before, runners)];
-  const suiteOf = (owner: Package): string =>
-    suiteLine(
-      owner,
-      onBase.find((old) => old.folder === owner.folder && old.family === owner.family),
-    );
-
-  const tests = changedTests(packages, change);
-  const repros = [...tests].map(([owner, paths]): Line => {
-    return [
-      owner.folder,
-      reproLine(
-        owner,
-        paths.map((path) => changedFile(owner, path, change)),
-      ) ?? suiteOf(owner),
-    ];
-  });
-  const tested = suitePackages(packages, change, [...tests.keys()]);
-  const checks = (kind: 'lint' | 'build'): string | null =>
-    inTurn(nearestChecks(runners, kind, change, tested), folder);
-  const commands = {
-    repro: inTurn(repros, folder),
-    suite: eachOf(
-      tested.map((owner) => [owner.folder, suiteOf(owner)]),
-      folder,
-    ),
-    lint: checks('lint'),
-    build: checks('build'),
+  const asItWas = new Map(onBase.map((each) => [keyOf(each), each]));
+  const suiteOf = (owner: Package): Line => [owner.folder, suiteLine(owner, asItWas.get(keyOf(owner)))];
+  const reproOf = ([owner, paths]: [Package, string[]]): Line => {
+    const files = paths.map((path) => changedFile(owner, path, change));
+    const line = reproLine(owner, files);
+    return line ? [owner.folder, line] : suiteOf(owner);
   };
 
-  const known = listed(
-    runners.map(({ name }) => name),
-    'or',
-  );
-  const strays = change.candidates.filter((path) => NEAR_TESTS.test(path));
-  const reasons = Object.entries({
-    repro:
-      strays.length > 0 ? `No test script or known runner (${known}) runs ${someOf(strays)}.` : 'No test has changed.',
-    suite: `The project has no test script, and no tests for ${known}.`,
+  const tests = changedTests(packages, change);
+  // Tests must not leave the suite unseen, together with their package or its script.
+  const tested = suitePackages(distinctBy([...packages, ...onBase], keyOf), change, [...tests.keys()]);
+  const commands = {
+    repro: inTurn([...tests].map(reproOf), folder),
+    suite: eachOf(tested.map(suiteOf), folder),
+    lint: inTurn(nearestChecks(runners, 'lint', change, tested), folder),
+    build: inTurn(nearestChecks(runners, 'build', change, tested), folder),
+  };
+  const reasons = Object.entries(reasonsForNone(runners, change)).filter(([kind]) => !commands[kind as Kind]);
+  return { ...commands, reasons: Object.fromEntries(reasons), tests: [...tests.values()].flat() };
+}
+
+function reasonsForNone(runners: Runner[], { candidates }: Change): Record<Kind, string> {
+  const known = runners.map(({ name }) => name).join(', ');
+  const strays = someOf(candidates.filter((path) => NEAR_TESTS.test(path)));
+  return {
+    repro: strays ? `No test script or known runner (${known}) runs ${strays}.` : 'No test has changed.',
+    suite: `The project has no test script, and no tests for a known runner (${known}).`,
     lint: 'The project sets up no linter.',
     build: 'The project has no build step.',
-  }).filter(([kind]) => commands[kind as Kind] === null);
-  return { ...commands, reasons: Object.fromEntries(reasons), tests: [...tests.values()].flat() };
+  };
 }
 
 /** The changed tests by package. Where only fixtures or helpers changed, those stand for the package's whole suite. */
@@ -100,7 +88,10 @@ function changedTests(packages: Package[], change: Change): Map<Package, string[
 
 /** The packages where the user stands, or those of the workspace there, and any other that the change touches. */
 function suitePackages(packages: Package[], { now, folder, changed }: Change, withTests: Package[]): Package[] {
-  const real = packages.filter(({ text }) => text !== undefined);
+  // A workspace's root with no script of its own speaks for none of its members that have one.
+  const yields = (outer: Package): boolean =>
+    !outer.hasScript && packages.some((each) => each.hasScript && isAround(outer, each));
+  const real = packages.filter((each) => each.text !== undefined && !yields(each));
   const pool = real.length > 0 ? real : packages;
   const below = (top: string): Package[] => pool.filter((each) => contains(top, each.folder) && !isAside(top, each));
   const top = outwardFrom(folder).find((each) => below(each).length > 0) ?? '.';
@@ -138,6 +129,7 @@ function ownersOf(packages: Package[], path: string): Package[] {
   return around.filter((outer) => !around.some((inner) => isAround(outer, inner))).reverse();
 }
 
+const keyOf = ({ folder, family }: Package): string => `${folder}/${family}`;
 const isAside = (top: string, { folder }: Package): boolean => ASIDE.test(`${from(top, folder)}/`);
 const isAbove = ({ folder }: Package, other: string): boolean => folder !== other && contains(folder, other);
 const isAround = (outer: Package, inner: Package): boolean =>

@@ -14,7 +14,7 @@ export interface ChangedFile {
 }
 
 const COVERAGE_WRAPPER = /(?<=^| )(?:npx )?(?:c8|nyc) .*?(?=\bnode |$)/;
-const ON_THE_PATH = /^(?:node|npm|npx|pnpm|yarn|bun)\b/;
+const ON_THE_PATH = /^(?:node|npm|npx|pnpm|yarn|bun|\S*\/\S*)(?: |$)/;
 /** A comment or an import. */
 const IDLE_LINE = /^(?:\/\/.*|(?:import |\t)"[\w./-]+")$/gm;
 const VARIABLES = /^(?:\w+=(?:"[^"]*"|'[^']*'|\S)* )*/;
@@ -66,8 +66,9 @@ export function callFor(owner: Package, file: ChangedFile): Call | undefined {
 }
 
 export function checkLines(place: Place, runner: Runner, kind: 'lint' | 'build'): string[] {
-  const [program = ''] = chosen(place, runner.program).map((run) => run.split(' ')[0]);
-  return place.text === undefined ? [] : chosen(place, runner[kind]).map((run) => run.replace('{program}', program));
+  const [program] = chosen(place, runner.program).map((run) => run.split(' ')[0]);
+  if (place.text === undefined || !program) return [];
+  return chosen(place, runner[kind]).map((run) => run.replace('{program}', program));
 }
 
 function throughScript(owner: Package): string | undefined {
@@ -91,7 +92,9 @@ function callLine(
   const line = words.filter(Boolean).join(' ');
   const [variables = ''] = VARIABLES.exec(line) ?? [];
   const rest = line.slice(variables.length);
-  return !runner.script || ON_THE_PATH.test(rest) ? line : `${variables}npx --no-install ${rest}`;
+  if (!runner.script || ON_THE_PATH.test(rest)) return line;
+  // A wrapper may be a system's program, which npx would take for a package.
+  return variables + (before === variables ? `npx --no-install ${rest}` : stepLine(rest));
 }
 
 const stepLine = (command: string): string => (ON_THE_PATH.test(command) ? command : `npx -c ${shellWord(command)}`);

@@ -33,8 +33,9 @@ export async function findCommands(project: Project, request: CommandsRequest): 
   const runners = loadRunners();
   const isIn = (given: string[]) => (path: string) => given.some((each) => contains(each, path));
   const named = paths.filter(isIn(testFiles));
-  const changed = distinct([...changes.filter(({ change }) => change !== 'deleted').map(({ path }) => path), ...named]);
-  const candidates = changed.filter((path) => !isIn(sourceFiles)(path));
+  const changed = changes.map(({ path }) => path);
+  const written = changes.filter(({ change }) => change !== 'deleted').map(({ path }) => path);
+  const candidates = distinct([...written, ...named]).filter((path) => !isIn(sourceFiles)(path));
   const mayBeTests = candidates.filter((path) => /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|groovy)$/.test(path));
 
   const manifests = new Set(runners.flatMap((runner) => runner.manifests));

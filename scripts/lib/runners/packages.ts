@@ -24,6 +24,7 @@ export interface Place {
 }
 
 export interface Package extends Place {
+  hasScript: boolean;
   /** Its test script, or else the runner's usual call. */
   steps: Step[];
   /** The calls that can run single tests. A script that hides its runner has the usual call here. */
@@ -77,7 +78,9 @@ function packagesOf(files: Files, family: Runner[]): Package[] {
   const [runner] = family as [Runner];
   const folders = files.paths
     .filter((path) => runner.manifests.includes(posix.basename(path)) && isOurs(path))
-    .map(posix.dirname);
+    .map(posix.dirname)
+    // A `tests/requirements.txt` is for the package above it.
+    .filter((folder) => runner.script || !runner.manifest_optional || !/(?:^|\/)tests?$/.test(folder));
   const places = distinct([...(family.some((each) => each.manifest_optional) ? ['.'] : []), ...folders])
     .map((folder) => placeOf(files, folder, runner))
     .sort((a, b) => depth(a) - depth(b));
@@ -90,9 +93,9 @@ function packagesOf(files: Files, family: Runner[]): Package[] {
     const steps = scripts.get(place) ?? [];
     const usual = usualCall(place, family);
     const calls = steps.some(isCall) ? steps.filter(isCall) : usual ? [usual] : [];
-    if (steps.length > 0) packages.push({ ...place, steps, calls });
+    if (steps.length > 0) packages.push({ ...place, hasScript: true, steps, calls });
     else if (usual && !isLeftTo(outer, runner) && hasOwnTests(place, usual.runner, places)) {
-      packages.push({ ...place, steps: calls, calls });
+      packages.push({ ...place, hasScript: false, steps: calls, calls });
     }
   }
   return packages;

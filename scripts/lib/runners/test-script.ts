@@ -28,6 +28,8 @@ const RUNS_SCRIPT =
 const RUNS_SCRIPTS = /^(?:run-[sp]|npm-run-all)(?: -[sp])?((?: \w[\w:.-]*)+)$/;
 const CHECK =
   /^(?:npx )?(?:eslint|oxlint|biome|prettier|(?:semi)?standard|xo|jshint|tsd|tstyche|tsc .*--noEmit)\b|^(?:npm|pnpm|yarn|bun) (?:run )?\S*(?:lint|format|check|types?(?:cript)?\b)/;
+/** These may name a runner, but start none. */
+const CHORE = /^(?:echo|rm|rimraf|mkdir|cp) /;
 const NO_TESTS = /no tests? (?:specified|yet)|^(?:true|exit 0|echo [^&|;]*)?$/i;
 const TO_WORKSPACES =
   /--workspaces?\b| -ws?\b|\bpnpm .*(?:-r|--recursive|--filter|-F)\b|\b(?:turbo|lerna|nx)\b|\byarn workspaces?\b/;
@@ -92,8 +94,9 @@ function stepsOf(name: string, more: string, scripts: Scripts, runners: Runner[]
     if (names.length > 0 && names.every((each) => each in others)) {
       return names.flatMap((each) => stepsOf(each, rest, others, runners));
     }
-    const call = runners.flatMap((runner) => parseCall(command, runner) ?? []).at(0);
-    return [call ?? { command, isCheck: CHECK.test(command) }];
+    const isCheck = CHECK.test(command);
+    const [call] = isCheck || CHORE.test(command) ? [] : runners.flatMap((runner) => parseCall(command, runner) ?? []);
+    return [call ?? { command, isCheck }];
   });
   if (own.some(isCall)) return [...hook(`pre${name}`), ...own, ...hook(`post${name}`)];
   const command = `npm run ${name}${more && ` --${more}`}`;

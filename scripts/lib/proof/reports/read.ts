@@ -26,7 +26,7 @@ const READERS = [
 
 /** What pnpm, Turborepo, Lerna, concurrently or Compose put before each line, known by the report that follows it. */
 const PREFIX =
-  /^(?!(?:not )?ok )([^\s#{<"][^"\n]{0,100}?[:\]|] )(?:TAP version \d+$|1\.\.\d+$|(?:not )?ok 1 - |<testsuites?[ >]|\{"(?:Time|num\w+)":|running \d+ tests?$|=== RUN )/gm;
+  /^(?!(?:not )?ok )([^\s#{<"][^"\n]{0,100}?[:\]|] )(?:TAP version \d+$|1\.\.\d+$|(?:not )?ok 1 - |<testsuites?[ >]|\{"(?:Time|num\w+)":|running \d+ tests?$|=== RUN |=+ test session starts)/gm;
 
 /** All the tests that a command reports, amid its output and in the texts of the files that it wrote. */
 export function readReport(output: string, written: string[] = []): TestReport | undefined {
