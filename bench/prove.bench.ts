@@ -26,10 +26,10 @@ export default async function* (): AsyncGenerator<Row> {
     atMost: 5,
   });
 
-  const { rate, share } = worstLuck(200_000);
+  const { bug, share } = worstLuck(200_000);
   yield {
     work: 'a do-nothing fix is proven, at the worst failure rate',
-    measured: `${(share * 100).toFixed(2)}% (the reproducer failing ${(rate * 100).toFixed(1)}% of its runs)`,
+    measured: `${(share * 100).toFixed(2)}% (the reproducer ${bug})`,
     target: 'under 1%',
     holds: share < 0.01,
   };

@@ -48,7 +48,7 @@ test('a claim of success with no change is refused, and a committed fix needs --
 
 test('the same code on both sides is never proven, however the runs fall', async () => {
   const box = buggyProject();
-  expect((await box.prove(onRuns(box, 'runs', [2, 4, 6, 8]))).verdict).toBe('inconclusive');
+  expect((await box.prove(onRuns(box, 'runs', [1, 3, 4, 5]))).verdict).toBe('inconclusive');
 });
 
 test('a failure other than the expected one counts as a pass on the base, and as a failure on the fix', async () => {

@@ -40,3 +40,11 @@ export function onRuns(box, name, numbers) {
   const log = join(box.top, name);
   return `{ echo >> ${log}; case $(($(wc -l < ${log}))) in ${numbers.join('|')}) true;; *) false;; esac; }`;
 }
+
+/** A node:test file that has `add` and `double` at hand. */
+export const nodeTests = (...lines) =>
+  [
+    "const test = require('node:test'), { add, double } = require('../src/math.js');",
+    "const { equal, throws } = require('node:assert');",
+    ...lines,
+  ].join('\n');

@@ -6,9 +6,9 @@ import { expectation, judge } from '../../scripts/lib/proof/rules/judge.ts';
 import { scriptsRunBy } from '../../scripts/lib/proof/rules/package-scripts.ts';
 import { isTestPath, namedBy } from '../../scripts/lib/proof/rules/paths.ts';
 import { graftTests } from '../../scripts/lib/proof/rules/rust-tests.ts';
-import { play, worstLuck } from './luck.ts';
+import { followers, play, worstLuck } from './luck.ts';
 
-describe('turns', () => {
+describe('rounds', () => {
   test.each([
     ['FFFF', '', false, 'established', 4],
     ['FFF.FFFF', '', false, 'established', 8],
@@ -17,14 +17,27 @@ describe('turns', () => {
     ['.FFFFFF', '', true, 'too_rare', 200],
     ['F', '', false, 'too_rare', 200],
     ['FFFF', '...F', false, 'not_fixed', 4],
-    ['..', '.F', true, 'not_fixed', 2],
+    ['..', '.F', true, 'not_fixed', 4],
+    ['.F', 'F', false, 'not_fixed', 2],
+    ['..', 'F', false, 'not_reproduced', 2],
   ])('base %j and fix %j, flaky %s: %s after %i', (base, fix, flaky, end, runs) => {
-    const played = play((side, turns) => ({ base, fix })[side][turns[`${side}_runs`]] === 'F', flaky);
+    const played = play((side, { turns }) => ({ base, fix })[side][turns[`${side}_runs`]] === 'F', { flaky });
     expect([played.end, played.turns.base_runs]).toEqual([end, runs]);
   });
 
   test('a fix that does nothing is proven under 1% of the time, at any failure rate', () => {
     expect(worstLuck(10_000).share).toBeLessThan(0.01);
+  });
+
+  test('no periodic bug, and none of the first runs alone, can follow their order', () => {
+    expect(followers(14).proven).toEqual([]);
+  });
+
+  test('a hang is waited for twice, and the fix runs more often to make up for it', () => {
+    expect(play((side) => side === 'base', { hangs: true })).toMatchObject({
+      end: 'established',
+      turns: { base_runs: 2, fix_runs: 12 },
+    });
   });
 });
 

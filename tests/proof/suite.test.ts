@@ -83,7 +83,8 @@ test.each([
 
 test.each([
   ["grep -q 'a \\* 2' src/math.js", 'regressed', 'fails after it'],
-  ['false', 'proven', 'fails on both sides'],
+  ['false', 'inconclusive', 'fails on both sides'],
+  ['node --test --test-reportr=tap', 'inconclusive', 'fails on both sides'],
   ['no-such-runner', 'inconclusive', 'could not start'],
   ['node no-such-suite.js', 'inconclusive', 'could not start'],
 ])('with no report, %s is judged by its exit code: %s', async (suite, verdict, reason) => {

@@ -39,7 +39,12 @@ export async function bisect(project: Project, request: BisectRequest): Promise<
       const { tree: onto } = await resolveRevision(project, commit);
       const overlay = await layReproducer(project, { onto, from, command, folder, testFiles });
       const tree = await layFrozen(project, overlay.tree, frozen);
-      const edits = await readEdits(project, tree, from, overlay.rest);
+      const edits = await readEdits(
+        project,
+        tree,
+        from,
+        overlay.rest.map(({ path }) => path),
+      );
       const quietly = { ...request, onProgress: undefined };
       const { verdict, failures, runs, output } = await reproduceOn(side, tree, quietly, edits);
       if (verdict === 'reproduced') return 'bad';

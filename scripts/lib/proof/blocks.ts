@@ -1,6 +1,7 @@
-import { duration, plural } from '../base/text.ts';
+import { duration } from '../base/text.ts';
 import { type Block, blocks, type Cell, facts, list, type Tone, table, text } from '../report/document.ts';
 import { quoted, someOf } from '../report/gist.ts';
+import { baseRuns, fixRuns } from './explain.ts';
 import { failingAssertion } from './reports/failing-assertion.ts';
 import type { CommandResult, Proof, SuiteComparison, Verdict, Warning } from './types.ts';
 
@@ -26,10 +27,10 @@ const METHODS: Record<SuiteComparison['compared_by'], string> = {
 /** The before and after of a proof, for a report. */
 export function proofBlocks(proof: Proof): Block[] {
   const { verdict, reason, commands, trees, turns, output, suite, laid_over } = proof;
-  const row = (side: string, tree: string, runs: number, failures: number): Cell[] => [
+  const row = (side: string, tree: string, runs: string | false): Cell[] => [
     side,
     `\`${tree.slice(0, 12)}\``,
-    runs > 0 ? `failed ${failures} of ${plural(runs, 'run')}` : 'not run',
+    runs || 'not run',
   ];
   return blocks(
     facts({
@@ -44,8 +45,8 @@ export function proofBlocks(proof: Proof): Block[] {
     table(
       ['Side', 'Tree', 'Reproducer'],
       [
-        row('Base', trees.base, turns.base_runs, turns.base_failures),
-        row('Fix', trees.fix, turns.fix_runs, turns.fix_failures),
+        row('Base', trees.base, turns.base_runs > 0 && baseRuns(turns)),
+        row('Fix', trees.fix, turns.fix_runs > 0 && fixRuns(proof)),
       ],
     ),
     // A proof from an earlier release has no warnings.
@@ -71,6 +72,7 @@ export const suiteSummary = ({ verdict, reason, compared_by }: SuiteComparison):
 /** What the summary leaves out; empty where there is nothing to say. */
 export const suiteFindings = (suite: SuiteComparison): Record<string, string> => ({
   'Rewritten, and failing in their old form': someOf(suite.old_form_failures),
+  'Renamed, merged or replaced': someOf(suite.renamed ?? []),
   'New and failing': someOf(suite.new_failures),
   'Already failing': someOf(suite.already_failing),
   Flaky: someOf(suite.flaky),

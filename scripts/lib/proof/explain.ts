@@ -1,11 +1,49 @@
 // The words for each way in which a check can end.
 
-import { plural } from '../base/text.ts';
+import { duration, plural } from '../base/text.ts';
 import { quoted, someOf } from '../report/gist.ts';
 import type { Judgement } from './rules/judge.ts';
-import type { Explanation, SuiteComparison } from './types.ts';
+import type { Ending } from './rules/rounds.ts';
+import type { Explanation, Proof, SuiteComparison, Turns, Verdict } from './types.ts';
 
 export const SETUP_FAILED = 'Read its output, and mend the command or the code that it builds.';
+
+export const RAN_NO_TEST = 'Mend the cause, so that the test runs to its end and passes.';
+
+/** How the base fared, such as "failed 4 of 4 runs". A time-out is called one. */
+export function baseRuns({ base_runs, base_failures, base_timeouts = 0 }: Turns): string {
+  const share = `${base_failures} of ${plural(base_runs, 'run')}`;
+  if (base_timeouts === 0) return `failed ${share}`;
+  return base_timeouts === base_failures ? `timed out in ${share}` : `failed ${share} (${base_timeouts} timed out)`;
+}
+
+export const fixRuns = ({ turns, output }: Proof): string =>
+  `${output.fix?.ended === 'timed-out' ? 'timed out in' : 'failed'} ${turns.fix_failures} of ${plural(turns.fix_runs, 'run')}`;
+
+export function explainEnding(
+  ending: Ending,
+  { turns, output }: Pick<Proof, 'turns' | 'output'>,
+  lastOnBase: Judgement | undefined,
+): Explanation & { verdict: Verdict } {
+  switch (ending) {
+    case 'not_reproduced':
+      return { verdict: ending, ...explainNoFailure(lastOnBase) };
+    case 'too_rare':
+      return { verdict: 'inconclusive', ...explainTooRare(turns.base_failures, turns.base_runs) };
+    case 'not_fixed': {
+      const how = output.fix?.ended === 'timed-out' ? 'times out' : 'fails';
+      const reason = `The reproducer ${how} on the fix${turns.fix_runs > 1 ? `, in run ${turns.fix_runs}` : ''}.`;
+      return { verdict: ending, reason, next: 'Read its output there, and look for the cause again.' };
+    }
+    case 'established': {
+      const onFix = turns.base_timeouts
+        ? `passed all ${turns.fix_runs} on the fix, the last in ${duration(output.fix?.ms ?? 0)}`
+        : 'none on the fix';
+      const reason = `The reproducer ${baseRuns(turns)} on the base, and ${onFix}.`;
+      return { verdict: 'proven', reason, next: 'Commit the fix together with its reproducer.' };
+    }
+  }
+}
 
 /** Why a run of the base says nothing about the bug, if that is so. */
 export function explainObstacle(judgement: Judgement): Explanation | undefined {
@@ -49,6 +87,11 @@ export const explainTooRare = (failures: number, runs: number): Explanation => (
 export const explainLockFiles = (paths: string[]): Explanation => ({
   reason: `The change touches ${someOf(paths)}, but both sides would run with the packages that are installed now.`,
   next: 'Install on each side with --setup, for example --setup "npm ci".',
+});
+
+export const explainHarness = (paths: string[]): Explanation => ({
+  reason: `The change to ${someOf(paths)} concerns how tests are run or judged, and with it alone the base passes.`,
+  next: 'Mend the code under test. If that file is the code under test, say so with --source-file.',
 });
 
 export const explainScripts = (names: string[]): Explanation => ({

@@ -3,10 +3,12 @@ import { posix } from 'node:path';
 import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { ancestors } from '../workspace/paths.ts';
-import { type ChangedPath, changedPaths, listFiles, overlayTree, readFiles, writeFiles } from '../workspace/trees.ts';
+import { type ChangedPath, changedPaths, listFiles, overlayTree, writeFiles } from '../workspace/trees.ts';
 import { withRelativePaths } from './dependencies/paths.ts';
+import { findMentions, readBoth, readEdits } from './edits.ts';
+import { holdsNoTest, importersOf, isSourceAfterAll, moduleName } from './rules/imports.ts';
 import { runsScripts, scriptsOf, scriptsRunBy, withScripts } from './rules/package-scripts.ts';
-import { isCheckScript, isLockFile, isTestPath, isUnder, namedBy } from './rules/paths.ts';
+import { isCheckScript, isLockFile, isTestPath, isUnder, mayBeSource, namedBy } from './rules/paths.ts';
 import { graftTests, hasTestModule } from './rules/rust-tests.ts';
 import type { Frozen } from './types.ts';
 
@@ -25,6 +27,8 @@ export interface Overlay {
   tree: string;
   /** All that was laid over, whole or in part. */
   paths: string[];
+  /** The command with relative paths, and the package scripts that it runs. */
+  commandLine: string;
   /** The package scripts that the command runs and that differ, which were laid over too. */
   scripts: string[];
   /** The changes that were not laid over whole. */
@@ -38,11 +42,27 @@ export async function layReproducer(project: Project, request: Request): Promise
   const changes = await changedPaths(project, onto, from);
   const command = withRelativePaths(request.command, project.root, folder);
   const scripts = await compareScripts(project, { ...request, command }, changes);
-  const isNamed = namedBy([command, ...scripts.bodies].join(' ; '), folder);
+  const commandLine = [command, ...scripts.bodies].join(' && ');
+  const isNamed = namedBy(commandLine, folder);
+  const unnamed = changes.filter(({ path }) => !isNamed(path));
+  const misnamed = [
+    ...(await sourceAmong(
+      project,
+      onto,
+      from,
+      unnamed.filter(({ change }) => change !== 'added').map(({ path }) => path),
+    )),
+    ...(await sourceAmong(
+      project,
+      from,
+      from,
+      unnamed.filter(({ change }) => change === 'added').map(({ path }) => path),
+    )),
+  ];
   const isInNewFolder = await newFolderNamed(project, onto, changes, isNamed);
   const isWhole = ({ path, change }: ChangedPath): boolean =>
     !sourceFiles.some((given) => isUnder(given, path)) &&
-    (isTestPath(path) ||
+    ((isTestPath(path) && !misnamed.includes(path)) ||
       (isCheckScript(path) && isNamed(path)) ||
       testFiles.some((given) => isUnder(given, path)) ||
       (change === 'added' && (isNamed(path) || isInNewFolder(path))));
@@ -52,12 +72,24 @@ export async function layReproducer(project: Project, request: Request): Promise
   const modified = rest.filter(({ change }) => change === 'modified').map(({ path }) => path);
   const parts = new Map([...(await graftRust(project, onto, from, modified)), ...scripts.manifests]);
   return {
-    tree: await withFiles(project, await overlayTree(project, onto, from, whole), parts),
+    tree: await writeFiles(project, await overlayTree(project, onto, from, whole), parts),
     paths: distinct([...whole, ...parts.keys()]).sort(),
+    commandLine,
     scripts: scripts.changed,
     rest,
     namedSource: modified.filter(isNamed),
   };
+}
+
+/** Those of these files that are only named like tests, going by their texts in both trees and their use in the first. */
+export async function sourceAmong(project: Project, tree: string, other: string, paths: string[]): Promise<string[]> {
+  const suspects = (await readEdits(project, tree, other, paths.filter(mayBeSource))).filter(holdsNoTest);
+  const mentions = await findMentions(
+    project,
+    tree,
+    suspects.map(({ path }) => moduleName(path)),
+  );
+  return suspects.filter((edit) => isSourceAfterAll(edit, importersOf(edit.path, mentions))).map(({ path }) => path);
 }
 
 /** The reproducer in `tree`, told from whatever else has changed since `base`. */
@@ -84,7 +116,7 @@ export async function layFrozen(project: Project, onto: string, frozen: Frozen |
   const mixed = rust.filter((path) => own.has(path) && hasTestModule(given.get(path) ?? ''));
   const whole = frozen.paths.filter((path) => !mixed.includes(path));
   const tree = await overlayTree(project, onto, frozen.tree, whole);
-  return withFiles(project, tree, await graftRust(project, onto, frozen.tree, mixed));
+  return writeFiles(project, tree, await graftRust(project, onto, frozen.tree, mixed));
 }
 
 /** A lock file that Cargo or Go has just made says nothing, since those install on each side by themselves. */
@@ -92,13 +124,6 @@ export const changedLockFiles = (changes: ChangedPath[]): string[] =>
   changes
     .filter(({ path, change }) => isLockFile(path) && !(change === 'added' && /(?:Cargo\.lock|go\.sum)$/.test(path)))
     .map(({ path }) => path);
-
-/** The texts of these paths in each of two trees, where it has them. */
-export function readBoth(project: Project, first: string, second: string, paths: string[]) {
-  const read = async (tree: string): Promise<Map<string, string>> =>
-    new Map([...(await readFiles(project, tree, paths))].map(([path, bytes]) => [path, bytes.toString()]));
-  return Promise.all([read(first), read(second)]);
-}
 
 async function graftRust(project: Project, onto: string, from: string, paths: string[]): Promise<Map<string, string>> {
   const rust = paths.filter((path) => path.endsWith('.rs'));
@@ -143,6 +168,3 @@ async function newFolderNamed(
   const fresh = named.filter((folder) => !files.some((path) => isUnder(folder, path)));
   return (path: string): boolean => fresh.some((folder) => isUnder(folder, path));
 }
-
-const withFiles = async (project: Project, tree: string, files: Map<string, string>): Promise<string> =>
-  files.size > 0 ? writeFiles(project, tree, files) : tree;

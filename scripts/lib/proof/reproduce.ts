@@ -1,13 +1,18 @@
 import type { Project } from '../base/places.mjs';
-import { plural } from '../base/text.ts';
+import { duration, plural } from '../base/text.ts';
 import { explainNoFailure, explainObstacle, explainTooRare, SETUP_FAILED } from './explain.ts';
+import type { Edit } from './rules/hunks.ts';
 import { expectation, type Judgement, judge } from './rules/judge.ts';
-import type { Edit } from './rules/missing.ts';
-import { reproductionStatus } from './rules/turns.ts';
+import { type Ending, reproductionStatus } from './rules/rounds.ts';
 import { withSides } from './sides/lease.ts';
 import { clipped } from './sides/result.ts';
 import { SetupFailure, type Side } from './sides/side.ts';
-import type { CommandResult, Job, Reproducer, Reproduction } from './types.ts';
+import type { Job, Reproducer, Reproduction } from './types.ts';
+
+type Seen = Pick<Reproduction, 'runs' | 'failures' | 'output'>;
+
+/** For a bug that is said to be a hang. Should it be a slow build after all, the proof finds out, as it times the fix. */
+const HANG_LIMIT_MS = 30_000;
 
 /** Whether the reproducer fails on this tree as expected, and often enough that a fix could be proven. */
 export async function reproduce(project: Project, request: Job & Reproducer & { tree: string }): Promise<Reproduction> {
@@ -17,31 +22,51 @@ export async function reproduce(project: Project, request: Job & Reproducer & { 
 export async function reproduceOn(
   side: Side,
   tree: string,
-  { repro, expect: pattern, flaky = false, onProgress }: Job & Reproducer,
+  request: Job & Reproducer,
   edits: Edit[] = [],
 ): Promise<Reproduction> {
-  const expect = expectation(pattern);
-  const seen = { runs: 0, failures: 0, output: null as CommandResult | null };
-  let last: Judgement | undefined;
+  const { repro, flaky = false, hangs, glance, onProgress } = request;
+  const circumstances = { expect: expectation(request.expect), edits };
+  const options = hangs ? { limitMs: HANG_LIMIT_MS, stack: true } : {};
+  const seen: Seen = { runs: 0, failures: 0, output: null };
+  const runOnce = async (): Promise<Reproduction | undefined> => {
+    onProgress?.(`Run ${seen.runs + 1} of the reproducer`);
+    const run = await side.run(tree, repro, options);
+    const judgement = judge(run, { ...circumstances, ...side.gaps });
+    const failed = judgement.kind === 'failed';
+    seen.runs++;
+    seen.failures += Number(failed);
+    const obstacle = explainObstacle(judgement);
+    if (obstacle || failed || seen.failures === 0) seen.output = clipped(run);
+    if (obstacle) return { verdict: 'inconclusive', ...obstacle, ...seen };
+    const isEnough = failed && (glance || run.ended === 'timed-out');
+    const status = isEnough ? 'established' : reproductionStatus(seen.runs, seen.failures, flaky);
+    return status === 'open' ? undefined : { ...conclude(status, seen, judgement), ...seen };
+  };
   try {
-    while (reproductionStatus(seen.runs, seen.failures, flaky) === 'open') {
-      onProgress?.(`Run ${seen.runs + 1} of the reproducer`);
-      const run = await side.run(tree, repro);
-      last = judge(run, { expect, edits, ...side.gaps });
-      seen.runs++;
-      if (last.kind === 'failed') seen.failures++;
-      const obstacle = explainObstacle(last);
-      if (obstacle || last.kind === 'failed' || seen.failures === 0) seen.output = clipped(run);
-      if (obstacle) return { verdict: 'inconclusive', ...obstacle, ...seen };
-    }
+    let result: Reproduction | undefined;
+    while (!result) result = await runOnce();
+    return result;
   } catch (error) {
     if (!(error instanceof SetupFailure)) throw error;
     return { verdict: 'inconclusive', reason: error.message, next: SETUP_FAILED, ...seen, output: clipped(error.run) };
   }
+}
 
-  const status = reproductionStatus(seen.runs, seen.failures, flaky);
-  if (status === 'not_reproduced') return { verdict: status, ...explainNoFailure(last), ...seen };
-  if (status === 'too_rare') return { verdict: 'inconclusive', ...explainTooRare(seen.failures, seen.runs), ...seen };
-  const reason = `The reproducer failed ${seen.failures} of ${plural(seen.runs, 'run')}.`;
-  return { verdict: 'reproduced', reason, next: 'Fix the cause, and prove the fix with this reproducer.', ...seen };
+function conclude(
+  status: Exclude<Ending, 'not_fixed'>,
+  { runs, failures, output }: Seen,
+  last: Judgement,
+): Omit<Reproduction, keyof Seen> {
+  if (status === 'not_reproduced') return { verdict: status, ...explainNoFailure(last) };
+  if (status === 'too_rare') return { verdict: 'inconclusive', ...explainTooRare(failures, runs) };
+  const what =
+    output?.ended === 'timed-out'
+      ? `timed out after ${duration(output.ms)}`
+      : `failed ${failures} of ${plural(runs, 'run')}`;
+  return {
+    verdict: 'reproduced',
+    reason: `The reproducer ${what}.`,
+    next: 'Fix the cause, and prove the fix with this reproducer.',
+  };
 }

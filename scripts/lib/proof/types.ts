@@ -32,6 +32,8 @@ export interface Reproducer {
   flaky?: boolean;
   /** The bug is a hang. With no fix to time the reproducer on, it gets a short limit, and one time-out is enough. */
   hangs?: boolean;
+  /** Before there is a fix, the first failure that is the expected one is enough. */
+  glance?: boolean;
 }
 
 /** The reproducer's files as they were before the fix began. */
@@ -62,6 +64,8 @@ export type Verdict = 'proven' | 'not_reproduced' | 'not_fixed' | 'regressed' | 
 export interface Turns {
   base_runs: number;
   base_failures: number;
+  /** Those of its failures that were time-outs, if any were. */
+  base_timeouts?: number;
   fix_runs: number;
   fix_failures: number;
 }
@@ -78,6 +82,8 @@ export interface SuiteComparison {
   skipped: string[];
   /** Passed before, and no longer run. */
   gone: string[];
+  /** Passed before, and live on under another name, or within other tests. */
+  renamed?: string[];
   already_failing: string[];
   flaky: string[];
   /** Fail on the fix, and did not run before. */

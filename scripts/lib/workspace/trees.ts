@@ -118,6 +118,7 @@ export async function writeFiles(
 ): Promise<string> {
   const store = openStore(project);
   const contents = new Map<string, string | Buffer>(files instanceof Map ? files : Object.entries(files));
+  if (contents.size === 0) return tree;
   const [entries, ids] = await Promise.all([listEntries(store, tree), storeContents(store, [...contents.values()])]);
   const edits: Edits = new Map();
   for (const [index, path] of [...contents.keys()].entries()) {

@@ -1,6 +1,7 @@
 import { badInput, errorMessage } from '../../base/errors.ts';
 import type { CommandResult } from '../types.ts';
-import { type Edit, isAddedBy, type Missing, missingOn } from './missing.ts';
+import type { Edit } from './hunks.ts';
+import { isAddedBy, type Missing, missingOn } from './missing.ts';
 import { commandWords } from './paths.ts';
 import { ownLines } from './quoted-source.ts';
 

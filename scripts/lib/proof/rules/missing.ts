@@ -1,17 +1,11 @@
 import { posix } from 'node:path';
+import type { Edit } from './hunks.ts';
 
 /** Something that a run could not find, and the line that says so. */
 export interface Missing {
   kind: 'module' | 'symbol' | 'script' | 'file';
   name: string;
   line: string;
-}
-
-/** A file that the fix changes, as text; absent on the side that lacks it. */
-export interface Edit {
-  path: string;
-  before?: string;
-  after?: string;
 }
 
 const SIGNS: Record<Missing['kind'], RegExp[]> = {

@@ -1,3 +1,6 @@
+import { type Edit, type Hunk, linesOf } from './hunks.ts';
+import { isTestPath } from './paths.ts';
+
 const TEST_MODULE = /#\[cfg\(test\)\]\s*(?:#\[[^\]]*\]\s*)*(?:pub(?:\([^)]*\))?\s+)?mod\s+\w+\s*[{;]/g;
 const COMMENT_OR_LITERAL =
   /\/\/.*|\/\*[\s\S]*?\*\/|\bb?r(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.[^']*)'/g;
@@ -10,6 +13,28 @@ export function graftTests(source: string, donor: string): string {
 }
 
 export const hasTestModule = (source: string): boolean => split(source).tests.length > 0;
+
+/** Of a source file, nothing but its test modules, on their own lines. Other files stay whole. */
+export function testsOnly(edit: Edit): Edit {
+  const kept = (source: string | undefined): string | undefined =>
+    source &&
+    split(source).tests.reduce((text, module) => {
+      const linesAbove = source.slice(0, source.indexOf(module)).split('\n').length - text.split('\n').length;
+      return text + '\n'.repeat(Math.max(0, linesAbove)) + module;
+    }, '');
+  const isMixed = edit.path.endsWith('.rs') && !isTestPath(edit.path);
+  return isMixed ? { path: edit.path, before: kept(edit.before), after: kept(edit.after) } : edit;
+}
+
+/** The hunks that lie outside a source file's test modules. Grafting may have moved those. */
+export function withoutTests(edit: Edit, hunks: Hunk[]): Hunk[] {
+  if (!edit.path.endsWith('.rs')) return hunks;
+  const { before, after } = testsOnly(edit);
+  const [old, now] = [linesOf(before), linesOf(after)];
+  const isTest = (lines: string[], tests: string[], at: number): boolean =>
+    lines.every((line, offset) => !line.trim() || tests[at + offset]?.trim());
+  return hunks.filter(({ from, to, removed, added }) => !(isTest(removed, old, from) && isTest(added, now, to)));
+}
 
 /** Only modules at the top level move, since a nested one would lose its `super`. */
 function split(source: string): { code: string; tests: string[] } {

@@ -3,6 +3,7 @@
 import { plural } from '../../base/text.ts';
 import { type BeforeAndAfter, brokenTool, type Verification } from '../../change/verify.ts';
 import { suiteSummary } from '../../proof/blocks.ts';
+import { baseRuns } from '../../proof/explain.ts';
 import type { Proof } from '../../proof/types.ts';
 import { quoted, someOf } from '../../report/gist.ts';
 import type { Critique } from './critique.ts';
@@ -48,7 +49,7 @@ export function verdictOn(card: Scorecard, critique: Critique | null): 'fixed' |
 }
 
 export const howItFared = ({ turns }: Proof): string =>
-  `failed ${turns.base_failures} of ${turns.base_runs} runs before, and 0 of ${turns.fix_runs} after.`;
+  `${baseRuns(turns)} before, and ${turns.base_timeouts ? 'failed ' : ''}0 of ${turns.fix_runs} after.`;
 
 const pass = (evidence: string): Score => ({ result: 'pass', evidence });
 const fail = (evidence: string): Score => ({ result: 'fail', evidence });

@@ -1,7 +1,8 @@
 // What the runs of a finding's test show.
 
 import { failingAssertion } from '../../proof/reports/failing-assertion.ts';
-import { type Edit, isAddedBy, type Missing, missingOn } from '../../proof/rules/missing.ts';
+import type { Edit } from '../../proof/rules/hunks.ts';
+import { isAddedBy, type Missing, missingOn } from '../../proof/rules/missing.ts';
 import { isTestPath } from '../../proof/rules/paths.ts';
 import { ownLines } from '../../proof/rules/quoted-source.ts';
 import type { CommandResult } from '../../proof/types.ts';

@@ -5,7 +5,7 @@ import { type ApprovedCommand, approveCommands, inSandbox, waived } from '../../
 import { runOn, type Settings } from '../../change/commands.ts';
 import { readEdits } from '../../proof/edits.ts';
 import { failingAssertion } from '../../proof/reports/failing-assertion.ts';
-import type { Edit } from '../../proof/rules/missing.ts';
+import type { Edit } from '../../proof/rules/hunks.ts';
 import type { CommandResult } from '../../proof/types.ts';
 import { type ActionContext, action, all, type Flow } from '../../run/flow.ts';
 import { findSandbox } from '../../sandbox/sandbox.ts';
@@ -125,7 +125,7 @@ function* runEach(
         project,
         change.base,
         change.tree,
-        await changedPaths(project, change.base, change.tree),
+        (await changedPaths(project, change.base, change.tree)).map((each) => each.path),
       );
       const fault = pathFault(path, await listFiles(project, change.tree), Boolean(policy.setup));
       return { ...(await judge(test, run, { edits, fault })), tree: change.tree };

@@ -4,18 +4,18 @@ import { listFolder, MAX_INPUT_BYTES, readText } from '../base/files.ts';
 import { distinct } from '../base/lists.ts';
 import type { TestReport } from './reports/read.ts';
 import { commandWords } from './rules/paths.ts';
-import type { Execution, Side } from './sides/side.ts';
+import type { Execution, RunOptions, Side } from './sides/side.ts';
 
-export type SuiteRun = Execution & { report: TestReport | undefined };
+export type TestRun = Execution & { report: TestReport | undefined };
 
 const REPORT_FILE = /\.(?:xml|tap|json|jsonl|ndjson|txt|out|log)$|[/\\][^./\\]+$/i;
 
-/** Runs a suite and reads its report: from what it printed, and the files that it wrote. */
-export async function runSuite(side: Side, tree: string, command: string): Promise<SuiteRun> {
+/** Runs a suite or a reproducer, and reads its report: from what it printed, and the files that it wrote. */
+export async function runTests(side: Side, tree: string, command: string, options?: RunOptions): Promise<TestRun> {
   const { readReport } = await import('./reports/read.ts');
   await side.prepare(tree);
   const earlier = new Map(unwatchedFiles(side, command).map((file) => [file, statSync(file).mtimeMs]));
-  const run = await side.runNext(command);
+  const run = await side.runNext(command, options);
   const unwatched = unwatchedFiles(side, command).filter((file) => statSync(file).mtimeMs !== earlier.get(file));
   const files = distinct([...side.written(), ...unwatched])
     .filter(mayBeReport)
