@@ -1,6 +1,6 @@
 // Approval is a type. Whatever runs a command takes only what this file gives out, so none can run unasked.
 import { distinct } from '../base/lists.ts';
-import { approval, type Flow } from '../run/flow.ts';
+import { type Approval, approval, type Flow } from '../run/flow.ts';
 
 declare const approved: unique symbol;
 
@@ -23,20 +23,22 @@ const LABELS: Record<string, string> = { repro: 'reproducer', related: 'related 
 /**
  * Asks leave to run commands, and gives them back if the user agrees. One that serves twice is shown once, with both
  * labels. `optional` ones are declined, not waited for, when nobody is there to ask. The others hold for the
- * project's later runs too, unless the approval is of more than the commands.
+ * project's later runs too, unless the approval is of more than the commands: then it is asked `afresh`.
  */
 export function* approveCommands<Wanted extends Commands>(
   name: string,
   why: string,
   wanted: Wanted,
-  { optional = false, remember = !optional }: { optional?: boolean; remember?: boolean } = {},
+  { optional = false, remember = !optional, afresh }: Pick<Approval, 'optional' | 'remember' | 'afresh'> = {},
 ): Flow<Approved<Wanted> | null> {
   const listed = listCommands(wanted);
   const commands = distinct(listed.map(({ command }) => command));
   const labelsOf = (command: string): string[] =>
     listed.flatMap((each) => (each.command === command ? each.label : []));
   const labels = Object.fromEntries(commands.map((command) => [command, distinct(labelsOf(command)).join(', ')]));
-  return (yield* approval(name, { why, commands, labels, optional, remember })) ? (wanted as Approved<Wanted>) : null;
+  return (yield* approval(name, { why, commands, labels, optional, remember, afresh }))
+    ? (wanted as Approved<Wanted>)
+    : null;
 }
 
 /** Commands that need no approval, since they carry the order to run in the sandbox. A check fails where there is none. */

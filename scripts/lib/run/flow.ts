@@ -67,6 +67,8 @@ export interface Approval {
   optional?: boolean;
   /** Holds for later runs of the project too, until a command's text changes. */
   remember?: boolean;
+  /** Asked even if this run has approved these commands before, since what they will do has changed. */
+  afresh?: boolean;
 }
 
 /** Our own code: whatever is impure. The result must be JSON, and is recorded. */

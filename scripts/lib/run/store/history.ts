@@ -51,6 +51,7 @@ export class History {
         break;
       case 'offer':
         this.hostSteps.set(attemptKey(entry), entry);
+        this.withdraw(entry.commands ?? []);
         break;
       case 'answer':
       case 'failure':
@@ -65,6 +66,11 @@ export class History {
       case 'approval':
         for (const command of entry.commands) this.approved.add(command);
     }
+  }
+
+  /** Commands that the user is asked about do not count as approved, whatever was said of them before. */
+  withdraw(commands: readonly string[]): void {
+    for (const command of commands) this.approved.delete(command);
   }
 
   /** The steps that wait for the host or the user. */

@@ -26,6 +26,7 @@ export async function askApproval(
   spec: Approval,
 ): Promise<{ value: boolean; note?: string }> {
   const { project, history } = worker;
+  if (spec.afresh && !history.hostSteps.has(attemptKey({ step, attempt: 1 }))) history.withdraw(spec.commands);
   const open = (): string[] => distinct(spec.commands).filter((command) => !history.approved.has(command));
   const remembered = open().filter((command) => spec.remember && isRemembered(project, command));
   const unapproved = (): string[] => open().filter((command) => !remembered.includes(command));
