@@ -95,6 +95,18 @@ test('a known fix is proven and applied with no model, and one that has stopped 
   expect((await box.conclave(['blackboard', 'search', PROBLEM, '--json'])).json.verdict).not.toBe('KNOWN_FIX');
 });
 
+test('no tree is called fixed that was edited after its last check', async () => {
+  const editing = ['--lint', 'echo more >> $HOME/../project/notes.txt'];
+  const restless = await debugLoop(example(), {}, editing);
+  expect(restless.json).toMatchObject({ outcome: 'unproven', scorecard: { symptom: { result: 'unknown' } } });
+
+  const box = example();
+  await debugLoop(box);
+  box.write({ [MONEY]: money.buggy });
+  const known = await debugLoop(box, { '/investigator': null }, editing);
+  expect([known.json.outcome, box.read(MONEY)]).toEqual(['unresolved', money.buggy]);
+});
+
 test("a critic's challenge is the next investigation, which may refute it", async () => {
   const run = await debugLoop(example(), {
     critic: [judging({ elsewhere: 'problem' }), judging()],

@@ -90,6 +90,8 @@ test('a war room stays whole until its fix is applied', async () => {
   const cleaning = await sweep(box);
   expect(kindsOf(cleaning).filter((kind) => kind !== 'snapshot')).toEqual([]);
   expect(cleaning.spared).toEqual([{ name: run, reason: expect.stringContaining(`conclave apply ${run}`) }]);
+  for (const folder of worktreesOf(box)) rmSync(dirname(join(box.home, folder)), { recursive: true, force: true });
+  expect((await sweep(box)).spared, 'also with no worktrees, as after `fix`').toMatchObject([{ name: run }]);
   expect((await box.conclave(['apply', run, '--json'])).json.proof_holds).toBe(true);
   expect(kindsOf(await sweep(box))).toEqual(['run', 'proof', 'store']);
   expect(box.read(MONEY)).toBe(money.right);

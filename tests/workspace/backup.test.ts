@@ -28,7 +28,7 @@ test('a merge backs up uncommitted work, and not what the last commit holds', as
   box.write({ 'b.txt': 'mine\n' });
   const base = await box.capture();
   const merge = async (files) =>
-    mergeIntoWorkingTree(box.project, { base, changed: await writeFiles(box.project, base, files) });
+    mergeIntoWorkingTree(box.project, { base, changed: await writeFiles(box.project, base, files) }, 'run');
 
   expect(await merge({ 'a.txt': 'fixed\n', 'c.txt': 'new\n' })).toMatchObject({ merged: true, backup: null });
   const { backup } = await merge({ 'b.txt': 'fixed\n' });

@@ -26,7 +26,7 @@ async function fix(box, edits) {
   const { folder } = await createWorktree(box.project, { holder: 'run', name: 'fix', tree: base });
   edit(box, edits, folder);
   const changed = await box.capture(folder);
-  return () => mergeIntoWorkingTree(box.project, { base, changed });
+  return () => mergeIntoWorkingTree(box.project, { base, changed }, 'run');
 }
 
 const link = (target) => (path) => symlinkSync(target, path);
@@ -50,7 +50,7 @@ describe('a merge', () => {
     const result = await merge();
     const paths = ['both', 'file', 'file/a', 'folder', 'folder/a', 'old/gone', 'run.sh'];
     expect(result).toEqual({ merged: true, paths, skipped: [], backup: expect.any(Object) });
-    expect(await merge()).toEqual({ ...result, backup: null });
+    expect(await merge()).toEqual(result);
     const both = 'ONE\ntwo\nthree\nfour\nFIVE\n';
     expect(usersFiles(box)).toEqual({
       both,
@@ -118,7 +118,7 @@ describe('restoring', () => {
     const box = workspace({ files: { a: '1', b: '1', c: '1' } });
     const tree = await box.capture();
     edit(box, { a: '2', b: null, c: '2', 'new/d': '2' });
-    await restorePaths(box.project, tree, ['a', 'b', 'new/d', 'never']);
+    await restorePaths(box.project, tree, ['a', 'b', 'new/d', 'never'], 'run');
     expect(usersFiles(box)).toEqual({ a: '1', b: '1', c: '2' });
   });
 
@@ -130,7 +130,7 @@ describe('restoring', () => {
     const box = workspace({ files });
     const tree = await box.capture();
     edit(box, edits);
-    await restorePaths(box.project, tree, [...Object.keys(edits), 'app/.env']);
+    await restorePaths(box.project, tree, [...Object.keys(edits), 'app/.env'], 'run');
     expect(usersFiles(box)).toEqual(files);
   });
 
@@ -138,7 +138,7 @@ describe('restoring', () => {
     const box = workspace({ files: { '.gitignore': '.env\n', '.env': 'KEY=1' } });
     const tree = await box.capture();
     box.git('add', '-f', '.env');
-    await restorePaths(box.project, tree, ['.env']);
+    await restorePaths(box.project, tree, ['.env'], 'run');
     expect(box.read('.env')).toBe('KEY=1');
   });
 
@@ -153,7 +153,7 @@ describe('restoring', () => {
     const tree = await box.capture();
     expect((await contents(box.project, tree))['large.bin']).toContain('oid sha256:');
     edit(box, { 'small.bin': 'spoilt', 'large.bin': 'spoilt' });
-    await restorePaths(box.project, tree, ['small.bin', 'large.bin']);
+    await restorePaths(box.project, tree, ['small.bin', 'large.bin'], 'run');
     expect([box.read('small.bin'), statSync(box.path('large.bin')).size]).toEqual(['small\0', 33 * 2 ** 20]);
   });
 });

@@ -179,7 +179,7 @@ describe('projects as they come', () => {
     box.git('sparse-checkout', 'set', 'in');
     rmSync(join(folder, 'out/b'));
     box.write({ [join(folder, 'out/c')]: '2' });
-    const merge = await mergeIntoWorkingTree(box.project, { base, changed: await box.capture(folder) });
+    const merge = await mergeIntoWorkingTree(box.project, { base, changed: await box.capture(folder) }, 'run');
     expect(merge).toMatchObject({ merged: true, paths: ['out/c'], skipped: ['out/b'] });
     expect(box.read('out/c')).toBe('2');
   });
@@ -226,7 +226,7 @@ describe('projects as they come', () => {
     expect(secretFilesLeftOut()).toEqual(Object.keys(secrets));
     box.git('add', '-A');
     expect(await contents(box.project, await box.capture())).toEqual({ ...files, ...others });
-    await restorePaths(box.project, base, ['.']);
+    await restorePaths(box.project, base, ['.'], 'run');
     expect(Object.keys(secrets).map(box.read)).toEqual(Object.values(secrets));
   });
 
@@ -332,7 +332,7 @@ describe("the user's git", () => {
 
     const { tree } = await takeSnapshot(box.project, 'run');
     await createWorktree(box.project, { holder: 'run', name: 'fix', tree });
-    await restorePaths(box.project, (await resolveRevision(box.project, 'HEAD')).tree, ['sub']);
+    await restorePaths(box.project, (await resolveRevision(box.project, 'HEAD')).tree, ['sub'], 'run');
     expect(box.read('sub/b')).toBe('1');
     box.write({ 'sub/b': '3' });
     expect(await git(box.root, ['diff'])).toContain('+2');

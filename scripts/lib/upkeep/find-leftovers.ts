@@ -16,7 +16,7 @@ import { removeWorktrees } from '../workspace/worktrees.ts';
 import { staleCaches } from './caches.ts';
 import { changedAt, type Leftover, type Spared } from './leftover.ts';
 import { onlyCopiesIn, revertedFilesIn } from './only-copies.ts';
-import { unmergedWork } from './unmerged.ts';
+import { unappliedFix, unmergedWork } from './unmerged.ts';
 
 interface Leftovers {
   leftovers: Leftover[];
@@ -39,11 +39,14 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
   }
 
   const aged = runs.filter(({ run, finished }) => !spared.has(run.id) && finished && new Date(finished.ended) < before);
-  // These need nothing but their own folders, so they hold up no other cleaning.
-  const onlyCopies = aged.flatMap(({ run }): Spared[] => {
-    const reason = revertedFilesIn(runFolder(project, run.id));
-    return reason ? [{ name: run.id, reason }] : [];
-  });
+  // These have ended and named their trees, so they do not hold up the cleaning of the store.
+  const onlyCopies: Spared[] = [];
+  for (const { run, finished } of aged) {
+    // A fix whose trees are gone cannot be applied either.
+    const reason =
+      revertedFilesIn(runFolder(project, run.id)) ?? (await unappliedFix(finished, run.state).catch(() => undefined));
+    if (reason) onlyCopies.push({ name: run.id, reason });
+  }
   const old = aged.filter(({ run }) => !onlyCopies.some(({ name }) => name === run.id));
   const backups: Leftover[] = [];
   for (const backup of listBackups(project).filter(({ folder }) => changedAt(folder) < before.getTime())) {
@@ -52,7 +55,10 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
     else backups.push({ kind: 'backup', name, paths: [backup.folder] });
   }
   // A proof does not name its run, so all stay that a spared run could have made.
-  const proofsBefore = Math.min(before.getTime(), ...runs.filter(({ run }) => spared.has(run.id)).map(startOf));
+  const proofsBefore = Math.min(
+    before.getTime(),
+    ...runs.filter(({ run }) => spared.has(run.id) || onlyCopies.some(({ name }) => name === run.id)).map(startOf),
+  );
   // Only a finished run has named all its trees, so the store is left alone while anything is spared.
   const kept = runs.filter((each) => !old.includes(each)).map(({ run }) => run);
   const objects = spared.size === 0 ? await unneededObjects(project, kept, before) : [];

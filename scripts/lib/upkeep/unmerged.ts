@@ -8,7 +8,7 @@ import { someOf } from '../report/gist.ts';
 import type { FinishedRun } from '../run/store/finished-run.ts';
 import { compareTrees } from '../workspace/entries.ts';
 import { openStore } from '../workspace/repository.ts';
-import { captureTree } from '../workspace/trees.ts';
+import { captureTree, changedPaths } from '../workspace/trees.ts';
 import { startingTree } from '../workspace/worktree-record.ts';
 import { uncommitted } from './only-copies.ts';
 
@@ -19,7 +19,7 @@ export async function unmergedWork(here: Project, holder: string, finished?: Fin
   const byHand = `\nTo give it up, delete ${folder}`;
   try {
     const users = await captureTree(project);
-    const { merge } = (finished?.status === 'done' ? (finished.kept ?? {}) : {}) as Partial<Kept>;
+    const merge = mergeOf(finished);
     if (merge && (await missingFrom(project, users, merge)).length > 0) {
       return `Its fix is not in your tree. \`conclave apply ${holder}\` merges it.${byHand}`;
     }
@@ -53,3 +53,17 @@ async function onlyCopies(project: Project, users: string, tree: string): Promis
   const files = differences.flatMap(({ path, after }) => (after ? { path, id: after.id } : []));
   return uncommitted(project, files);
 }
+
+/** For a run whose worktrees are gone. A fix is plainly still wanted while none of its files has been touched. */
+export async function unappliedFix(finished: FinishedRun | undefined, state: string): Promise<string | undefined> {
+  const merge = finished && mergeOf(finished);
+  if (!merge || !existsSync(finished.root)) return undefined;
+  const project = findProject(finished.root);
+  const changed = await changedPaths(project, merge.base, merge.changed);
+  const touched = await missingFrom(project, await captureTree(project), { base: merge.changed, changed: merge.base });
+  if (changed.length === 0 || touched.length > 0) return undefined;
+  return `Its fix is not in your tree. \`conclave apply ${finished.run}\` merges it.\nTo give it up, delete ${state}`;
+}
+
+const mergeOf = (finished?: FinishedRun): Kept['merge'] | undefined =>
+  finished?.status === 'done' ? (finished.kept as Partial<Kept> | undefined)?.merge : undefined;

@@ -29,12 +29,12 @@ export type Merge =
 
 /**
  * Merges the change from `base` to `changed` into the working tree as it is now: all of it, or nothing. `name` is that
- * of the backup of the uncommitted work that it alters.
+ * of the backup of the uncommitted work that it alters, and begins with the run's id, as an action's key does.
  */
 export async function mergeIntoWorkingTree(
   project: Project,
   { base, changed }: { base: string; changed: string },
-  name = `merge-${Date.now()}`,
+  name: string,
 ): Promise<Merge> {
   const store = openStore(project);
   const [current, differences] = await Promise.all([captureTree(project), compareTrees(store, base, changed)]);
@@ -73,7 +73,7 @@ export async function restorePaths(
   project: Project,
   tree: string,
   paths: readonly string[],
-  name = `revert-${Date.now()}`,
+  name: string,
 ): Promise<Backup | null> {
   if (paths.length === 0) return null;
   const current = await captureTree(project);

@@ -1,5 +1,6 @@
 // A fix that memory holds for this very failure. It is proven before it touches the user's tree, and takes no model.
 
+import type { Project } from '../../base/places.mjs';
 import type { Match } from '../../blackboard/search/search.ts';
 import { provenFix } from '../../blackboard/search/verdict.ts';
 import { bugSchema } from '../../blackboard/shapes.ts';
@@ -69,10 +70,19 @@ function* adopt(match: Match, { checks, scorecard, fix }: Attempt, ownReproducer
   if (scorecard.symptom.result !== 'pass' || failing(scorecard).length > 0) {
     return `did not pass the gate (${scorecard[failing(scorecard)[0] ?? 'symptom'].evidence})`;
   }
-  const { merged } = yield* action('merge', ({ project }) =>
-    mergeIntoWorkingTree(project, { base: fix.before, changed: fix.tree }),
+  const { merged } = yield* action('merge', async ({ project, key }) =>
+    (await isEditedSince(project, fix))
+      ? { merged: false }
+      : mergeIntoWorkingTree(project, { base: fix.before, changed: fix.tree }, key),
   );
-  return merged ? null : 'clashes with your latest edits';
+  return merged ? null : 'was proven on a tree that you have since edited';
+}
+
+/** Merged with later edits, a fix would make a tree that nothing has checked. What a killed merge wrote is no edit. */
+async function isEditedSince(project: Project, { before, tree }: Change): Promise<boolean> {
+  const current = await captureTree(project);
+  const unlikeFix = new Set(await pathsBetween(project, tree, current));
+  return (await pathsBetween(project, before, current)).some((path) => unlikeFix.has(path));
 }
 
 function* giveUp({ id }: Match, why: string): Flow<null> {

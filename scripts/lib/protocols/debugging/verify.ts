@@ -10,6 +10,7 @@ import { makeFix } from './fix.ts';
 import { type Criterion, failing, scoreFix, verdictOn } from './scorecard.ts';
 
 const MAX_TIDYINGS = 2;
+const MAX_RECHECKS = 2;
 
 const DECIDED_BY: Record<Criterion, CheckName[]> = {
   symptom: ['proof'],
@@ -65,12 +66,24 @@ function* runGate<Review extends Critique>(task: FixTask, made: Attempt<Review>)
   return { ...made, checks, scorecard, verdict: verdictOn(scorecard, made.critique) };
 }
 
-/** For a fix in the user's tree. A proof is void once that changes, and they may have worked on while the critic read. */
-export function* verifyIfEdited<Review extends Critique>(task: FixTask, made: Attempt<Review>): Flow<Attempt<Review>> {
+/**
+ * For a fix in the user's tree. A proof is void once that changes, and they may have worked on while the critic read, and
+ * again while the gate ran. A tree that will not hold still is not called fixed.
+ */
+export function* verifyIfEdited<Review extends Critique>(
+  task: FixTask,
+  made: Attempt<Review>,
+  checksLeft = MAX_RECHECKS,
+): Flow<Attempt<Review>> {
   if (made.verdict === 'failed') return made;
   const editTask = { ...editTaskOf(task), earlier: made.fix.files };
   const tree = yield* holdFrozen('tree', editTask);
   if (tree === made.fix.tree) return made;
+  if (checksLeft === 0) {
+    const evidence = 'Your tree kept changing while it was checked, so the proof is of an earlier state of it.';
+    return { ...made, scorecard: { ...made.scorecard, symptom: { result: 'unknown', evidence } }, verdict: 'unproven' };
+  }
   const { id, files, patch } = yield* action('change', ({ project }) => readChange(project, editTask, tree, tree));
-  return yield* runGate(task, { ...made, fix: { ...made.fix, tree, id, files, patch } });
+  const checked = yield* runGate(task, { ...made, fix: { ...made.fix, tree, id, files, patch } });
+  return yield* within('again', verifyIfEdited(task, checked, checksLeft - 1));
 }
