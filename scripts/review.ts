@@ -15,9 +15,9 @@ import { findingJson } from './lib/protocols/review/outcome.ts';
 import { review } from './lib/protocols/review/protocol.ts';
 
 interface Flags extends ReviewFlags {
-  ledger?: string;
   fresh?: boolean;
   sandbox: boolean;
+  ask?: boolean;
   experiments: boolean;
   setup?: string;
   dismiss?: string[];
@@ -39,19 +39,23 @@ const program = command('review', 'Have several models review a change, run thei
   .option('--ledger <file>', "keep the findings here (default: the branch's own, in your state folder)")
   .option('--fresh', 'send the whole change again; findings and dismissals are kept')
   .option('--setup <command>', 'builds or installs before a test runs')
+  .addOption(
+    new Option('--ask', "run the seats' tests outside the sandbox, once you approve them").conflicts('sandbox'),
+  )
   .option('--no-sandbox', "run the seats' tests unconfined and unasked, on a machine that is disposable")
   .option('--no-experiments', 'ask for no tests, and run none')
   .option('--dismiss <id>', 'set a finding aside until its code changes; calls no model', commaList)
   .option('--reason <text>', 'with --dismiss: why')
   .action(async (revision: string | undefined, flags: Flags) => {
-    const ledger = flags.ledger ?? (await branchLedger(findProject()));
-    if (flags.dismiss || flags.reason !== undefined) return dismissFindings(resolve(ledger), flags);
+    const ledger = flags.ledger ? resolve(flags.ledger) : await branchLedger(findProject());
+    if (flags.dismiss || flags.reason !== undefined) return dismissFindings(ledger, flags);
 
-    const { file, intent, fresh, sandbox, setup, timeout, experiments } = flags;
+    const { file, intent, fresh, sandbox, ask, setup, timeout, experiments } = flags;
     if (file && intent) throw badInput('The intent is given twice.', 'Give --intent or --file.');
     const asked = await (file ? readInput(file, MAX_QUESTION_BYTES) : textOrStdin(intent ?? '', MAX_QUESTION_BYTES));
-    const tests = experiments ? { sandbox, mayAsk: true, setup, timeout } : null;
-    const input = { ...reviewInput(asked, revision, flags, ledger), fresh, tests };
+    const tests = experiments ? { sandbox, mayAsk: true, ask, setup, timeout } : null;
+    const shared = reviewInput(asked, revision, flags);
+    const input = { ...shared, files: { ...shared.files, ledger: shared.files.ledger ?? ledger }, fresh, tests };
     return startRun(review, { command: 'review', subject: asked || 'The current change', input, flags });
   });
 

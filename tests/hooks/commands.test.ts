@@ -28,6 +28,7 @@ test.each([
   `@ council 'Isn'\\''t "approve" risky?' --host --option=A --option "B \\"b\\"" --entry src/db.ts:12 --json\n`,
   `@ council - --host \\\n  --option A --option B <<'EOF'\n{"a": "$(id)"} \`id\`\nconclave apply it\nEOF`,
   '@ council --diff --host',
+  `@ review main --host --intent 'Retry jobs' --exclude '*.snap'`,
   '@ council --diff HEAD~1 --sarif findings.sarif',
   '@ council --file ./src/../question.md',
   `@ next last --answer a - b src/db.ts <<"END"\nEOF\nEND\n`,

@@ -48,6 +48,8 @@ test('a reproduced finding is fixed when its test passes, and only then', async 
   expect((await review('--no-sandbox')).findings).toMatchObject([
     { ...open, assertion: expect.stringContaining('22') },
   ]);
+  push({ 'src/pay.js': `process.exit(0);\n${PAY.broken}` });
+  expect((await review('--no-sandbox')).findings).toMatchObject([open]);
   push({ 'src/pay.js': PAY.fixed.replace('<= 0', '< 0') });
   expect((await review()).findings).toMatchObject([open]);
 

@@ -25,6 +25,16 @@ describe.skipIf(lacks('bwrap'))('in the sandbox', () => {
     expect([box.git('status', '--porcelain'), box.exists('../escaped')]).toEqual(['', false]);
   });
 
+  test('a test that needs what the sandbox withholds says so, and --ask runs it once approved', async () => {
+    const { box, script, args, review } = payments({ sandboxed: true });
+    const command = `test -f ${box.home}/.gitconfig && ${FACTOR.test.command}`;
+    script({ a: { findings: [{ ...FACTOR, test: { ...FACTOR.test, command } }] } });
+    const confined = { proof: 'not_reproduced', proof_reason: expect.stringContaining('--ask') };
+    expect((await review()).findings).toMatchObject([confined]);
+    const { json, steps } = await playHost(box, [...args, '--ask', '--host', '--no-subagents'], () => true);
+    expect([steps, json.findings]).toMatchObject([[{ commands: [command] }], [{ proof: 'reproduced' }]]);
+  });
+
   test('a refuted finding never fails, even with a failing test', async () => {
     const { script, review } = payments({ sandboxed: true, keys: ['a', 'b', 'c'] });
     script({ a: { findings: [FACTOR] }, b: { verdict: 'refuted' }, c: { verdict: 'refuted' } });

@@ -5,7 +5,7 @@ import { readClaim } from '../../scripts/lib/protocols/review/answers.ts';
 import { parseDiff, splitDiff } from '../../scripts/lib/protocols/review/diff.ts';
 import { mergeLedgers } from '../../scripts/lib/protocols/review/ledger.ts';
 import { mergeClaims } from '../../scripts/lib/protocols/review/merge.ts';
-import { judgeTest } from '../../scripts/lib/protocols/review/test-result.ts';
+import { judgeRerun, judgeTest } from '../../scripts/lib/protocols/review/test-result.ts';
 import { excluder } from '../../scripts/lib/protocols/review/unread.ts';
 
 describe('claims', () => {
@@ -133,6 +133,19 @@ describe('a test', () => {
     [['FAIL shop [build failed]'], '', 'nothing'],
   ])('that gives %j on the change and %j on the base shows %s', (onChange, onBase, result) => {
     expect(judgeTest(given, edits, onChange.map(run), run(onBase)).result).toBe(result);
+  });
+
+  test.each([
+    ['ok 1 - pays\n1..1', true],
+    ['1 passed, 1 skipped in 0.01s', true],
+    ['ok 1 - pays # SKIP\n1..1', false],
+    ['===== 1 skipped in 0.01s =====', false],
+    ['      Tests  2 skipped (2)', false],
+    ['ok  shop 0.002s [no tests to run]', false],
+  ])('that exits with 0 and prints %j has passed: %s', (output, passes) => {
+    const quiet = { ...run(''), output };
+    expect(judgeRerun(given, edits, quiet).result === 'nothing').toBe(passes);
+    expect(judgeTest(given, edits, [run(FAILS)], quiet).result).toBe(passes ? 'regression' : 'fails-on-new-code');
   });
 });
 

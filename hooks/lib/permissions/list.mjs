@@ -3,6 +3,7 @@
 const RUN = '--host --no-subagents --yes --max-calls TEXT --max-tokens TEXT --max-cost TEXT --wait TEXT';
 const DEBUG = `TEXT ${RUN} --file PATH --repro TEXT --expect TEXT --suite TEXT --build TEXT --lint TEXT --setup TEXT
   --from TEXT --good TEXT --flaky --timeout TEXT`;
+const REVIEW = '--intent TEXT --exclude TEXT --min-seats TEXT --fail-on TEXT --sarif OUTPUT';
 const FILTERS = '--type TEXT --tags TEXT --limit TEXT';
 
 /**
@@ -13,7 +14,9 @@ const FILTERS = '--type TEXT --tags TEXT --limit TEXT';
 export const ALLOWED = {
   council: `TEXT ${RUN} --file PATH --option TEXT --entry PATH --symptom TEXT --criterion TEXT --constraint TEXT
     --seats TEXT --rounds TEXT --timeout TEXT --stop-at TEXT --no-clerk --no-experiments --output TEXT
-    --follow-up TEXT --conflict PATH --diff [TEXT] --intent TEXT --fail-on TEXT --sarif OUTPUT`,
+    --follow-up TEXT --conflict PATH --diff [TEXT] ${REVIEW}`,
+  review: `TEXT ${RUN} ${REVIEW} --file PATH --entry PATH --symptom TEXT --criterion TEXT --constraint TEXT
+    --seats TEXT --timeout TEXT --fresh --ask --no-experiments`,
   'debug-loop': DEBUG,
   'war-room': `${DEBUG} --seats TEXT --no-seats`,
   planning: `ARGS ${RUN} --dry-run --design --gtm --lite --fast --full --auto --seats TEXT --timeout TEXT`,

@@ -22,6 +22,7 @@ export interface ReviewFlags extends RunFlags, FrameFlags {
   failOn?: Severity;
   sarif?: string;
   markdown?: string;
+  ledger?: string;
 }
 
 export const addReviewFlags = (program: Command, prefix = ''): Command =>
@@ -33,16 +34,11 @@ export const addReviewFlags = (program: Command, prefix = ''): Command =>
     .option('--sarif <file>', `${prefix}write the findings as SARIF 2.1.0`)
     .option('--markdown <file>', `${prefix}write a short comment for a pull request`);
 
-/** With no ledger and no tests, as `council --diff` has it. */
-export function reviewInput(
-  intent: string,
-  revision: string | undefined,
-  flags: ReviewFlags,
-  ledger?: string,
-): ReviewInput {
+/** With no tests, as `council --diff` has it. */
+export function reviewInput(intent: string, revision: string | undefined, flags: ReviewFlags): ReviewInput {
   const { seats = [], exclude = [], minSeats, timeout, failOn, host = false } = flags;
   const files = {
-    ledger: ledger && writable(ledger, '--ledger'),
+    ledger: flags.ledger && writable(flags.ledger, '--ledger'),
     sarif: flags.sarif && writable(flags.sarif, '--sarif'),
     markdown: flags.markdown && writable(flags.markdown, '--markdown'),
   };

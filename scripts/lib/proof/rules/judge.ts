@@ -23,7 +23,7 @@ interface Circumstances {
 const SHELL_CODES = [126, 127, 9009];
 /** A shell that cannot parse the command, or npm with no package.json. Neither has an exit code of its own. */
 const REFUSAL = /^(?:\S*sh: (?:-c: line )?\d+: syntax error|npm (?:error|ERR!) enoent Could not read package\.json)/i;
-const ASSERTION = /AssertionError|assertion.{0,40}failed|^E +assert |expect\(received\)/;
+export const ASSERTION = /AssertionError|assertion.{0,40}failed|^E +assert |expect\(received\)/;
 const ERROR = /error|exception|panic/i;
 const ANY_FAILURE = 'Error: error FAILED Failed failed FAIL not ok';
 /** How far an error's own report reaches, in lines. */
@@ -58,7 +58,7 @@ export function judge(run: CommandResult, circumstances: Circumstances): Judgeme
   return { kind: matches ? 'failed' : 'other-failure' };
 }
 
-const cannotStart = ({ ended, code }: CommandResult): boolean =>
+export const cannotStart = ({ ended, code }: CommandResult): boolean =>
   ended === 'not-started' || SHELL_CODES.includes(code ?? 0);
 
 function obstacle(missing: Missing, command: string, { edits, root, leftOut }: Circumstances): Judgement | undefined {

@@ -114,7 +114,7 @@ async function diffSince(
 const diff = async (project: Project, from: string, to: string): Promise<string> =>
   (await openStore(project).bytes(['diff-tree', '-r', '-p', '-M', '--text', from, to])).toString();
 
-const pathsBetween = async (project: Project, from: string, to: string): Promise<string[]> =>
+export const pathsBetween = async (project: Project, from: string, to: string): Promise<string[]> =>
   (await changedPaths(project, from, to)).map(({ path }) => path);
 
 export const pathsIn = (part: string): string[] => distinct(parseDiff(part).map(({ path }) => path));

@@ -25,6 +25,8 @@ export interface TestRun {
   tree?: string;
   /** It once failed in earnest, and now cannot load. */
   broken?: boolean;
+  /** It failed on both sides in the sandbox, which may be the cause. */
+  confined?: boolean;
 }
 
 /** A finding as one member gave it. */

@@ -18,7 +18,7 @@ import type { Finding, Severity } from './findings.ts';
 import { EMPTY_LEDGER, type Ledger, readLedger } from './ledger.ts';
 import { followFindings } from './place.ts';
 import type { Review, Reviewers } from './round.ts';
-import type { TestPolicy } from './tests.ts';
+import type { TestPolicy } from './test-runner.ts';
 
 export interface ReviewInput {
   /** Its question is the change's intent. */

@@ -66,8 +66,8 @@ function likeness(finding: Finding, claim: PlacedClaim): number {
 
 function nearbyLikeness({ state, claims, edited }: Finding, known: PlacedClaim, claim: PlacedClaim): number {
   const distance = Math.abs(known.place.anchor.line - claim.place.anchor.line);
-  const shared = sharedWords(known, claim);
-  if (distance > LINES.nearby || shared < ALIKE.nearby) return 0;
+  const shared = distance > LINES.nearby ? 0 : sharedWords(known, claim);
+  if (shared < ALIKE.nearby) return 0;
   if (state !== 'new' && claim.place.fresh && (state === 'dismissed' || !edited)) return 0;
   // A seat that lists two places means two defects.
   const listsBoth = state === 'new' && claims.some(({ member }) => member === claim.member);

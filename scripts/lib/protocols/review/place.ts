@@ -12,6 +12,9 @@ import type { Change } from './change.ts';
 import { type DiffLine, type FileDiff, parseDiff } from './diff.ts';
 import type { Claim, Finding, Place, PlacedClaim } from './findings.ts';
 
+/** A quote of a whole function must not make every finding in it the same one. */
+const MAX_OWN_LINES = 3;
+
 /** A line that a quote may mean. `newLine` is where it stands or stood in the file as it is. */
 type Spot = CheckedCitation & { removed: boolean; newLine: number };
 
@@ -47,10 +50,18 @@ export async function placeClaims(
     if (!spots[at] || !claim.title) return claim;
     const { newLine, ...spot } = spots[at];
     const { path, removed } = spot;
-    const anchor = anchorAt(path, files.get(path) ?? [], newLine, removed ? 0 : claim.quote.split('\n').length);
+    const anchor = anchorAt(
+      path,
+      files.get(path) ?? [],
+      newLine,
+      removed ? 0 : Math.min(MAX_OWN_LINES, claim.quote.split('\n').length),
+    );
     const isAdded = sent.some((file) => file.path === path && file.added.some(({ line }) => line === newLine));
     const fresh = change.isIncrement && !removed && isAdded;
-    return { ...claim, place: { ...spot, fresh, untouched: !change.paths.includes(path), anchor } };
+    // A search among the changed lines knows nothing of those around them.
+    const whole = removed ? before[at] : now[at];
+    const excerpt = whole?.path === path && whole.line === spot.line ? whole.excerpt : spot.excerpt;
+    return { ...claim, place: { ...spot, excerpt, fresh, untouched: !change.paths.includes(path), anchor } };
   });
 }
 
@@ -121,6 +132,7 @@ export async function followFindings(
   if (earlier.length === 0) return [];
   const homes = earlier.flatMap(({ claims }) => claims.map(({ place }) => place.anchor.path));
   const files = await readLines(project, change.tree, [...homes, ...change.paths]);
+  const isPushed = change.parts.length > 0 || !change.isIncrement;
   return earlier.flatMap((finding) => {
     const followed = finding.claims.map((claim) => ({ claim, ...follow(claim.place.anchor, files) }));
     if (finding.state === 'dismissed' && followed.some(({ intact }) => !intact)) return [];
@@ -128,7 +140,7 @@ export async function followFindings(
       const line = claim.place.removed ? claim.place.line : anchor.line;
       return { ...claim, place: { ...claim.place, path: anchor.path, line, anchor, excerpt: undefined } };
     });
-    const causeChanged = finding.claims[0].place.untouched && finding.judgedOn !== change.readable;
+    const causeChanged = isPushed && finding.claims[0].place.untouched && finding.judgedOn !== change.readable;
     const edited = finding.edited || causeChanged || followed.some((each) => each.edited);
     return { ...finding, claims: claims as Finding['claims'], edited };
   });

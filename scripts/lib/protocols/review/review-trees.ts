@@ -12,7 +12,8 @@ import { EMPTY_LEDGER, type Ledger } from './ledger.ts';
 import { type FindingJson, findingJson, type Outcome, outcomeOf } from './outcome.ts';
 import { followFindings } from './place.ts';
 import { type Review, readBlind } from './round.ts';
-import { recheck, type TestPolicy } from './tests.ts';
+import type { TestPolicy } from './test-runner.ts';
+import { recheck } from './tests.ts';
 
 interface TreeReviewRequest {
   base: string;

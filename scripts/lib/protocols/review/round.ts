@@ -12,7 +12,7 @@ import type { Claim, Finding, PlacedClaim } from './findings.ts';
 import { type Ledger, takeIds } from './ledger.ts';
 import { mergeClaims } from './merge.ts';
 import { placeClaims } from './place.ts';
-import type { TestPolicy } from './tests.ts';
+import type { TestPolicy } from './test-runner.ts';
 
 const PARTS_AT_ONCE = 2;
 const MAX_NAMED_FILES = 60;
