@@ -10,7 +10,7 @@ import { print } from './lib/cli/print.ts';
 import { observeProcessTrees } from './lib/process/process-tree.ts';
 import { prove } from './lib/proof/prove.ts';
 import { noteRunning } from './lib/proof/sides/lease.ts';
-import { DEFAULT_TIMEOUT_MS } from './lib/proof/sides/side.ts';
+import { DEFAULT_TIMEOUT_MS } from './lib/proof/sides/start-command.ts';
 import { checkProof } from './lib/proof/store.ts';
 import { checkText, commandsText, proofText, showingProgress } from './lib/proof/terminal.ts';
 import { type CommandsRequest, findCommands } from './lib/runners/find-commands.ts';

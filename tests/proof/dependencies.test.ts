@@ -10,7 +10,7 @@ const PACKAGE = 'node_modules/pad/index.js';
 
 async function carried(box, options) {
   const folder = join(box.top, 'worktree');
-  mkdirSync(folder);
+  mkdirSync(join(folder, '.git/info'), { recursive: true });
   const result = await carryDependencies(findProject(box.root), folder, options);
   return { ...result, path: (path) => join(folder, path) };
 }
@@ -64,7 +64,7 @@ test('packages behind a link that git does not ignore are carried, and never wri
 test('a worktree whose changes are kept keeps such a link too', async () => {
   const { box, changed } = withLinkedDependencies();
   const folder = join(box.top, 'worktree');
-  mkdirSync(folder);
+  mkdirSync(join(folder, '.git/info'), { recursive: true });
   for (const name of ['node_modules', '.venv']) symlinkSync(readlinkSync(box.path(name)), join(folder, name));
   await carryDependencies(findProject(box.root), folder, { copy: true });
   expect(changed()).toEqual([]);

@@ -49,6 +49,20 @@ describe.skipIf(lacks('bwrap'))('code in the sandbox', () => {
     ]);
   });
 
+  test.each([true, false])('reads its history (in git: %s), and nothing else that Conclave has stored', async (git) => {
+    const box = sandbox({ git, programs: ['bwrap'] });
+    box.write({ 'other.txt': "another agent's work" });
+    await inSandbox(box, []);
+    const stored = box.git('hash-object', 'other.txt');
+    box.write({ 'other.txt': 'uncommitted' });
+    const [own, other] = await inSandbox(box, [
+      'git status --short && git show HEAD:other.txt',
+      `git cat-file -p ${stored}`,
+    ]);
+    expect(own.output).toBe('uncommitted');
+    expect(other.passed).toBe(false);
+  });
+
   test('reads and writes nothing of HOME, the checkout, another worktree or a neighbour', async () => {
     const box = project();
     box.git('worktree', 'add', '-q', '../linked');

@@ -16,7 +16,7 @@ export async function worktreeOf(box) {
   return {
     folder,
     async edit(key, { call = 'fix#1', edits, ...request } = {}) {
-      const { seats, absent } = await chooseEditors({}, [key], {});
+      const { seats, absent } = await chooseEditors({}, [key], { unconfined: edits === 'unconfined' });
       if (seats.length === 0) throw new Error(absent[0].reason);
       const seat = { ...seats[0], ...(edits && { edits }) };
       return editBySeat(project, call, seat, { brief: 'Mend the sum.', folder, timeoutMs: 120_000, ...request });

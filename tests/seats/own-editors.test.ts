@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { editingNotices, editModeOf } from '../../scripts/lib/seats/editors.ts';
@@ -108,4 +108,18 @@ describe.skipIf(lacks('bwrap'))("a user's own seat", () => {
       expect(text).toBe('.git,.gitignore,earlier.js,node_modules,sum.js wrong');
     },
   );
+});
+
+test("an unconfined seat's write through a symlink into the checkout stays in its worktree, call after call", async () => {
+  const box = sandbox({ files: { 'data.txt': 'mine' } });
+  symlinkSync(box.path('data.txt'), box.path('link'));
+  const write = "require('fs').writeFileSync('link', 'astray');";
+  ownSeat(box, 'fails', `${write} process.exit(1)`, { edit_args: [] });
+  ownSeat(box, 'works', write, { edit_args: [] });
+  const worktree = await worktreeOf(box);
+  await worktree.edit('fails', { edits: 'unconfined' });
+  expect(await worktree.changed()).toEqual([]);
+  await worktree.edit('works', { call: 'fix#2', edits: 'unconfined' });
+  expect(await worktree.changed()).toEqual(['data.txt']);
+  expect(box.read('data.txt')).toBe('mine');
 });

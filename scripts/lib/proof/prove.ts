@@ -12,6 +12,7 @@ import { type Mended, Rounds, type RoundsResult } from './rounds.ts';
 import { expectation } from './rules/judge.ts';
 import { RunLog } from './rules/rounds.ts';
 import { withSides } from './sides/lease.ts';
+import { allowingForSandbox } from './sides/sandbox-failure.ts';
 import { storeProof } from './store.ts';
 import { checkSuite } from './suite.ts';
 import { SuiteRuns } from './suite-runs.ts';
@@ -33,12 +34,12 @@ export async function prove(project: Project, request: ProofRequest): Promise<Pr
   const outcome = await decide(project, request, overlay, { base: before, fix: after });
   const undone = after === fix ? [] : await changedPaths(project, after, fix);
   const edited = undone.filter(({ change }) => change !== 'deleted').map(({ path }) => path);
+  const found = { ...outcome, notes: notesOn(outcome, overlay, edited) };
   return storeProof(project, {
-    ...outcome,
+    ...(request.sandbox ? allowingForSandbox(found, expect) : found),
     commands: { repro, expect: expect ?? null, suite: suite ?? null, setup: setup ?? null, folder },
     trees: { base, fix, before, after },
     laid_over: distinct([...overlay.paths, ...(frozen?.paths ?? [])]),
-    notes: notesOn(outcome, overlay, edited),
   });
 }
 

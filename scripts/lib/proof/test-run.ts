@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { listFolder, MAX_INPUT_BYTES, readText } from '../base/files.ts';
 import { distinct } from '../base/lists.ts';
 import type { TestReport } from './reports/read.ts';
 import { commandWords } from './rules/paths.ts';
-import type { Execution, RunOptions, Side } from './sides/side.ts';
+import type { Execution, Side } from './sides/side.ts';
+import type { RunOptions } from './sides/start-command.ts';
 
 export type TestRun = Execution & { report: TestReport | undefined };
 
@@ -29,7 +30,7 @@ function unwatchedFiles(side: Side, command: string): string[] {
   const named = commandWords(command).filter((word) => isAbsolute(word) || /(?:^|\/)target\//.test(word));
   const nextest = join(side.top, 'target', 'nextest');
   const profiles = listFolder(nextest).map((profile) => join(nextest, profile, 'junit.xml'));
-  return [...named.map((word) => resolve(side.top, word)), ...profiles].filter(mayBeReport);
+  return [...named.map((word) => side.locate(word)), ...profiles].filter(mayBeReport);
 }
 
 function mayBeReport(file: string): boolean {

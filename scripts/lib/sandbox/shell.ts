@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import { isInside } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import type { Exit, ProcessOptions } from '../process/run.ts';
 import { clearedEnvironment, furnishHome, toolchainVariables } from './home.ts';
@@ -23,7 +24,7 @@ export async function runSandboxed(
   const sandbox = await requireSandbox();
   const { network, downloadsFor, variables } = grant;
   const isNew = !existsSync(tempFolderOf(grant.worktree));
-  const confinement = confinementTo(project, grant);
+  const confinement = await confinementTo(project, grant);
   // Only before any code has run, which could leave a symlink for us to write through.
   if (isNew) furnishHome(join(confinement.temp, 'home'), downloadsFor);
   const temp = sandbox.tempInside(confinement.temp);
@@ -33,4 +34,10 @@ export async function runSandboxed(
     ...variables,
   };
   return sandbox.run('/bin/sh', ['-c', commandLine], confinement, { ...options, env });
+}
+
+/** Where a file is that a sandboxed command knows by this absolute path. */
+export function outsideSandbox(worktree: string, path: string): string {
+  const isTemporary = process.platform === 'linux' && isInside('/tmp', path) && !isInside(worktree, path);
+  return isTemporary ? join(tempFolderOf(worktree), relative('/tmp', path)) : path;
 }

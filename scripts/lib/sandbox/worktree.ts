@@ -8,8 +8,9 @@ import { entryAt, readOptional } from '../workspace/disk.ts';
 import { followLinks } from '../workspace/follow-links.ts';
 import { gitFolders } from '../workspace/layout.ts';
 import type { Confinement } from './confinement.ts';
+import { historyOf } from './history.ts';
 import { installedForUser } from './home.ts';
-import { systemFolders, systemSecrets, toolchainOf } from './toolchain.ts';
+import { installationOf, systemFolders, systemSecrets, toolchainOf } from './toolchain.ts';
 
 /** Where bundlers and test runners insist on writing, among the packages. */
 const CACHES = ['.cache', '.tmp', '.vite', '.vite-temp', '.vitest'];
@@ -27,10 +28,10 @@ export interface Grant {
 export const tempFolderOf = (worktree: string): string => join(followLinks(worktree).path, '.git', 'temp');
 
 /** Confines a program to a worktree, with the toolchain and the history to read. */
-export function confinementTo(
+export async function confinementTo(
   project: Project,
   { worktree, dependencies, programs = [], network }: Grant,
-): Confinement {
+): Promise<Confinement> {
   const temp = tempFolderOf(worktree);
   mkdirSync(temp, { recursive: true });
   for (const folder of dependencies) assertInPlace(worktree, folder);
@@ -40,18 +41,21 @@ export function confinementTo(
   const isOpen = (path: string): boolean => !closed.some((folder) => isInside(folder, followLinks(path).path));
   const onPath = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute).filter(isOpen);
   const homes = [process.env.JAVA_HOME, process.env.GOROOT].flatMap((home) => (home ? join(home, 'bin') : []));
-  const toolchain = [...toolchainOf([...onPath, ...homes, ...programs]), ...installedForUser()].filter(isOpen);
+  const toolchain = [
+    ...toolchainOf([...onPath, ...homes, ...programs]),
+    ...installationOf(process.execPath),
+    ...installedForUser(),
+  ].filter(isOpen);
   return {
     read: [
       ...systemFolders(),
       ...(network ? networkFiles().filter(isOpen) : []),
       ...toolchain,
-      ...borrowedObjects(join(worktree, '.git', 'objects')),
-      join(worktree, '.git'),
+      ...(await historyOf(project, worktree)),
       ...dependencies,
     ],
     write: [worktree, ...dependencies.flatMap(cachesIn)],
-    hide: [homedir(), tmpdir(), stateFolder(), cacheFolder(), configFolder(), ...checkouts, ...systemSecrets()],
+    hide: [homedir(), tmpdir(), '/tmp', stateFolder(), cacheFolder(), configFolder(), ...checkouts, ...systemSecrets()],
     temp,
     network,
   };
@@ -71,16 +75,6 @@ function checkoutsOf({ root, store }: Project): string[] {
     return gitFile ? dirname(resolve(record, gitFile)) : [];
   });
   return [root, dirname(store), ...(common ? [common] : []), ...linked].map((folder) => followLinks(folder).path);
-}
-
-function borrowedObjects(objects: string, seen = new Set<string>()): string[] {
-  for (const line of readOptional(join(objects, 'info', 'alternates'))
-    .split('\n')
-    .filter(Boolean)) {
-    const lender = resolve(objects, line);
-    if (!seen.has(lender)) borrowedObjects(lender, seen.add(lender));
-  }
-  return [...seen];
 }
 
 function cachesIn(packages: string): string[] {

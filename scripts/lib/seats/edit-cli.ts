@@ -37,7 +37,7 @@ export async function runConfined(record: CliRecord, edit: EditRequest, start: S
   const sandbox = await requireSandbox();
   // An earlier seat may have left a symlink there for us to write through.
   removeFolder(tempFolderOf(edit.worktree));
-  const confinement = confinementTo(edit.project, { ...edit, network: true });
+  const confinement = await confinementTo(edit.project, { ...edit, network: true });
   const own = ownFolders(record, join(confinement.temp, 'home'));
   confinement.read.push(...installationOf(program), ...namedFiles(record), ...own.read);
   confinement.write.push(scratch, ...own.write);

@@ -15,7 +15,7 @@ export function followLinks(start: string): { path: string; links: Link[] } {
   const ahead = namesIn(start);
   for (let name = ahead.shift(); name !== undefined; name = ahead.shift()) {
     path = join(path, name);
-    const target = links.length < MAX_HOPS ? targetOf(path) : undefined;
+    const target = links.length < MAX_HOPS ? readLink(path) : undefined;
     if (target === undefined) continue;
     links.push({ path, target });
     ahead.unshift(...namesIn(target));
@@ -26,7 +26,8 @@ export function followLinks(start: string): { path: string; links: Link[] } {
 
 const namesIn = (path: string): string[] => path.slice(parse(path).root.length).split(sep);
 
-function targetOf(path: string): string | undefined {
+/** Undefined for anything but a symlink. */
+export function readLink(path: string): string | undefined {
   try {
     return readlinkSync(path);
   } catch {

@@ -5,6 +5,7 @@ import { captureFolder, headTree } from './capture.ts';
 import { compareTrees, type Edits, editTree, listEntries, MODE, readBlobs, storeContents } from './entries.ts';
 import { gitFolders } from './layout.ts';
 import { under } from './paths.ts';
+import { redirectedLinks } from './redirect-links.ts';
 import { openCheckout, openStore } from './repository.ts';
 import { comparableTree, findCommit } from './revisions.ts';
 import { startingTree } from './worktree-record.ts';
@@ -24,7 +25,9 @@ export interface ChangedPath {
 export async function captureTree(project: Project, folder = project.root): Promise<string> {
   if (folder === project.root) return captureFolder(openStore(project), folder, headTree);
   if (!gitFolders(folder)) throw noResult(`The worktree ${folder} is gone.`, 'Start a new run.');
-  return captureFolder(openStore(project), folder, async () => startingTree(folder));
+  const start = startingTree(folder);
+  const tree = await captureFolder(openStore(project), folder, async () => start);
+  return start ? overlayTree(project, tree, start, redirectedLinks(folder)) : tree;
 }
 
 export async function resolveRevision(project: Project, revision: string): Promise<Revision> {

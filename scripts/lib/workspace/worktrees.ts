@@ -10,6 +10,7 @@ import { nulSeparated, withoutPaths } from './entries.ts';
 import type { GitSettings } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
 import { LEFT_OUT } from './plain-folder.ts';
+import { redirectLinks } from './redirect-links.ts';
 import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
 import { lookUp, readRefs } from './revisions.ts';
 import { unfetchedFiles } from './sparse.ts';
@@ -79,6 +80,7 @@ export async function resetWorktree(
   await checkOut(project, checkout, tree, commit);
   const spared = keep?.map((path) => `--exclude=/${literalPattern(isAbsolute(path) ? relative(folder, path) : path)}`);
   await checkout.text(['clean', '-ffdq', ...(spared ? ['-x', ...spared] : [])]);
+  redirectLinks(project.root, folder);
   recordStartingTree(folder, tree);
 }
 

@@ -9,13 +9,13 @@ import { entryAt } from '../../workspace/disk.ts';
 import { records } from '../../workspace/entries.ts';
 import { ancestors } from '../../workspace/paths.ts';
 import { LEFT_OUT } from '../../workspace/plain-folder.ts';
+import { redirectLinks } from '../../workspace/redirect-links.ts';
 import { openCheckout, openStore } from '../../workspace/repository.ts';
 import { isSecretFile } from '../../workspace/secret-files.ts';
 import { ignoreInWorktree } from '../../workspace/worktrees.ts';
 import type { Job } from '../types.ts';
 import { carryLocal, carryScratch } from './local-files.ts';
 import { mirrorFolder, mirrorNodeModules, type Route } from './mirror.ts';
-import { redirectLinks } from './paths.ts';
 import {
   carryVirtualEnvironment,
   interpreterFolders,
@@ -93,7 +93,7 @@ export async function carryDependencies(
     carryVirtualEnvironment(outer, join(folder, OUTER_ENVIRONMENT), route);
   }
   for (const environment of environments) writeFileSync(join(environment, '.gitignore'), '*\n');
-  if (throwaway) redirectLinks(project.root, folder);
+  redirectLinks(project.root, folder);
 
   const originals = [
     ...paths.map((path) => join(project.root, path)).filter(isVirtualEnvironment),

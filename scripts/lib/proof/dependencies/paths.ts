@@ -1,21 +1,8 @@
-// Whatever led into the user's checkout must lead into the worktree: in a file, in a command, or as a symlink.
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-  symlinkSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { join, posix, relative, resolve } from 'node:path';
-import { isInside } from '../../base/files.ts';
+// Whatever led into the user's checkout must lead into the worktree, in a file as in a command.
+import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { posix, relative, resolve } from 'node:path';
 import { distinct } from '../../base/lists.ts';
 import { shellWord } from '../../base/text.ts';
-import { entryAt } from '../../workspace/disk.ts';
-import { followLinks } from '../../workspace/follow-links.ts';
 
 /** Rewrites the paths in a text that lead into one folder, so that they lead into another. */
 type Mover = (text: string) => string;
@@ -59,26 +46,4 @@ export function rootNames(root: string): string[] {
     shellFolder && existsSync(shellFolder) && resolve(shellFolder, relative(realpathSync(shellFolder), root));
   const names = alias && existsSync(alias) && realpathSync(alias) === root ? [root, alias] : [root];
   return distinct(names.flatMap((name) => [name, name.replaceAll(' ', '\\ ')]));
-}
-
-/** Points each symlink that leads into the checkout at the same place in the worktree, so that no write gets there. */
-export function redirectLinks(root: string, worktree: string): void {
-  const own = realpathSync(worktree);
-  for (const link of linksUnder(own)) {
-    const { path } = followLinks(link);
-    if (!isInside(root, path) || isInside(own, path)) continue;
-    const [original, moved] = [entryAt(path), followLinks(join(own, relative(root, path))).path];
-    // An interpreter in an ignored folder stays behind, and must still be found.
-    if (original?.isFile() && original.mode & 0o111 && !existsSync(moved)) continue;
-    if (original?.isDirectory() && isInside(own, moved) && !entryAt(moved)) mkdirSync(moved, { recursive: true });
-    unlinkSync(link);
-    symlinkSync(join(own, relative(root, path)), link, original?.isDirectory() ? 'junction' : 'file');
-  }
-}
-
-function linksUnder(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    if (entry.isSymbolicLink()) return join(folder, entry.name);
-    return entry.isDirectory() && entry.name !== '.git' ? linksUnder(join(folder, entry.name)) : [];
-  });
 }

@@ -1,34 +1,19 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { throwIfDiskFull } from '../../base/full-disk.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
-import { type Exit, runShell } from '../../process/run.ts';
 import { whileRunning } from '../../process/running.ts';
-import { runSandboxed } from '../../sandbox/shell.ts';
+import { outsideSandbox } from '../../sandbox/shell.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
-import { ancestors } from '../../workspace/paths.ts';
 import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
 import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
-import { redirect } from '../dependencies/paths.ts';
 import type { CommandResult, Job } from '../types.ts';
 import { Baseline } from './baseline.ts';
-import { environmentFor } from './environment.ts';
-
-export const DEFAULT_TIMEOUT_MS = 600_000;
-const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+import { type RunOptions, startCommand } from './start-command.ts';
 
 /** A command's result with its output still whole. */
 export type Execution = CommandResult & { stdout: string };
-
-export interface RunOptions {
-  /** Shortens the job's time limit. */
-  limitMs?: number;
-  /** The command is likely to hang, and should then say where. */
-  stack?: boolean;
-  /** In the sandbox, only a setup may reach the network and change the installed packages. */
-  isSetup?: boolean;
-}
 
 /** Ends a check, which has nothing to judge without its setup. */
 export class SetupFailure extends Error {
@@ -83,12 +68,12 @@ export class Side {
 
   /** Runs a command on whatever the last one left. */
   async runNext(command: string, options: RunOptions = {}): Promise<Execution> {
-    const { signal } = this.job;
+    const { project, job, top: worktree, carried } = this;
     this.used = true;
     const { ended, code, stdout, stderr, ms } = await whileRunning(command, this.name, () =>
-      this.start(redirect(command, this.project.root, this.top), options),
+      startCommand({ project, job, worktree, carried }, command, options),
     );
-    if (ended === 'aborted') throw signal?.reason;
+    if (ended === 'aborted') throw job.signal?.reason;
     if (code !== 0) for (const output of [stdout, stderr]) throwIfDiskFull(output, this.top);
     const [out = '', errors] = [stdout, stderr].map((text) => this.asUserSees(text));
     return {
@@ -100,27 +85,6 @@ export class Side {
       stdout: out,
       ms,
     };
-  }
-
-  private start(commandLine: string, { limitMs = Infinity, stack, isSetup = false }: RunOptions): Promise<Exit> {
-    const { folder = '.', timeoutMs = DEFAULT_TIMEOUT_MS, signal, sandbox, setup } = this.job;
-    const { environments, packages, interpreters } = this.carried;
-    const env = environmentFor({ root: this.project.root, worktree: this.top, folder, environments });
-    if (stack) env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} --trace-sigint`;
-    const limit = { timeoutMs: Math.min(timeoutMs, limitMs), stack };
-    const options = { cwd: join(this.top, folder), env, ...limit, signal, keepBytes: MAX_OUTPUT_BYTES };
-    if (!sandbox) return runShell(commandLine, options);
-    const grant = {
-      worktree: this.top,
-      dependencies: isSetup ? [] : packages,
-      programs: interpreters,
-      network: isSetup,
-      downloadsFor: (manifest: string) =>
-        Boolean(setup) &&
-        ['.', ...ancestors(folder), folder].some((each) => existsSync(join(this.top, each, manifest))),
-      variables: stack ? { NODE_OPTIONS: '--trace-sigint' } : {},
-    };
-    return runSandboxed(this.project, commandLine, grant, options);
   }
 
   /** Brings the worktree to this tree, set up and unused. */
@@ -156,6 +120,11 @@ export class Side {
   /** The files that the last run wrote, as absolute paths. */
   written(): string[] {
     return (this.baseline?.written() ?? []).map((path) => join(this.top, path));
+  }
+
+  /** Where a file is that a command names. */
+  locate(path: string): string {
+    return this.job.sandbox ? outsideSandbox(this.top, resolve(this.top, path)) : resolve(this.top, path);
   }
 
   /** With the user's own paths for the worktree's, so that both sides name a test alike. */
