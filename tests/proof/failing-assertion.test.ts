@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { failingAssertion } from '../../scripts/lib/proof/reports/failing-assertion.ts';
-import { clipped } from '../../scripts/lib/proof/sides/result.ts';
+import { clipped } from '../../scripts/lib/proof/sides/clipped.ts';
 
 const event = (Action, Test, Output) => JSON.stringify({ Action, Package: 'shop', Test, Output });
 const noise = (word) => Array.from({ length: 400 }, (_, at) => `${word} number ${at} went well`);

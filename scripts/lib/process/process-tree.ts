@@ -20,7 +20,7 @@ const STACK_SIGNALS: [RegExp, NodeJS.Signals][] = [
 
 const living = new Set<ProcessTree>();
 /** By mark, the processes that ran before a process tree began. They need no searching. */
-const elders = new Map<string, Set<number>>();
+const olderProcesses = new Map<string, Set<number>>();
 let listing: { made: number; pids: number[] } | undefined;
 let observer: ((processTree: ProcessTree) => void) | undefined;
 let guarded = false;
@@ -37,11 +37,11 @@ export function adopt(pid: number, mark?: string): () => void {
   living.add(processTree);
   if (mark) {
     observer?.(processTree);
-    elders.set(mark, new Set(recentProcesses().filter((other) => other < pid)));
+    olderProcesses.set(mark, new Set(recentProcesses().filter((other) => other < pid)));
   }
   return () => {
     if (living.delete(processTree)) signalProcessTree(processTree, 'SIGKILL');
-    if (mark) elders.delete(mark);
+    if (mark) olderProcesses.delete(mark);
   };
 }
 
@@ -87,7 +87,7 @@ function signalMarked(mark: string | undefined, signal: NodeJS.Signals): void {
 
 function marked(mark: string | undefined): number[] {
   if (!mark) return [];
-  const older = elders.get(mark);
+  const older = olderProcesses.get(mark);
   return listProcesses().filter(
     (pid) => !older?.has(pid) && processFile(pid, 'environ')?.includes(`${MARK_VARIABLE}=${mark}`),
   );

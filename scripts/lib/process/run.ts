@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage } from '../base/errors.ts';
-import { Capture } from './capture.ts';
+import { BoundedBuffer } from './bounded-buffer.ts';
 import { adopt, askForStack, MARK_VARIABLE, signalProcessTree } from './process-tree.ts';
 
 const GRACE_MS = 500;
@@ -54,8 +54,8 @@ export interface Exit {
 export async function runProcess(file: string, args: readonly string[], options: ProcessOptions = {}): Promise<Exit> {
   const began = performance.now();
   const mark = options.tidy ? undefined : randomUUID();
-  const stdout = new Capture(options.keepBytes ?? 8 * 2 ** 20);
-  const stderr = new Capture(options.keepBytes ?? 8 * 2 ** 20);
+  const stdout = new BoundedBuffer(options.keepBytes ?? 8 * 2 ** 20);
+  const stderr = new BoundedBuffer(options.keepBytes ?? 8 * 2 ** 20);
   const exit = (ended: Exit['ended'], code: number | null = null, signal: string | null = null): Exit => {
     const stdoutBytes = stdout.bytes();
     const streams = { stdoutBytes, stdout: stdoutBytes.toString(), stderr: stderr.bytes().toString() };

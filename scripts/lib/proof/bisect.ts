@@ -5,7 +5,7 @@ import { type Revision, resolveRevision } from '../workspace/trees.ts';
 import { readEdits } from './edits.ts';
 import { layFrozen, layReproducer } from './overlay.ts';
 import { reproduceOn } from './reproduce.ts';
-import { withSides } from './sides/lease.ts';
+import { withSides } from './sides/with-sides.ts';
 import type { Bisection, Frozen, Job, Reproducer } from './types.ts';
 
 interface BisectRequest extends Job, Reproducer {

@@ -11,8 +11,8 @@ import { changedLockFiles, layFrozen, layReproducer, type Overlay } from './over
 import { type Mended, Rounds, type RoundsResult } from './rounds.ts';
 import { expectation } from './rules/judge.ts';
 import { RunLog } from './rules/rounds.ts';
-import { withSides } from './sides/lease.ts';
 import { allowingForSandbox } from './sides/sandbox-failure.ts';
+import { withSides } from './sides/with-sides.ts';
 import { storeProof } from './store.ts';
 import { checkSuite } from './suite.ts';
 import { SuiteRuns } from './suite-runs.ts';

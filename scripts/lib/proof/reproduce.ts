@@ -4,9 +4,9 @@ import { explainNoFailure, explainObstacle, explainTooRare, SETUP_FAILED } from 
 import type { Edit } from './rules/hunks.ts';
 import { expectation, type Judgement, judge } from './rules/judge.ts';
 import { type Ending, reproductionStatus } from './rules/rounds.ts';
-import { withSides } from './sides/lease.ts';
-import { clipped } from './sides/result.ts';
+import { clipped } from './sides/clipped.ts';
 import { SetupFailure, type Side } from './sides/side.ts';
+import { withSides } from './sides/with-sides.ts';
 import type { Job, Reproducer, Reproduction } from './types.ts';
 
 type Seen = Pick<Reproduction, 'runs' | 'failures' | 'output'>;

@@ -4,7 +4,7 @@ import { type ReproducerFiles, readReproducer } from './reproducer-files.ts';
 import { evidenceOf } from './rules/evidence.ts';
 import { type Judgement, judge } from './rules/judge.ts';
 import { hasHung, limitAfter, nextRound, RunLog, type SideName } from './rules/rounds.ts';
-import { clipped } from './sides/result.ts';
+import { clipped } from './sides/clipped.ts';
 import { SetupFailure } from './sides/side.ts';
 import { runTests, type TestRun } from './test-run.ts';
 import { allOf, onBothSides, type Trial } from './trial.ts';

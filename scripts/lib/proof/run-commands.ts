@@ -1,7 +1,7 @@
 import type { Project } from '../base/places.mjs';
-import { withSides } from './sides/lease.ts';
-import { clipped } from './sides/result.ts';
+import { clipped } from './sides/clipped.ts';
 import { SetupFailure } from './sides/side.ts';
+import { withSides } from './sides/with-sides.ts';
 import type { CommandResult, Job } from './types.ts';
 
 /**

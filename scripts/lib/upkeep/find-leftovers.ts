@@ -4,7 +4,7 @@ import { explainError } from '../base/errors.ts';
 import { listFolder, listPaths } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { clip } from '../base/text.ts';
-import { clearAbandoned, listChecks } from '../proof/sides/lease.ts';
+import { clearAbandoned, listChecks } from '../proof/sides/with-sides.ts';
 import { type FinishedRun, readFinishedRun } from '../run/store/finished-run.ts';
 import { listRuns, type Run, runFolder } from '../run/store/runs.ts';
 import { listBackups } from '../workspace/backup.ts';

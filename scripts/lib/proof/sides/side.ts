@@ -9,7 +9,7 @@ import { maskSecrets } from '../../secrets/mask.ts';
 import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
 import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
 import type { CommandResult, Job } from '../types.ts';
-import { Baseline } from './baseline.ts';
+import { RestorePoint } from './restore-point.ts';
 import { type RunOptions, startCommand } from './start-command.ts';
 
 /** A command's result with its output still whole. */
@@ -30,7 +30,7 @@ export class Side {
   private worktree: Worktree | undefined;
   private tree: string | undefined;
   private carried = nothingCarried();
-  private baseline: Baseline | undefined;
+  private restorePoint: RestorePoint | undefined;
   private volatile: string[] = [];
   private used = false;
 
@@ -58,7 +58,7 @@ export class Side {
   /** Lends the worktree with a few files changed, or removed if undefined. Far cheaper than another tree: no new setup. */
   async varied<T>(tree: string, files: Map<string, string | undefined>, work: () => Promise<T>): Promise<T> {
     await this.prepare(tree);
-    const undo = [...files].map(([path, content]) => this.baseline?.replace(path, content));
+    const undo = [...files].map(([path, content]) => this.restorePoint?.replace(path, content));
     try {
       return await work();
     } finally {
@@ -90,14 +90,14 @@ export class Side {
   /** Brings the worktree to this tree, set up and unused. */
   async prepare(tree: string): Promise<void> {
     await this.checkOut(tree);
-    if (this.baseline) return;
+    if (this.restorePoint) return;
     if (this.job.setup) {
       this.job.onProgress?.(`Setting up the ${this.name}`);
       const setup = await this.runNext(this.job.setup, { isSetup: true });
       if (!setup.passed) throw new SetupFailure(this.name, setup);
       if (this.job.sandbox) this.carried.packages = await installedIn(this.project, this.top);
     }
-    this.baseline = new Baseline(this.top, this.volatile);
+    this.restorePoint = new RestorePoint(this.top, this.volatile);
     this.used = false;
   }
 
@@ -113,13 +113,13 @@ export class Side {
     this.carried = await carryDependencies(this.project, this.top, options);
     mkdirSync(join(this.top, folder), { recursive: true });
     this.tree = tree;
-    this.baseline = undefined;
+    this.restorePoint = undefined;
     this.used = false;
   }
 
   /** The files that the last run wrote, as absolute paths. */
   written(): string[] {
-    return (this.baseline?.written() ?? []).map((path) => join(this.top, path));
+    return (this.restorePoint?.written() ?? []).map((path) => join(this.top, path));
   }
 
   /** Where a file is that a command names. */
@@ -132,10 +132,10 @@ export class Side {
     return text.replaceAll(this.top, () => this.project.root);
   }
 
-  /** Says whether the baseline could undo the last run. What it lacked a spare of, the next baseline keeps one of. */
+  /** Says whether the restore point could undo the last run. What it lacked a spare of, the next restore point keeps one of. */
   private restore(): boolean {
-    if (!this.baseline) return false;
-    const lost = this.baseline.restore();
+    if (!this.restorePoint) return false;
+    const lost = this.restorePoint.restore();
     this.volatile = distinct([...this.volatile, ...lost]);
     this.used = lost.length > 0;
     return !this.used;

@@ -8,7 +8,7 @@ import { entryAt, removeFolder } from '../../workspace/disk.ts';
 const FOLDER = 0;
 
 /** A worktree as it stood before its first run. */
-export class Baseline {
+export class RestorePoint {
   private readonly stamps: Map<string, number>;
   private readonly spares: string;
 

@@ -1,5 +1,5 @@
 /** Keeps the start and the end of a stream within a fixed size, so that a flood costs no memory. */
-export class Capture {
+export class BoundedBuffer {
   private readonly head: Buffer[] = [];
   private readonly tail: Buffer[] = [];
   private headSize = 0;
