@@ -56,6 +56,20 @@ note: run with \`RUST_BACKTRACE=1\``,
 \tat org.junit.Assert.fail(Assert.java:89)
 +\tat shop.NewTest.adds(NewTest.java:2)
 `,
+  'node:test in a hang': `+# KEYBOARD_INTERRUPT: Script execution was interrupted
++#     at exports.add (/shop/math.js:1:27)
+not ok 1 - /shop/new.test.js
+  error: 'test failed'
+  ...`,
+  'pytest in a hang': '+!!!! KeyboardInterrupt !!!!\n+/shop/math.py:3: KeyboardInterrupt\n(to show a full traceback',
+  'Go in a hang': `goroutine 1 [chan receive]:
+runtime.gopark()
+\t/go/src/runtime/proc.go:462 +0xce
+
++goroutine 7 [sleep]:
+shop.Add(...)
++\t/shop/math.go:3
+`,
   Gradle: '> Task :test FAILED\n+NewTest > adds FAILED\n+    java.lang.AssertionError at NewTest.java:2\n',
 };
 

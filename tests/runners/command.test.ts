@@ -14,11 +14,13 @@ function project(edits = { ...fixed, ...added }, old = files) {
   return Object.assign(box, { prove: (...flags) => box.conclave(['prove', ...flags]) });
 }
 
-test('the verdict comes first, then the assertion and the commands that were chosen', async () => {
+test('the verdict comes first, then the assertion, the warnings and the commands that were chosen', async () => {
   const script = { 'package.json': '\uFEFF{"scripts": {"test": "node --test test/old.test.js"}}\r\n' };
   const { code, stdout } = await project(undefined, { ...files, ...script }).prove();
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^Proven\..*-1 !== 5.*\nReproducer: +node --test .*new\.test\.js\nSuite: +npm test/s);
+  expect(stdout).toMatch(
+    /^Proven\..*-1 !== 5.*\nWarning: .*not_in_suite.*\nReproducer: +node --test .*new\.test\.js\nSuite: +npm test/s,
+  );
 });
 
 test('--dry-run runs nothing, and --repro has a suite only with --suite', async () => {

@@ -6,7 +6,7 @@ const javascript = (script, head, equal) => ({
     '.gitignore': 'node_modules\n',
     'package.json': manifest(script),
     'src/math.js': 'exports.add = (a, b) => a - b;\n',
-    'test/old.test.js': `${head}\nit('adds nothing', () => ${equal('add(2, 0)', 2)});\n`,
+    'test/old.test.js': `${head}\nit('keeps a number', () => ${equal('add(2, 0)', 2)});\n`,
   },
   test: { 'test/new.test.js': `${head}\nit('adds', () => ${equal('add(2, 3)', 5)});\n` },
   source: 'src/math.js',

@@ -25,6 +25,14 @@ const RUNNERS: Record<string, Layout> = {
   gradle: { starts: /^[^\s>].* > .* FAILED$/, ends: /^(?!\s)/ },
 };
 
+/** Where a test that timed out was, as its runtime says when it is interrupted. */
+const STACKS: Record<string, Layout> = {
+  node: { starts: /^[#\s]*KEYBOARD_INTERRUPT: /, ends: /^(?![#\s]+at )/ },
+  pytest: { starts: /^!+ KeyboardInterrupt !+$/, ends: /^[(=]/ },
+  go: { starts: /^goroutine \d+ .*:$/, ends: /^$/, keeps: /^\t(?!.*\/src\/(?:runtime|testing|internal)\/|_testmain)/ },
+  java: { starts: /^"main" #/, ends: /^$/ },
+};
+
 /** For what fails outside any test, such as a compiler or a plain script. */
 const ERRORS: Record<string, Layout> = {
   python: { starts: /^Traceback \(most recent call last\):$/, ends: /^$/ },
@@ -42,6 +50,7 @@ const ERRORS: Record<string, Layout> = {
 const FOREIGN_FRAME =
   /\bnode:[\w/]+:\d|[/\\]node_modules[/\\].*:\d+:\d+|\(<anonymous>\)$|^\s+at (?:java\.base|jdk\.|org\.(?:junit|apache\.maven|gradle|opentest4j))/;
 const BOOKKEEPING = /^\s+(?:---|(?:duration_ms|type|failureType|code|name|operator|location|stack): .*)$|^-{20,}$/;
+const GO_ADDRESSES = / (?:\+|[fsgm]p=|pc=)0x[\da-f]+/g;
 /** Node's word for a file that died outside any test, whose error stands earlier. */
 const DIED = /^\s+(?:error: )?'test failed'$/;
 const CUT = /^\[[\d,]+ characters left out\]$/;
@@ -57,12 +66,12 @@ export const readableLog = (output: string): string =>
 export function failingAssertion(output: string, tests: readonly string[] = []): string {
   const lines = readableLog(output)
     .split('\n')
-    .map((line) => clip(line.trimEnd(), LINE_LENGTH));
+    .map((line) => clip(line.trimEnd().replace(GO_ADDRESSES, ''), LINE_LENGTH));
   const failures = [...goFailures(lines), ...failuresIn(lines, RUNNERS)];
   const ownNames = tests.map((name) => name.split(' > ').at(-1) ?? name);
   const test = failures.find(([title]) => ownNames.some((name) => title?.includes(name))) ?? failures[0];
   const isTelling = test && test.filter(Boolean).length > 1 && !test.some((line) => DIED.test(line));
-  const failure = isTelling ? test : (failuresIn(lines, ERRORS)[0] ?? test);
+  const failure = isTelling ? test : (stackIn(lines) ?? failuresIn(lines, ERRORS)[0] ?? test);
   const telling = failure?.filter((line, at) => at === 0 || !(FOREIGN_FRAME.test(line) || BOOKKEEPING.test(line)));
   const shown = (telling ?? lines)
     .join('\n')
@@ -88,6 +97,9 @@ function failuresIn(lines: string[], layouts: Record<string, Layout>): string[][
   }
   return failures;
 }
+
+/** Of Go's many stacks, most have no frame outside its own runtime. */
+const stackIn = (lines: string[]): string[] | undefined => failuresIn(lines, STACKS).find((stack) => stack.length > 1);
 
 /** Go prints a test's messages before its result or after it, and amid those of other tests. */
 function goFailures(lines: string[]): string[][] {
