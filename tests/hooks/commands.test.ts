@@ -33,6 +33,8 @@ test.each([
   '@ council --file ./src/../question.md',
   `@ next last --answer a - b src/db.ts <<"END"\nEOF\nEND\n`,
   `@ planning 'add /api/users to src/db.ts --lite' --host`,
+  '@ planning coupons --revise --host',
+  '@ next last --reply revision-1/confirm keep',
   '@ blackboard search timeout --limit 3',
 ])('allows %s', async (command) => {
   expect(await ruling(command)).toBe('allow');
@@ -83,6 +85,10 @@ test.each([
   '@ clean',
   '@ blackboard --json forget e1',
   '@ scope-hash amend plan.md',
+  '@ next last --reply revision/confirm amend',
+  `@ next last --reply a keep --reply=rev'ision-2/confirm' AMEND`,
+  '@ next last --answer revision-1/confirm keep',
+  'conclave next last --reply $STEP amend',
   '@ debug-loop bug --headless',
   'conclave war-room bug --headless',
   'CI=1 @ cdo "debug bug" --headless && echo done',

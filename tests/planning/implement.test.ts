@@ -31,7 +31,7 @@ const inTurn = { tasks: [design.tasks[0], { ...design.tasks[1], after: ['T1'] }]
 /** Plays a build in which every councillor makes this choice. */
 const arbitrated = (box, choice, script) =>
   playHost(box, ['implement', 'coupons'], (step) =>
-    step.role === 'councillor' ? { choice } : building(box, script)(step),
+    step.id.startsWith('arbitration') && step.role ? { choice } : building(box, script)(step),
   );
 
 test("builds in place and in parallel, verifies, and leaves the user's own work alone", async () => {

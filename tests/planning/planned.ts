@@ -26,8 +26,8 @@ export function planOf({ scope = {}, words = 'Some words.', killCriteria = [], .
 }
 
 /** The shop with a committed plan, as a fresh clone has it: with no record. */
-export function plannedShop(changed = {}) {
-  const box = shop();
+export function plannedShop(changed = {}, options = {}) {
+  const box = shop(options);
   box.write({ [PLAN]: planOf(changed) });
   box.commit('Plan coupons');
   return box;

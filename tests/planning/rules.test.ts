@@ -93,6 +93,6 @@ test.each([
 ])('task %s, command passing %s, review %s, citation %s: %s', (built, passed, verdict, status, expected) => {
   const build = { file: { plan: readPlan(planOf(), 'plan') }, tasks: [{ id: 'T1', status: built }] };
   const commands = passed === undefined ? [] : [{ command: design.criteria[0].command, passed }];
-  const review = verdict && { must_haves: [{ id: 'M1', verdict, evidence: [{ status }] }] };
-  expect(mustHaveStatus('M1', build, { commands, idle: [], changedSince: [], review }).status).toBe(expected);
+  const judgement = verdict && { must_haves: [{ id: 'M1', verdict, evidence: [{ status }] }] };
+  expect(mustHaveStatus('M1', build, { commands, idle: [], changedSince: [], judgement }).status).toBe(expected);
 });

@@ -167,6 +167,7 @@ export const writes =
 export const building = (box, script = {}) =>
   scripted(script, ({ id, role }) => {
     if (role === 'inspector') return inspection();
+    if (id.includes('/code/')) return { findings: [], opinions: [] };
     const usual = {
       'build/T1': writes(box, { 'src/coupon.js': COUPON }),
       'build/T2': writes(box, { 'web/cart.html': PAGE }),

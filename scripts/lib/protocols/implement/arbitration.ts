@@ -37,16 +37,16 @@ export function* arbitrateChange(build: Build, contradiction: Contradiction): Fl
 
 /** Each exclusion that the reviewer finds broken is settled once. If the user excepts the change, it counts as kept. */
 export function* arbitrateExclusions(build: Build, inspection: Inspection): Flow<Inspection> {
-  const { review } = inspection;
-  if (!review || build.kill) return inspection;
+  const { judgement } = inspection;
+  if (!judgement || build.kill) return inspection;
   const why = 'The reviewer found this in the change; no builder gave a reason for it.';
-  const exclusions: typeof review.exclusions = [];
-  for (const judged of review.exclusions) {
+  const exclusions: typeof judgement.exclusions = [];
+  for (const judged of judgement.exclusions) {
     const fresh = judged.verdict === 'broken' && !withId(build.arbitrations, judged.id);
     const excepted = fresh && (yield* arbitrateChange(build, { id: judged.id, change: judged.reason, why }));
     exclusions.push(excepted ? { ...judged, verdict: 'kept', reason: `By amendment: ${judged.reason}` } : judged);
   }
-  return { ...inspection, review: { ...review, exclusions } };
+  return { ...inspection, judgement: { ...judgement, exclusions } };
 }
 
 function* askCouncil({ settings, constraints }: Build, conflict: Conflict): Flow<Ruling> {

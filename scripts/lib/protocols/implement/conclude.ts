@@ -1,4 +1,5 @@
 import { EXIT } from '../../base/errors.ts';
+import { closeWorktrees } from '../../change/worktree.ts';
 import type { Flow } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { emit, remember } from '../../run/steps.ts';
@@ -20,6 +21,7 @@ export const taskOf = (file: PlanFile): string =>
 export function* conclude(build: Build, inspection: Inspection): Flow<Conclusion> {
   const { file, edits, strays, arbitrations, warnings } = build;
   const { changed } = edits;
+  if (build.builder.seat) yield* closeWorktrees('report/worktrees');
   yield* recordProgress('report', build);
   yield* savePatch('report/patch', build, 'changes.patch', changed);
   strays.push(...straysOf(build, 'builder', 'unknown').map((path) => ({ path, fate: 'left' as const })));
@@ -61,7 +63,9 @@ export function* conclude(build: Build, inspection: Inspection): Flow<Conclusion
       reworks,
       rework_summaries: build.reworks,
       arbitrations,
-      tree: inspection.snapshot?.tree ?? null,
+      review: inspection.review?.outcome ?? null,
+      findings: inspection.review?.findings ?? [],
+      tree: inspection.tree,
       suite: inspection.suite?.verdict ?? null,
       kill: build.kill ?? null,
     },

@@ -1,40 +1,28 @@
-// One round of checks on one pinned tree: the commands by code, then the must-haves and exclusions by a fresh model.
-
-import * as z from 'zod';
-import { filled, oneOf } from '../../base/schemas.ts';
-import { clip } from '../../base/text.ts';
+// One round on one pinned tree: the commands by code, then the plan by a fresh model, and the code by a review.
 import { passingWithout, runOn, suiteBeforeAndAfter } from '../../change/commands.ts';
 import { pathsBetween } from '../../change/worktree.ts';
 import type { CommandResult, SuiteComparison } from '../../proof/types.ts';
 import { someOf } from '../../report/gist.ts';
-import { type Checked, evidence, json } from '../../run/brief/answers.ts';
-import { answeredOnce, id } from '../../run/brief/fields.ts';
-import { action, agent, budget, type Flow, note } from '../../run/flow.ts';
+import { action, all, budget, type Flow, note, within } from '../../run/flow.ts';
 import { playerFor } from '../../run/players.ts';
 import { emit, snapshot as takeSnapshot } from '../../run/steps.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
-import { diffTrees } from '../../workspace/trees.ts';
-import { isWorkflowFile, planForModels, unescaped } from '../planning/plan/file.ts';
+import { isWorkflowFile, unescaped } from '../planning/plan/file.ts';
 import { allows, planAllows } from '../planning/plan/paths.ts';
-import type { PlanItem } from '../planning/plan/read.ts';
-import { acceptanceCommands, settingsOf } from './commands.ts';
+import { reviewTrees, type TreeReview } from '../review/review-trees.ts';
+import { acceptanceCommands, settingsFor } from './commands.ts';
 import { look } from './edits.ts';
+import { askInspector, type Judgement } from './inspector.ts';
 import { RUNS_OWN_FOLDERS } from './other-runs.ts';
-import { type Build, killFaults, killSchema } from './state.ts';
+import { breaksSuite } from './rules.ts';
+import type { Build } from './state.ts';
 
-const MAX_SHOWN_DIFF = 100_000;
-
-const reviewSchema = z.object({
-  must_haves: z.array(z.object({ id, verdict: oneOf(['met', 'not_met', 'unsure']), reason: filled, evidence })),
-  exclusions: z.array(z.object({ id, verdict: oneOf(['kept', 'broken']), reason: filled, evidence })).default([]),
-  kill: killSchema.optional().describe("only if one of the plan's kill criteria has come true"),
-});
-
-type Judgement = Checked<z.infer<typeof reviewSchema>>;
-
-interface Checks {
-  /** Null if nothing was checked. */
-  snapshot: Snapshot | null;
+export interface Checks {
+  snapshot: Snapshot;
+  /** The files that this plan's builders changed, in this run or an earlier one. */
+  paths: string[];
+  /** The approved setup, if it may run on this tree. */
+  setup?: string;
   /** Those that were run. */
   commands: CommandResult[];
   /** Those of them that pass without the change too. */
@@ -42,25 +30,29 @@ interface Checks {
   suite: SuiteComparison | null;
 }
 
-export interface Inspection extends Checks {
-  review: Judgement | null;
-  /** Tells the builders' steps and the plan that the review was of. */
+export interface Inspection extends Pick<Checks, 'commands' | 'idle' | 'suite'> {
+  /** Null if nothing was checked. */
+  tree: string | null;
+  /** The inspector's, if it gave one. */
+  judgement: Judgement | null;
+  /** Null if none was held on this tree. */
+  review: TreeReview | null;
+  /** Tells the builders' steps and the plan that those two were of. */
   subject: string;
   /** The files that no longer are as they were checked. */
   changedSince: string[];
 }
 
 export const UNINSPECTED: Inspection = {
-  ...{ snapshot: null, commands: [], idle: [], suite: null },
-  ...{ review: null, subject: '', changedSince: [] },
+  ...{ tree: null, commands: [], idle: [], suite: null },
+  ...{ judgement: null, review: null, subject: '', changedSince: [] },
 };
 
-type PinnedChecks = Checks & { snapshot: Snapshot };
-
-export function* check(name: string, build: Build): Flow<PinnedChecks> {
+export function* check(name: string, build: Build): Flow<Checks> {
   const snapshot = yield* takeSnapshot(`${name}/snapshot`);
   const trees = { base: build.edits.unbuilt, tree: snapshot.tree };
-  const settings = settingsOf(build);
+  const paths = yield* changesBetween(`${name}/changes`, build, trees.base, trees.tree);
+  const settings = yield* settingsFor(name, build, paths);
   const wanted = acceptanceCommands(build, build.file.plan.criteria);
   const commands = yield* action(`${name}/acceptance`, (context) => runOn(context, settings, trees.tree, wanted));
   const passing = wanted.filter((_, at) => commands[at]?.passed);
@@ -70,71 +62,68 @@ export function* check(name: string, build: Build): Flow<PinnedChecks> {
   const failures = commands.length - passing.length;
   const event = { skill: 'implement', check: 'acceptance', tests: commands.length, failures };
   if (commands.length > 0) yield* emit(`${name}/event`, failures > 0 ? 'test_failed' : 'test_passed', event);
-  return { snapshot, commands, idle, suite };
+  return { snapshot, paths, setup: settings.setup, commands, idle, suite };
 }
 
-/** If only files outside the plan have changed since the last round, its review stands, and no model is asked. */
-export function* review(name: string, build: Build, checks: PinnedChecks, last: Inspection): Flow<Inspection> {
+/** If only files outside the plan have changed since the last round, what the models said then stands. */
+export function* review(name: string, build: Build, checks: Checks, last: Inspection): Flow<Inspection> {
   const { plan } = build.file;
+  const { snapshot, commands, idle, suite } = checks;
   const subject = `${build.steps.length} ${plan.head.run} ${plan.amendments}`;
-  const inspection = { ...checks, subject, changedSince: [] };
-  if (last.review && last.subject === subject) {
-    const changed = yield* changesSince(`${name}/since`, build, last, checks.snapshot.tree);
-    if (!changed.some(planAllows(plan))) return { ...last, ...inspection };
+  const checked = { tree: snapshot.tree, commands, idle, suite, subject, changedSince: [] };
+  // Code that is known to need rework is not worth a review yet.
+  const passes = commands.every(({ passed }) => passed) && !breaksSuite(checks);
+  if (last.tree && last.subject === subject) {
+    const changed = yield* changesBetween(`${name}/since`, build, last.tree, snapshot.tree);
+    if (last.judgement && (last.review || !passes) && !changed.some(planAllows(plan))) return { ...last, ...checked };
     yield* budget(`${name}/calls`, 1);
   }
-  const judgement = yield* askInspector(name, build, checks);
+  const [judgement, review] = yield* all([
+    askInspector(name, build, checks),
+    reviewCode(name, build, passes && checks),
+  ]);
   build.kill = judgement?.kill;
-  return { ...inspection, review: judgement };
+  build.ledger = review?.ledger ?? build.ledger;
+  return { ...checked, judgement, review };
+}
+
+/** Every seat that the user named reviews, or else the one player that judges. */
+function* reviewCode(name: string, build: Build, checks: Checks | false): Flow<TreeReview | null> {
+  if (!checks || checks.paths.length === 0) return null;
+  const { file, edits, players, settings, constraints, trust, ledger } = build;
+  const { seat } = playerFor(players, 'outsider');
+  const reviewers = seat ? { subagents: false, seats: settings.seats ? players.seats : [seat] } : players;
+  const { mustHaves, exclusions, criteria } = file.plan;
+  const terms = { 'It must': mustHaves, 'It rules out': exclusions, 'It is accepted by': criteria };
+  const intent = Object.entries(terms).flatMap(([lead, items]) =>
+    items.length > 0 ? [`${lead}:`, ...items.map(({ text }) => `- ${unescaped(file, text)}`)] : [],
+  );
+  return yield* within(
+    `${name}/code`,
+    reviewTrees({
+      ...{ base: edits.unbuilt, snapshot: checks.snapshot, paths: checks.paths, earlier: ledger },
+      ...{ players: reviewers, intent: intent.join('\n'), constraints },
+      ...{
+        setup: checks.setup,
+        timeout: settings.timeout,
+        tests: { sandbox: trust !== 'waived', ask: settings.headless === 'approval', mayAsk: true, feature: true },
+      },
+    }),
+  );
 }
 
 export function* withChangesSince(name: string, build: Build, inspection: Inspection): Flow<Inspection> {
   yield* look(`${name}/look`, build);
-  const changedSince = yield* changesSince(`${name}/changed`, build, inspection, build.edits.tree);
+  if (!inspection.tree) return inspection;
+  const changedSince = yield* changesBetween(`${name}/changed`, build, inspection.tree, build.edits.tree);
   if (changedSince.length > 0)
     yield* note(`${name}/outdated`, `Changed while it was checked: ${someOf(changedSince)}.`);
   return { ...inspection, changedSince };
 }
 
-const changesSince = (name: string, { file }: Build, { snapshot }: Inspection, tree: string): Flow<string[]> =>
+/** Plans and memories aside, which no check reads. */
+const changesBetween = (name: string, { file }: Build, from: string, to: string): Flow<string[]> =>
   action(name, async ({ project }) => {
     const isRunsOwn = allows(RUNS_OWN_FOLDERS);
-    const paths = snapshot ? await pathsBetween(project, snapshot.tree, tree) : [];
-    return paths.filter((path) => !isWorkflowFile(file, path) && !isRunsOwn(path));
+    return (await pathsBetween(project, from, to)).filter((path) => !isWorkflowFile(file, path) && !isRunsOwn(path));
   });
-
-function* askInspector(name: string, build: Build, { snapshot, ...checks }: PinnedChecks): Flow<Judgement | null> {
-  const { plan } = build.file;
-  const diff = yield* action(`${name}/diff`, async ({ project }) => {
-    const { unbuilt } = build.edits;
-    const paths = (await pathsBetween(project, unbuilt, snapshot.tree)).filter(
-      (path) => !isWorkflowFile(build.file, path),
-    );
-    return clip(await diffTrees(project, unbuilt, snapshot.tree, { paths }), MAX_SHOWN_DIFF);
-  });
-  const listing = (entries: PlanItem[]) => entries.map(({ id, text }) => ({ id, text: unescaped(build.file, text) }));
-  const outcome = yield* agent(`${name}/inspector`, {
-    role: 'inspector',
-    task: 'planning/review',
-    material: {
-      'Must-haves': listing(plan.mustHaves),
-      Exclusions: listing(plan.exclusions),
-      'Acceptance commands': checks.commands.map(({ command, passed }) => ({ command, passed })),
-      Suite: checks.suite?.reason,
-      'Tests that the change rewrote, and fails as they were': checks.suite?.old_form_failures,
-      'Refused changes': build.arbitrations.flatMap(({ kept, change }) => (kept ? [] : change)),
-      'The plan': planForModels(build.file),
-      'The change': diff || 'No file was changed.',
-    },
-    answer: json(reviewSchema, ({ must_haves, exclusions, kill }) => [
-      ...answeredOnce(plan.mustHaves, must_haves),
-      ...answeredOnce(plan.exclusions, exclusions),
-      ...killFaults(plan, kill),
-    ]),
-    player: playerFor(build.players, 'outsider'),
-    workspace: { access: 'read', snapshot },
-  });
-  if (outcome.ok) return outcome.value;
-  yield* note(`${name}/failed`, `The reviewer gave no answer (${outcome.reason}), so nothing counts as verified.`);
-  return null;
-}

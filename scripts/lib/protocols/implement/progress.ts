@@ -7,7 +7,7 @@ import { type ActionContext, action, type Flow, note, question } from '../../run
 import { withId } from '../planning/plan/items.ts';
 import { planAllows } from '../planning/plan/paths.ts';
 import type { Plan, Task } from '../planning/plan/read.ts';
-import { acceptanceCommands, settingsOf } from './commands.ts';
+import { acceptanceCommands, settingsFor } from './commands.ts';
 import { look } from './edits.ts';
 import { runsOf } from './other-runs.ts';
 import { unbuiltFor } from './rules.ts';
@@ -49,9 +49,8 @@ export function* takeOverEarlierWork(build: Build): Flow<void> {
   const { plan } = build.file;
   const due = plan.criteria.filter(({ serves }) => serves.every((id) => unbuiltFor(id, build).length === 0));
   const commands = acceptanceCommands(build, due);
-  const runs = yield* action('lock/still-passes', (context) =>
-    runOn(context, settingsOf(build), build.edits.tree, commands),
-  );
+  const settings = yield* settingsFor('lock', build, earlier.changed);
+  const runs = yield* action('lock/still-passes', (context) => runOn(context, settings, build.edits.tree, commands));
   const failing = due.filter(({ command }) => runs.some((run) => run.command === command && !run.passed));
   const isFailing = (mustHave: string): boolean => failing.some(({ serves }) => serves.includes(mustHave));
   build.tasks = build.tasks.filter(({ id }) => !withId(plan.tasks, id)?.serves.some(isFailing));

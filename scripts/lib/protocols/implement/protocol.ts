@@ -1,7 +1,9 @@
+import { settleTrust } from '../../change/trust.ts';
 import { action, budget, type Flow, note } from '../../run/flow.ts';
-import { findPlayers } from '../../run/players.ts';
+import { findPlayers, playerFor } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { recall } from '../../run/steps.ts';
+import type { Seat } from '../../seats/seat.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
 import { arbitrateExclusions } from './arbitration.ts';
 import { buildTasks, rework } from './build.ts';
@@ -63,19 +65,42 @@ export const implement: Protocol<ImplementInput> = {
 function* lock({ file, verification, settings }: ImplementInput): Flow<Build> {
   yield* note('lock/verified', verification);
   const { constraints } = yield* recall('lock/memory', { skill: 'implement', task: taskOf(file) });
-  const players = yield* findPlayers('lock/cast', { seats: settings.seats });
-  // A builder for each task, a review, and a builder and a review for each rework.
+  const { headless, setup } = settings;
+  const trust = headless ? yield* settleTrust('lock/trust', headless, setup) : 'approval';
+  const { builder, players } = yield* findBuilderAndJudges(settings);
+  // A builder for each task and the inspector, and both again for each rework. A review announces its own.
   const likely = file.plan.tasks.length + 1;
   yield* budget('lock/calls', likely + 2 * MAX_REWORKS, likely);
 
   const build: Build = {
-    ...{ file, onDisk: file, settings, players, constraints, approved: null, edits: yield* firstLook() },
+    ...{
+      file,
+      onDisk: file,
+      settings,
+      builder,
+      players,
+      trust,
+      constraints,
+      approved: null,
+      edits: yield* firstLook(),
+    },
     ...{ tasks: [], files: {}, steps: [], removals: [], warnings: [], arbitrations: [], strays: [] },
     ...{ reworks: [], amended: false, stopped: false, signalsRead: 0, counts: { waves: 0, revisions: 0 } },
   };
   yield* approvePlanCommands('lock', build);
   yield* takeOverEarlierWork(build);
   return build;
+}
+
+/** A seat need not be able to edit to judge. The builder comes first among the players, so that an outsider judges. */
+function* findBuilderAndJudges({ seats, headless }: BuildSettings): Flow<Pick<Build, 'builder' | 'players'>> {
+  const players = yield* findPlayers('lock/cast', { seats });
+  if (!headless) return { builder: { seat: null }, players };
+  const builder = playerFor(
+    yield* findPlayers('lock/builders', { seats, edit: { unconfined: headless === 'waived', only: true } }),
+  );
+  const isBuilder = ({ key }: Seat): number => Number(key === builder.seat?.key);
+  return { builder, players: { ...players, seats: players.seats.toSorted((a, b) => isBuilder(b) - isBuilder(a)) } };
 }
 
 function* mayRework(name: string, { kill, stopped, reworks }: Build): Flow<boolean> {

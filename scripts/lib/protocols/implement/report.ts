@@ -13,12 +13,13 @@ import {
   table,
   text,
 } from '../../report/document.ts';
-import { someOf } from '../../report/gist.ts';
+import { quoted, someOf } from '../../report/gist.ts';
+import { sandboxSymptom } from '../../sandbox/symptom.ts';
 import { caption, captioned } from '../planning/blocks.ts';
-import type { PlanFile } from '../planning/plan/file.ts';
-import { unescaped } from '../planning/plan/file.ts';
+import { type PlanFile, unescaped } from '../planning/plan/file.ts';
 import { withId } from '../planning/plan/items.ts';
 import type { PlanItem } from '../planning/plan/read.ts';
+import { findingsTable } from '../review/report.ts';
 import { changedByOthers } from './edits.ts';
 import type { Inspection } from './inspect.ts';
 import { type BuildOutcome, brokenExclusions, criterionStatus, type MustHaveStatus } from './rules.ts';
@@ -50,11 +51,13 @@ const STATUSES: Record<MustHaveStatus['status'], Cell> = {
 
 export function implementReport(build: Build, inspection: Inspection, summary: Summary): Report {
   const { feature, outcome, mustHaves, changed } = summary;
-  const { commands, suite, review } = inspection;
+  const { commands, suite, judgement } = inspection;
   const [words, tone] = HEADLINES[outcome];
   const verified = mustHaves.filter(({ status }) => status === 'verified').length;
-  const headline = `${words}: ${feature}, ${verified} of ${plural(mustHaves.length, 'must-have')} verified`;
-  const judged = [...(review?.must_haves ?? []), ...(review?.exclusions ?? [])];
+  const findings = inspection.review?.findings ?? [];
+  const open = findings.length > 0 ? `, with ${plural(findings.length, 'review finding')}` : '';
+  const headline = `${words}: ${feature}, ${verified} of ${plural(mustHaves.length, 'must-have')} verified${open}`;
+  const judged = [...(judgement?.must_haves ?? []), ...(judgement?.exclusions ?? [])];
   const tasks = build.tasks.map(({ id, status, summary }) => [label(build.file, 'tasks', id), status, summary]);
   const outputs = commands
     .filter(({ output, passed }) => output || !passed)
@@ -70,13 +73,14 @@ export function implementReport(build: Build, inspection: Inspection, summary: S
     subject: build.file.path,
     verdict: { headline, tone, blocks: verdictBlocks(build, inspection, summary) },
     sections: [
+      ...section('Findings', list(findings.map(({ id, detail, proof_reason }) => `${id}: ${detail} ${proof_reason}`))),
       ...section('Tasks', table(['Task', 'Outcome', 'What was reported'], tasks)),
       ...section('Reworks', list(build.reworks, true)),
       ...section('Acceptance commands', ...outputs),
       // Its first block is the summary, which the verdict has.
       ...section('Suite', ...(suite ? suiteBlocks(suite).slice(1) : [])),
       ...section(
-        'Review',
+        'Against the plan',
         table(
           ['Item', 'Verdict', 'Why'],
           judged.map(({ id, verdict, reason }) => [id, verdict.replace('_', ' '), reason]),
@@ -93,7 +97,7 @@ function verdictBlocks(build: Build, inspection: Inspection, { mustHaves, change
   const { file, kill, strays, arbitrations, reworks, approved } = build;
   const strayed = (wanted: string): string =>
     strays.flatMap(({ path, fate }) => (fate === wanted ? `\`${path}\`` : [])).join(', ');
-  const keepsExclusions = Boolean(inspection.review?.exclusions.length) && brokenExclusions(inspection).length === 0;
+  const keepsExclusions = Boolean(inspection.judgement?.exclusions.length) && brokenExclusions(inspection).length === 0;
   const noSuite = approved && !approved.suite ? 'None was found; `--suite` names one.' : 'Not run.';
   return blocks(
     text(kill && `${wording(file, 'killCriteria', kill.id)} Observed: ${kill.observed}`),
@@ -104,12 +108,14 @@ function verdictBlocks(build: Build, inspection: Inspection, { mustHaves, change
     ),
     list([
       ...leftToCheck(file, inspection, mustHaves),
+      ...(build.trust === 'sandbox' ? sandboxHint(inspection) : []),
       ...build.tasks.flatMap(({ id, status, summary }) => (status === 'blocked' ? `${id} is blocked: ${summary}` : [])),
       ...brokenExclusions(inspection).map(({ id, reason }) => `Exclusion ${id} is broken: ${reason}`),
       ...arbitrations.map(
         ({ id, change, kept }) => `${kept ? 'Kept by amendment' : 'Refused'}, against ${id}: ${change}`,
       ),
     ]),
+    findingsTable(inspection.review?.findings ?? []),
     ...captioned(
       'The builders warn:',
       build.warnings.map(({ text }) => text),
@@ -117,6 +123,7 @@ function verdictBlocks(build: Build, inspection: Inspection, { mustHaves, change
     facts({
       Suite: inspection.suite ? suiteSummary(inspection.suite) : noSuite,
       'New tests that fail': inspection.suite?.new_failures.join(', '),
+      'Code review': reviewLine(inspection),
       'Changed since the checks': someOf(inspection.changedSince),
       Exclusions: keepsExclusions && 'The reviewer finds none broken.',
       'Built by an earlier run': listed(build.tasks.flatMap(({ id, run }) => (run ? id : []))),
@@ -129,6 +136,25 @@ function verdictBlocks(build: Build, inspection: Inspection, { mustHaves, change
       Reworks: reworks.length > 0 && String(reworks.length),
     }),
   );
+}
+
+function reviewLine({ review }: Inspection): string {
+  if (!review) return 'Not held.';
+  const { outcome, fixed, unread } = review;
+  return [
+    { clean: 'Nothing stands.', findings: '', incomplete: 'Incomplete: not all of the change was read.' }[outcome],
+    fixed.length > 0 && `Mended: ${fixed.map(({ title }) => title).join('; ')}.`,
+    unread.length > 0 && `Not read: ${someOf(unread.map(({ path }) => path))}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function sandboxHint({ commands, suite }: Inspection): string[] {
+  const failed = [...commands, suite?.base].flatMap((run) => (run && !run.passed ? run.output : []));
+  const symptom = sandboxSymptom(failed.join('\n'));
+  const cure = 'With `--ask` the commands run outside it, once you approve them.';
+  return symptom ? [`Some tests seem to need what the sandbox withholds (${quoted(symptom)}). ${cure}`] : [];
 }
 
 /** The criteria that no command settled, in full, since the user has to. */

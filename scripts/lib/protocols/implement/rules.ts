@@ -4,7 +4,9 @@ import { isFound } from '../../evidence/citation.ts';
 import type { CommandResult } from '../../proof/types.ts';
 import { withId } from '../planning/plan/items.ts';
 import type { AcceptanceCriterion, Plan } from '../planning/plan/read.ts';
+import type { FindingJson } from '../review/outcome.ts';
 import type { Inspection } from './inspect.ts';
+import type { Judgement } from './inspector.ts';
 import { type Build, isBuilt } from './state.ts';
 
 export interface MustHaveStatus {
@@ -26,7 +28,7 @@ export function mustHaveStatus(id: string, build: Built, inspection: Inspection)
     return ids.length > 0 && `${listed(ids)} ${words}`;
   };
   const unbuilt = unbuiltFor(id, build);
-  const judged = withId(inspection.review?.must_haves, id);
+  const judged = withId(inspection.judgement?.must_haves, id);
 
   const faults = [
     unbuilt.length > 0 && `Not built: ${listed(unbuilt)}.`,
@@ -44,6 +46,7 @@ export function mustHaveStatus(id: string, build: Built, inspection: Inspection)
     those('not run', 'did not run.'),
     criteria.length > 0 && showsNothing && "Its commands pass without this run's change too.",
     inspection.suite?.verdict === 'inconclusive' && 'The suite is inconclusive.',
+    reproduced(inspection).length > 0 && 'A defect that the review reproduced still stands.',
     inspection.changedSince.length > 0 && 'The files kept changing while they were checked.',
     !judged && 'No reviewer judged it.',
     judged?.verdict === 'unsure' && `The reviewer is unsure: ${judged.reason}`,
@@ -60,7 +63,7 @@ export function criterionStatus({ command }: AcceptanceCriterion, { commands }: 
 
 /** What a builder should mend. What fails only because its task was never built is no matter for rework. */
 export function findingsIn(build: Built & Pick<Build, 'removals'>, inspection: Inspection): object[] {
-  const { commands, suite, review } = inspection;
+  const { commands, suite, judgement } = inspection;
   const built = (id: string): boolean => unbuiltFor(id, build).length === 0;
   const isDue = ({ command }: CommandResult): boolean =>
     build.file.plan.criteria.some((criterion) => criterion.command === command && criterion.serves.every(built));
@@ -71,8 +74,16 @@ export function findingsIn(build: Built & Pick<Build, 'removals'>, inspection: I
     ...(suite && breaksSuite(inspection)
       ? [{ suite: suite.reason, failing: suite.new_failures, output: suite.fix?.output }]
       : []),
-    ...(review?.must_haves.filter(({ id, verdict }) => verdict === 'not_met' && built(id)) ?? []),
+    ...(judgement?.must_haves.filter(({ id, verdict }) => verdict === 'not_met' && built(id)) ?? []),
     ...brokenExclusions(inspection),
+    ...reproduced(inspection).map(({ title, detail, path, line, test, assertion }) => ({
+      defect: title,
+      detail,
+      path,
+      line,
+      test,
+      assertion,
+    })),
     ...build.removals.map(({ task, files }) => ({ dropped_task: task, take_its_work_out_of: files })),
   ];
 }
@@ -86,15 +97,20 @@ export function buildOutcome(
   const unfinished =
     mustHaves.some(({ status }) => status === 'not_done') ||
     build.file.plan.tasks.some(({ id }) => !isBuilt(build, id)) ||
-    inspection.commands.some(({ passed }) => !passed);
+    inspection.commands.some(({ passed }) => !passed) ||
+    reproduced(inspection).length > 0;
   if (unfinished || breaksSuite(inspection) || brokenExclusions(inspection).length > 0) return 'incomplete';
   return mustHaves.every(({ status }) => status === 'verified') ? 'verified' : 'assumed';
 }
 
-export const brokenExclusions = ({ review }: Inspection) =>
-  review?.exclusions.filter(({ verdict }) => verdict === 'broken') ?? [];
+/** A finding binds if its test fails and no reviewer disputes it. The others are the user's to weigh. */
+const reproduced = ({ review }: Inspection): FindingJson[] =>
+  review?.findings.filter(({ proof, disputed }) => proof === 'reproduced' && !disputed) ?? [];
 
-const breaksSuite = ({ suite }: Inspection): boolean =>
+export const brokenExclusions = ({ judgement }: Inspection): Judgement['exclusions'] =>
+  judgement?.exclusions.filter(({ verdict }) => verdict === 'broken') ?? [];
+
+export const breaksSuite = ({ suite }: Pick<Inspection, 'suite'>): boolean =>
   suite !== null && (suite.verdict === 'regressed' || suite.new_failures.length > 0);
 
 /** Where a plan does not say which tasks serve a must-have, it needs them all. */

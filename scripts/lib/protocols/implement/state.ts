@@ -3,12 +3,15 @@
 import * as z from 'zod';
 import { filled } from '../../base/schemas.ts';
 import type { Approved } from '../../change/approve.ts';
+import type { Trust } from '../../change/trust.ts';
+import type { Player } from '../../run/agent.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import { id } from '../../run/brief/fields.ts';
 import type { Question } from '../../run/flow.ts';
 import type { Players } from '../../run/players.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
 import type { Plan } from '../planning/plan/read.ts';
+import type { Ledger } from '../review/ledger.ts';
 import type { Edits } from './edits.ts';
 
 export interface BuildSettings {
@@ -17,6 +20,10 @@ export interface BuildSettings {
   setup?: string;
   /** Seconds for each command. */
   timeout?: number;
+  /** Seconds for each call of a seat that builds. */
+  seatTimeout?: number;
+  /** Set if seats build: how far the user lets their code run unasked. */
+  headless?: Trust;
 }
 
 export const killSchema = z.object({ id: id.describe('such as K1'), observed: filled, evidence });
@@ -55,7 +62,11 @@ export interface Build {
   signalsRead: number;
   stopped: boolean;
   settings: BuildSettings;
+  builder: Player;
+  /** Those who judge, review and revise. */
   players: Players;
+  /** As far as this machine allows what the user asked for. */
+  trust: Trust;
   constraints: string[];
   /** The commands that the user lets this run execute. */
   approved: Approved<{ setup?: string; acceptance: Record<string, string | null>; suite?: string }> | null;
@@ -69,6 +80,8 @@ export interface Build {
   warnings: { step: string; text: string }[];
   arbitrations: Arbitration[];
   strays: { path: string; fate: 'reverted' | 'amended' | 'left' }[];
+  /** What the last code review found, and how far it read. */
+  ledger?: Ledger;
   /** The summary of each rework. */
   reworks: string[];
   /** Each step that has been handed to a builder. */

@@ -28,7 +28,7 @@ interface TreeReviewRequest {
   setup?: string;
   timeout?: number;
   /** By default they run only in the sandbox, and nobody is asked. */
-  tests?: Partial<Pick<TestPolicy, 'sandbox' | 'mayAsk'>>;
+  tests?: Partial<Pick<TestPolicy, 'sandbox' | 'ask' | 'mayAsk' | 'feature'>>;
   /** The `ledger` of the review before. Only what has changed since is sent, and its findings are followed up. */
   earlier?: Ledger;
 }

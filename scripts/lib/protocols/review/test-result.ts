@@ -42,6 +42,7 @@ export function judgeTest(
   edits: Edit[],
   onChange: readonly CommandResult[],
   onBase?: CommandResult,
+  feature = false,
 ): TestRun {
   const [first] = onChange as [CommandResult];
   const output = failureIn(first);
@@ -53,6 +54,9 @@ export function judgeTest(
   if (onChange.some(({ passed }) => passed)) return nothing('Its test fails on the change only now and then.');
   if (onBase.passed && !ranNothing(onBase))
     return { result: 'regression', reason: 'Its test fails on the change, and passes on the base.', output };
+
+  if (feature && symptomOf(first) !== symptomOf(onBase))
+    return { result: 'regression', reason: 'Its test fails on the change, and not as it does on the base.', output };
 
   const isNew = (missing: Missing): boolean =>
     isAddedBy(edits, { ...missing, kind: missing.kind === 'file' ? 'module' : missing.kind });
@@ -85,6 +89,10 @@ const ranNothing = ({ output }: CommandResult): boolean =>
   NONE_FOUND.test(output) ||
   testsRun(output) === 0 ||
   (readReport(output)?.tests.every(({ status }) => status === 'skipped') ?? false);
+
+/** A failure without what differs from run to run, or moves when a file grows. */
+const symptomOf = ({ output }: CommandResult): string =>
+  failingAssertion(output).replace(/^.*(?:duration|:\d+|\bline \d).*$|[\d.]+ ?m?s\b|0x[\da-f]+/gim, '');
 
 /** `counts` decides on a name or a file that was found missing while the code ran. */
 function loadFailure(run: CommandResult, counts: (missing: Missing) => boolean): boolean {

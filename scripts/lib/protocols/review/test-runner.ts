@@ -22,6 +22,8 @@ export interface TestPolicy {
   sandbox: boolean;
   /** Whether, with no sandbox, a user who is there may be asked. */
   mayAsk: boolean;
+  /** Whether the change builds a planned feature, whose tests could never pass on the base. */
+  feature?: boolean;
   /** Asks even where there is a sandbox, for tests that need what it withholds. */
   ask?: boolean;
   setup?: string;

@@ -35,16 +35,16 @@ export function* runNewTests(name: string, policy: TestPolicy, change: Change, f
   });
 }
 
-async function runOnBothSides(job: TestJob, { base, tree }: Change, { setup }: TestPolicy): Promise<TestRun> {
+async function runOnBothSides(job: TestJob, { base, tree }: Change, { setup, feature }: TestPolicy): Promise<TestRun> {
   const { test, run, edits, files, confined } = job;
   const fault = pathFault(test.path, files, Boolean(setup));
   if (fault) return { result: 'invalid', reason: fault };
   const first = await run(tree);
   const onBase = first.passed || failsToLoad(first, test, edits) ? undefined : await run(base);
-  const judged = judgeTest(test, edits, [first], onBase);
+  const judged = judgeTest(test, edits, [first], onBase, feature);
   // One failure could be chance.
   if (failsOnChange(judged) && first.ended === 'exited')
-    return judgeTest(test, edits, [first, await run(tree)], onBase);
+    return judgeTest(test, edits, [first, await run(tree)], onBase, feature);
   const failsEverywhere = onBase && judged.result === 'nothing';
   return confined && failsEverywhere ? { ...judged, confined, reason: `${judged.reason} ${SANDBOX_HINT}` } : judged;
 }

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { playHost } from '../support/scripted.ts';
+import { plannedShop } from './planned.ts';
+import { building, COUPON, done, stepOf, verdictOf, writes } from './support.ts';
+
+const MENDED = 'module.exports = (total) => Math.max(0, total * 0.9);\n';
+
+const finding = (check) => ({
+  ...{ severity: 'high', title: 'A negative total stays negative', detail: 'Refunds grow.' },
+  ...{ path: 'src/coupon.js', line: 1, quote: COUPON.trim() },
+  test: check && {
+    path: 'tests/probe.test.js',
+    content: `const assert = require('node:assert');\n${check}\n`,
+    command: 'node tests/probe.test.js',
+  },
+});
+const NEGATIVE = "assert.equal(require('../src/coupon.js')(-10), 0);";
+
+/** The first review raises these findings, and the user lets their tests run. */
+const reviewed = (box, findings, script = {}) =>
+  playHost(box, ['implement', 'coupons', '--host'], (step) => {
+    if (step.commands) return true;
+    return step.id.startsWith('review-1/code/') ? { findings } : building(box, script)(step);
+  });
+
+test('a finding that its test reproduces goes back to a builder, and closes when the test passes', async () => {
+  const box = plannedShop({ suite: undefined });
+  const run = await reviewed(box, [finding(NEGATIVE)], {
+    'rework-1/builder': writes(box, { 'src/coupon.js': MENDED }),
+  });
+  expect(stepOf(run, 'rework-1/builder').text).toMatch(/negative total.*\(-10\), 0.*AssertionError/s);
+  expect(run.json).toMatchObject({ outcome: 'verified', reworks: 1, review: 'clean', findings: [] });
+  expect([(await verdictOf(box, run.run)).facts['Code review'], box.exists('tests/probe.test.js')]).toEqual([
+    expect.stringContaining('negative total'),
+    false,
+  ]);
+});
+
+test('while it stands, nothing is verified', async () => {
+  const box = plannedShop({ suite: undefined });
+  const { code, json } = await reviewed(box, [finding(NEGATIVE)], {
+    'rework-1/builder': done,
+    'rework-2/builder': done,
+  });
+  expect([code, json]).toMatchObject([1, { outcome: 'incomplete', findings: [{ proof: 'reproduced' }] }]);
+  expect(json.must_haves.map(({ status }) => status)).not.toContain('verified');
+});
+
+test('a test that fails in the same way without the change starts no rework, and its finding is shown', async () => {
+  const box = plannedShop({ suite: undefined });
+  const run = await reviewed(box, [finding('assert.equal(1, 2);')]);
+  expect(run.json).toMatchObject({ outcome: 'verified', reworks: 0, findings: [{ proof: 'not_reproduced' }] });
+  expect((await verdictOf(box, run.run)).rows.at(-1)).toContain('A negative total stays negative');
+});
+
+test('code whose commands fail is not reviewed yet, and a review that fails is said to be incomplete', async () => {
+  const box = plannedShop({ suite: undefined });
+  const script = { 'build/T2': done, 'rework-1/builder': writes(box, { 'web/cart.html': 'saved' }) };
+  const run = await playHost(box, ['implement', 'coupons', '--host'], (step) =>
+    step.id.includes('/code/') ? null : building(box, script)(step),
+  );
+  expect(run.steps.flatMap(({ id }) => /^review-\d(?=\/code)/.exec(id) ?? [])).toEqual(['review-2']);
+  expect(run.json).toMatchObject({ outcome: 'verified', review: 'incomplete' });
+});
