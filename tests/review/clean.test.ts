@@ -30,6 +30,8 @@ describe('answers', () => {
     ['prose', { raw: 'LGTM!' }],
     ['thinking that never ends', { raw: `<think>\n${block({ findings: [] })}\nBut wait` }],
     ['findings that cannot be read', { raw: block({ findings: ['It is off by ten'] }) }],
+    ['a list that it left to the reader', { raw: '```json\n{"findings": [...]}\n```' }],
+    ['the shape that it was shown', { raw: '```json\n{"findings": [{"path": string, "title": string}]}\n```' }],
     ['a 401', { fails: 'API Error: 401 Invalid API key' }],
   ])('one seat of two that gives %s leaves it incomplete', async (_, a) => {
     const { script, review } = payments();

@@ -47,15 +47,24 @@ const findingsShape = (tests: boolean): AnswerFormat<unknown>['shape'] =>
     }),
   ).shape;
 
-/** An answer none of whose findings can be read goes back: it must not pass for one that found nothing. */
+/** An answer that was left unfinished, or none of whose findings can be read, must not pass for one that found nothing. */
 export function findingsFormat(tests: boolean): AnswerFormat<{ findings: GivenClaim[] }> {
   const entries = z.array(z.unknown()).transform((given) => given.map((entry) => readClaim(entry, tests)));
-  const format = json(z.object({ findings: entries }), ({ findings }) =>
-    findings.length > 0 && !findings.some(({ path, title }) => path && title)
-      ? ['No finding can be read. Each needs a path, a line, a quote, a severity and a title.']
-      : [],
-  );
-  return { ...format, shape: findingsShape(tests) };
+  const format = json(z.object({ findings: entries }));
+  return {
+    shape: findingsShape(tests),
+    async read(text, context) {
+      const reading = await format.read(text, context);
+      const findings = reading.value?.findings;
+      // The repair of broken JSON makes an empty list of `[...]` or a lone `[`.
+      const saysNone = findings?.length === 0 && /findings\W?\s*:\s*\[\s*\](?![\s\S]*findings\W?\s*:\s*\[)/.test(text);
+      if (!findings || saysNone || findings.some(({ path, title }) => path && title && title !== 'string'))
+        return reading;
+      return {
+        faults: ['No finding can be read. Give each a path, a line, a quote, a severity and a title, or give `[]`.'],
+      };
+    },
+  };
 }
 
 /** A second try at tests. Whatever comes stands, since a test goes back only once. */

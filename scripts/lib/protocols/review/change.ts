@@ -23,9 +23,10 @@ export interface Change {
   readable: string;
   /** Their whole diff. */
   patch: string;
-  /** What is sent: the whole diff, or what has changed since the last complete review. */
+  /** What has changed since the last complete review. Null if there was none. */
+  increment: string | null;
+  /** What is sent: the increment, or else the whole diff. */
   parts: string[];
-  isIncrement: boolean;
 }
 
 export interface ChangeRequest {
@@ -44,11 +45,11 @@ export async function readChange(project: Project, request: ChangeRequest): Prom
   const { base, tree, reviewed } = request;
   const { paths, unread, before, after } = await sortFiles(project, request);
   const patch = await diff(project, before, after);
-  const increment = reviewed && patch ? await diffSince(project, reviewed, { before, after, unread }) : undefined;
+  const since = reviewed && patch ? await diffSince(project, reviewed, { before, after, unread }) : null;
   // When most of the reviewed work has been thrown away, its removal is not worth reading.
-  const isIncrement = increment !== undefined && increment.length <= 2 * patch.length;
-  const parts = splitDiff(isIncrement ? increment : patch, PART_CHARACTERS);
-  return { base, tree, paths, unread, readable: after, patch, parts, isIncrement };
+  const increment = since !== null && since.length <= 2 * patch.length ? since : null;
+  const parts = splitDiff(increment ?? patch, PART_CHARACTERS);
+  return { base, tree, paths, unread, readable: after, patch, increment, parts };
 }
 
 /** Parts the changed files into those to read and the rest, and gives two trees that differ in the former alone. */

@@ -84,9 +84,9 @@ export const majorityOf = (seats: number): number => Math.floor(seats / 2) + 1;
 export const declareCalls = ({ reviewers: { members, tests }, change: { parts } }: Review): Flow<void> =>
   budget('frame/calls', members.length * (parts.length + (tests ? 2 : 1)), members.length * Math.max(1, parts.length));
 
-function sizeOf({ paths, parts, isIncrement }: Change): string {
+function sizeOf({ paths, parts, increment }: Change): string {
   if (parts.length === 0) return 'the earlier findings whose code has changed';
-  const what = isIncrement ? 'what has changed since the last review' : plural(paths.length, 'file');
+  const what = increment ? 'what has changed since the last review' : plural(paths.length, 'file');
   return parts.length > 1 ? `${what}, in ${parts.length} parts` : what;
 }
 

@@ -43,14 +43,11 @@ export function outcomeOf({ reviewers, change, findings, answers, earlier }: Rev
   }));
   const lacking = parts.filter(({ readers }) => readers < reviewers.needed);
   const unseen = lacking.flatMap(({ part, readers }) => (readers > 0 ? [] : pathsIn(change.parts[part - 1] ?? '')));
+  const hasReadAll = (key: string): boolean => read.filter(({ member }) => member === key).length === parts.length;
   const readers =
-    parts.length > 0
-      ? distinct(read.map(({ member }) => member)).filter(
-          (key) => read.filter(({ member }) => member === key).length === parts.length,
-        )
-      : change.isIncrement
-        ? (earlier.reviewed?.by ?? [])
-        : [];
+    change.increment === ''
+      ? (earlier.reviewed?.by ?? [])
+      : distinct(read.map(({ member }) => member)).filter(hasReadAll);
   const open = ranked(findings.filter(isOpen));
   const dismissed = findings.filter(({ state }) => state === 'dismissed');
   const ledger: Ledger = {

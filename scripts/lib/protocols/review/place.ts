@@ -29,8 +29,8 @@ export async function placeClaims(
   const citations = claims.map(({ path, line, quote }) => ({ path, line, quote: withoutDiffMarks(quote) }));
   const now = await checkCitations(project, { tree: change.tree, folder }, citations);
   const before = await checkCitations(project, { tree: change.base, folder }, citations);
-  const sent = change.parts.flatMap(parseDiff);
-  const diffs = change.isIncrement ? [...sent, ...parseDiff(change.patch)] : sent;
+  const pushed = parseDiff(change.increment ?? '');
+  const diffs = [...pushed, ...parseDiff(change.patch)];
   const spots = claims.map(({ quote }, at) =>
     chooseSpot(
       citations[at] as Citation,
@@ -56,8 +56,8 @@ export async function placeClaims(
       newLine,
       removed ? 0 : Math.min(MAX_OWN_LINES, claim.quote.split('\n').length),
     );
-    const isAdded = sent.some((file) => file.path === path && file.added.some(({ line }) => line === newLine));
-    const fresh = change.isIncrement && !removed && isAdded;
+    const isAdded = pushed.some((file) => file.path === path && file.added.some(({ line }) => line === newLine));
+    const fresh = !removed && isAdded;
     // A search among the changed lines knows nothing of those around them.
     const whole = removed ? before[at] : now[at];
     const excerpt = whole?.path === path && whole.line === spot.line ? whole.excerpt : spot.excerpt;
@@ -132,7 +132,7 @@ export async function followFindings(
   if (earlier.length === 0) return [];
   const homes = earlier.flatMap(({ claims }) => claims.map(({ place }) => place.anchor.path));
   const files = await readLines(project, change.tree, [...homes, ...change.paths]);
-  const isPushed = change.parts.length > 0 || !change.isIncrement;
+  const isPushed = change.increment !== '';
   return earlier.flatMap((finding) => {
     const followed = finding.claims.map((claim) => ({ claim, ...follow(claim.place.anchor, files) }));
     if (finding.state === 'dismissed' && followed.some(({ intact }) => !intact)) return [];

@@ -150,10 +150,8 @@ function caveats(review: Review, { lacking, unread, open }: Outcome): string[] {
     return run?.result === 'not-run' ? run.reason : [];
   });
   const sentences = [
-    change.isIncrement &&
-      (change.parts.length > 0
-        ? 'Only what changed since the last review was sent.'
-        : 'The change is as it was at the last review.'),
+    change.increment && 'Only what changed since the last review was sent.',
+    change.increment === '' && 'The change is as it was at the last review.',
     ...lacking.map(
       ({ part, readers }) =>
         `${plural(readers, 'seat')} read${partName(part) || ' the diff'}, and ${reviewers.needed} must.`,

@@ -97,7 +97,8 @@ function* readPart(
   member: Member,
   part: number,
 ): Flow<{ answer: Answer; claims: Claim[] }> {
-  const { parts, paths, isIncrement, unread } = change;
+  const { parts, paths, unread } = change;
+  const isIncrement = change.increment !== null;
   const split = parts.length > 1 && { part, parts: parts.length };
   const { answer, value } = yield* ask(
     `round-1/${member.key}${split ? `/part-${part}` : ''}`,
