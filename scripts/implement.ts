@@ -9,9 +9,9 @@ import { textOrStdin } from './lib/cli/input.ts';
 import { findPlan, lockHolds, refuseUnbuildable } from './lib/cli/plan.ts';
 import { collectAnswers } from './lib/cli/replies.ts';
 import { headlessFlag, protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
-import { unfinishedRun } from './lib/protocols/implement/other-runs.ts';
 import { implement } from './lib/protocols/implement/protocol.ts';
 import type { BuildSettings } from './lib/protocols/implement/state.ts';
+import { unfinishedBuild } from './lib/protocols/planning/plan/builds.ts';
 
 interface Flags extends RunFlags, Omit<BuildSettings, 'headless'> {
   ask?: boolean;
@@ -47,7 +47,7 @@ protocolMain(
       if (!verification) return;
       refuseUnbuildable(file);
 
-      const unfinished = unfinishedRun(file);
+      const unfinished = unfinishedBuild(file);
       if (unfinished) {
         tell(`Going on with run ${unfinished.id}, as it was started. \`conclave cancel ${unfinished.id}\` ends it.`);
         collectAnswers(unfinished);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { playHost } from '../support/scripted.ts';
+import { PAUSE, playHost } from '../support/scripted.ts';
 import { plannedShop } from './planned.ts';
-import { building, COUPON, done, stepOf, verdictOf, writes } from './support.ts';
+import { build, building, COUPON, done, stepOf, verdictOf, writes } from './support.ts';
 
 const MENDED = 'module.exports = (total) => Math.max(0, total * 0.9);\n';
 
@@ -34,6 +34,11 @@ test('a finding that its test reproduces goes back to a builder, and closes when
     expect.stringContaining('negative total'),
     false,
   ]);
+});
+
+test('the inspector and the reviewer start together', async () => {
+  const { json } = await build(plannedShop({ suite: undefined }), { 'review-1/inspector': PAUSE });
+  expect(json.steps.map(({ agent }) => agent).sort()).toEqual(['conclave:councillor', 'conclave:inspector']);
 });
 
 test('while it stands, nothing is verified', async () => {

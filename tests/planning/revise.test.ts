@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { openPlan } from '../../scripts/lib/protocols/planning/plan/file.ts';
 import { readPlan } from '../../scripts/lib/protocols/planning/plan/read.ts';
-import { addSeat, PAUSE } from '../support/scripted.ts';
+import { addSeat, PAUSE, playHost } from '../support/scripted.ts';
 import { edit, plannedShop } from './planned.ts';
 import {
   build,
+  building,
   COUPON,
   design,
   done,
@@ -185,4 +186,38 @@ test('`stop` starts no further task', async () => {
     (await box.conclave(['signal', run, 'stop', '--wait', '0'])) && writes(box, { 'src/coupon.js': COUPON })();
   const { json } = await build(box, { 'build/T1': stopping });
   expect(json.tasks.map(({ status }) => status)).toEqual(['built', 'skipped']);
+});
+
+test.each([
+  ['a signal', (box, run) => box.conclave(['signal', run, WISH])],
+  ['an amendment', (box) => revise(box)],
+])(
+  'after %s, the task of a builder that was stopped is not handed out again if it has been dropped',
+  async (_, change) => {
+    const box = plannedShop(inTurn);
+    const { run } = await build(box, { 'build/T2': writes(box, { 'web/cart.html': 'Half' }, PAUSE) });
+    await change(box, run);
+    const script = {
+      ...afterwards(box),
+      ...{ 'revision-1/architect': rewrite, 'revision-1/confirm': 'amend' },
+      ...{ 'build-3/amended/dropped': 'remove', 'build-3/amended/commands': true },
+    };
+    const rest = await playHost(box, ['next', run, '--restart'], building(box, script));
+    expect([builders(rest), rest.json.outcome, box.exists('web/cart.html')]).toEqual([['build/T4'], 'verified', false]);
+  },
+);
+
+test.each([
+  ['confirmed', ['build/T1', 'build/T4'], ['scope-hash', 'amend', PLAN, '--reason', 'Another way', '--yes']],
+  ['not confirmed', ['build/T1', 'build/T2'], ['status']],
+])('an edit of the tasks alone that is %s has %j built', async (_, expected, command) => {
+  const box = plannedShop(inTurn);
+  const editing = async () => {
+    edit(box, '[T2] Build part T2', '[T4] Build it another way');
+    await box.conclave(command);
+    return writes(box, { 'src/coupon.js': COUPON })();
+  };
+  expect(
+    builders(await build(box, { 'build/T1': editing, 'build/T4': writes(box, { 'web/cart.html': 'saved' }) })),
+  ).toEqual(expected);
 });

@@ -28,6 +28,8 @@ export interface AgentStep<T> {
   continues?: string;
   /** Gives the step up once the user has sent such a signal. */
   until?: (signal: string, at: number) => boolean;
+  /** The same, but only while no subagent has the step: one that is editing must be left to finish. */
+  untilStarted?: (signal: string, at: number) => boolean;
 }
 
 export interface Player {

@@ -8,10 +8,11 @@ import { action, type Flow, note } from '../../run/flow.ts';
 import { readDiskFile } from '../../workspace/disk.ts';
 import { type Amendment, amendPlan } from '../planning/plan/amend.ts';
 import { openPlan, type PlanFile, planRecord } from '../planning/plan/file.ts';
-import { changesBetween, hashesOf, lockOf } from '../planning/plan/lock.ts';
+import { changesBetween, hashesOf, lockOf, taskChanges, taskLines } from '../planning/plan/lock.ts';
 import type { Build } from './state.ts';
 
-const EDITED_TASKS = 'Its tasks were edited, but builders go by the agreed ones. `conclave signal` changes those.';
+const EDITED_TASKS =
+  'Its tasks were edited. Builders go by the agreed ones until `conclave scope-hash amend` confirms that.';
 
 /** Takes up an amendment that the user confirmed, lets an edit of the prose stand, and undoes any other. */
 export function* guardPlan(name: string, build: Build): Flow<void> {
@@ -50,10 +51,9 @@ interface Locked {
 }
 
 function* takeUp(name: string, build: Build, { file, confirmed }: Locked): Flow<void> {
-  const tasksOf = ({ plan }: PlanFile): string => JSON.stringify(plan.tasks.map(({ last: _, ...task }) => task));
+  const edited = taskChanges(taskLines(build.onDisk.plan), taskLines(file.plan)).length > 0;
   if (confirmed) Object.assign(build, { file, amended: true });
-  else if (tasksOf(file) !== tasksOf(build.onDisk))
-    yield* note(`${name}/tasks-edited`, `${file.path}: ${EDITED_TASKS}`);
+  else if (edited) yield* note(`${name}/tasks-edited`, `${file.path}: ${EDITED_TASKS}`);
   build.onDisk = file;
 }
 

@@ -38,6 +38,7 @@ function* buildWave(name: string, build: Build, wave: Task[]): Flow<void> {
   const steps = due.map((task) => stepFor(name, build, task));
   const answers = yield* askBuilders(name, build, steps);
   for (const [at, task] of due.entries()) {
+    if (answers[at]?.withdrawn) continue;
     const { status, summary } = yield* afterRuling(build, steps[at] as BuilderStep, answers[at] as Built);
     build.tasks.push({
       id: task.id,
@@ -77,7 +78,13 @@ function* afterRuling(build: Build, step: BuilderStep, first: Built): Flow<Built
   const kept = yield* arbitrateChange(build, first.contradiction);
   if (kept && first.status === 'done') return first;
   yield* budget(`${step.name}-calls`, 1);
-  const again = { ...step, name: `${step.name}-again`, values: { ...step.values, again: true }, continues: step.name };
+  const again = {
+    ...step,
+    name: `${step.name}-again`,
+    values: { ...step.values, again: true },
+    continues: step.name,
+    untilStarted: undefined,
+  };
   const second = (yield* askBuilders(again.name, build, [again]))[0] as Built;
   if (!second.contradiction) return second;
   const { id, change } = second.contradiction;
@@ -87,11 +94,12 @@ function* afterRuling(build: Build, step: BuilderStep, first: Built): Flow<Built
   return second;
 }
 
-function stepFor(wave: string, { file, tasks, steps, files }: Build, task: Task): BuilderStep {
+function stepFor(wave: string, { file, tasks, steps, files, signalsRead }: Build, task: Task): BuilderStep {
   const { id, text, layer, serves, paths } = task;
   return {
     name: steps.includes(`build/${id}`) ? `${wave}/${id}` : `build/${id}`,
     tasks: [task],
+    untilStarted: (_, at) => at >= signalsRead,
     task: 'planning/build',
     values: { layer, [layer]: true },
     material: {

@@ -27,9 +27,11 @@ const builtSchema = z.object({
   kill: killSchema.optional().describe("only if one of the plan's kill criteria has come true"),
 });
 
-export type Built = Checked<z.infer<typeof builtSchema>>;
+/** `withdrawn` is a step that the user's word overtook before a builder had it. */
+export type Built = Checked<z.infer<typeof builtSchema>> & { withdrawn?: boolean };
 
-export interface BuilderStep extends Pick<AgentStep<Built>, 'task' | 'values' | 'material' | 'continues'> {
+export interface BuilderStep
+  extends Pick<AgentStep<Built>, 'task' | 'values' | 'material' | 'continues' | 'untilStarted'> {
   name: string;
   /** Those that it works on. */
   tasks: Task[];
@@ -118,7 +120,7 @@ function* askBuilder(build: Build, { name, material, tasks: _, ...step }: Builde
     },
     answer: json(builtSchema, ({ kill }) => killFaults(file.plan, kill)),
   });
-  return outcome.ok ? outcome.value : blocked(`The builder gave no answer (${outcome.reason}).`);
+  if (outcome.ok) return outcome.value;
+  const summary = `The builder gave no answer (${outcome.reason}).`;
+  return { status: 'blocked', summary, changed_files: [], warnings: [], withdrawn: outcome.kind === 'withdrawn' };
 }
-
-const blocked = (summary: string): Built => ({ status: 'blocked', summary, changed_files: [], warnings: [] });

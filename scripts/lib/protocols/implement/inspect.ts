@@ -1,21 +1,27 @@
 // One round on one pinned tree: the commands by code, then the plan by a fresh model, and the code by a review.
+
+import { clip } from '../../base/text.ts';
 import { passingWithout, runOn, suiteBeforeAndAfter } from '../../change/commands.ts';
 import { pathsBetween } from '../../change/worktree.ts';
 import type { CommandResult, SuiteComparison } from '../../proof/types.ts';
 import { someOf } from '../../report/gist.ts';
 import { action, all, budget, type Flow, note, within } from '../../run/flow.ts';
-import { playerFor } from '../../run/players.ts';
+import { type Players, playerFor } from '../../run/players.ts';
 import { emit, snapshot as takeSnapshot } from '../../run/steps.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
+import { diffTrees } from '../../workspace/trees.ts';
 import { isWorkflowFile, unescaped } from '../planning/plan/file.ts';
 import { allows, planAllows } from '../planning/plan/paths.ts';
-import { reviewTrees, type TreeReview } from '../review/review-trees.ts';
+import { CALLS_A_REVIEWER, holdReview, openReview, type TreeReview } from '../review/review-trees.ts';
+import type { Review } from '../review/round.ts';
 import { acceptanceCommands, settingsFor } from './commands.ts';
 import { look } from './edits.ts';
 import { askInspector, type Judgement } from './inspector.ts';
 import { RUNS_OWN_FOLDERS } from './other-runs.ts';
 import { breaksSuite } from './rules.ts';
 import type { Build } from './state.ts';
+
+const MAX_SHOWN_DIFF = 100_000;
 
 export interface Checks {
   snapshot: Snapshot;
@@ -68,7 +74,7 @@ export function* check(name: string, build: Build): Flow<Checks> {
 /** If only files outside the plan have changed since the last round, what the models said then stands. */
 export function* review(name: string, build: Build, checks: Checks, last: Inspection): Flow<Inspection> {
   const { plan } = build.file;
-  const { snapshot, commands, idle, suite } = checks;
+  const { snapshot, paths, commands, idle, suite } = checks;
   const subject = `${build.steps.length} ${plan.head.run} ${plan.amendments}`;
   const checked = { tree: snapshot.tree, commands, idle, suite, subject, changedSince: [] };
   // Code that is known to need rework is not worth a review yet.
@@ -76,40 +82,48 @@ export function* review(name: string, build: Build, checks: Checks, last: Inspec
   if (last.tree && last.subject === subject) {
     const changed = yield* changesBetween(`${name}/since`, build, last.tree, snapshot.tree);
     if (last.judgement && (last.review || !passes) && !changed.some(planAllows(plan))) return { ...last, ...checked };
-    yield* budget(`${name}/calls`, 1);
+    yield* budget(`${name}/calls`, ...callsARound(build));
   }
-  const [judgement, review] = yield* all([
-    askInspector(name, build, checks),
-    reviewCode(name, build, passes && checks),
-  ]);
+
+  const { unbuilt } = build.edits;
+  const diff = yield* action(`${name}/diff`, async ({ project }) =>
+    clip(await diffTrees(project, unbuilt, snapshot.tree, { paths }), MAX_SHOWN_DIFF),
+  );
+  const opened = passes && paths.length > 0 && (yield* within(`${name}/code`, openCodeReview(build, checks)));
+  const inspector = askInspector(name, build, checks, diff);
+  const [judgement, review = null] = yield* all(
+    opened ? [inspector, within(`${name}/code`, holdReview(opened))] : [inspector],
+  );
   build.kill = judgement?.kill;
   build.ledger = review?.ledger ?? build.ledger;
   return { ...checked, judgement, review };
 }
 
-/** Every seat that the user named reviews, or else the one player that judges. */
-function* reviewCode(name: string, build: Build, checks: Checks | false): Flow<TreeReview | null> {
-  if (!checks || checks.paths.length === 0) return null;
-  const { file, edits, players, settings, constraints, trust, ledger } = build;
+/** The inspector's and the reviewers'. */
+export function callsARound(build: Pick<Build, 'players' | 'settings'>): [most: number, likely: number] {
+  const reviewers = reviewersOf(build).seats.length || 1;
+  return [1 + reviewers * CALLS_A_REVIEWER, 1 + reviewers];
+}
+
+/** Every seat that the user named, or else the one player that judges. */
+function reviewersOf({ players, settings }: Pick<Build, 'players' | 'settings'>): Players {
   const { seat } = playerFor(players, 'outsider');
-  const reviewers = seat ? { subagents: false, seats: settings.seats ? players.seats : [seat] } : players;
+  if (!seat) return { subagents: true, seats: [] };
+  return { subagents: false, seats: settings.seats ? players.seats : [seat] };
+}
+
+function openCodeReview(build: Build, { snapshot, paths, setup }: Checks): Flow<Review> {
+  const { file, edits, settings, constraints, trust, ledger } = build;
   const { mustHaves, exclusions, criteria } = file.plan;
   const terms = { 'It must': mustHaves, 'It rules out': exclusions, 'It is accepted by': criteria };
   const intent = Object.entries(terms).flatMap(([lead, items]) =>
     items.length > 0 ? [`${lead}:`, ...items.map(({ text }) => `- ${unescaped(file, text)}`)] : [],
   );
-  return yield* within(
-    `${name}/code`,
-    reviewTrees({
-      ...{ base: edits.unbuilt, snapshot: checks.snapshot, paths: checks.paths, earlier: ledger },
-      ...{ players: reviewers, intent: intent.join('\n'), constraints },
-      ...{
-        setup: checks.setup,
-        timeout: settings.timeout,
-        tests: { sandbox: trust !== 'waived', ask: settings.headless === 'approval', mayAsk: true, feature: true },
-      },
-    }),
-  );
+  const tests = { sandbox: trust !== 'waived', ask: settings.headless === 'approval', mayAsk: true, feature: true };
+  return openReview({
+    ...{ base: edits.unbuilt, snapshot, paths, earlier: ledger, setup, timeout: settings.timeout, tests },
+    ...{ players: reviewersOf(build), intent: intent.join('\n'), constraints },
+  });
 }
 
 export function* withChangesSince(name: string, build: Build, inspection: Inspection): Flow<Inspection> {

@@ -1,18 +1,14 @@
 // A fresh model judges the change against the plan's must-haves and exclusions.
 import * as z from 'zod';
 import { filled, oneOf } from '../../base/schemas.ts';
-import { clip } from '../../base/text.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
 import { answeredOnce, id } from '../../run/brief/fields.ts';
-import { action, agent, type Flow, note } from '../../run/flow.ts';
+import { agent, type Flow, note } from '../../run/flow.ts';
 import { playerFor } from '../../run/players.ts';
-import { diffTrees } from '../../workspace/trees.ts';
 import { planForModels, unescaped } from '../planning/plan/file.ts';
 import type { PlanItem } from '../planning/plan/read.ts';
 import type { Checks } from './inspect.ts';
 import { type Build, killFaults, killSchema } from './state.ts';
-
-const MAX_SHOWN_DIFF = 100_000;
 
 const judgementSchema = z.object({
   must_haves: z.array(z.object({ id, verdict: oneOf(['met', 'not_met', 'unsure']), reason: filled, evidence })),
@@ -22,11 +18,13 @@ const judgementSchema = z.object({
 
 export type Judgement = Checked<z.infer<typeof judgementSchema>>;
 
-export function* askInspector(name: string, build: Build, { snapshot, ...checks }: Checks): Flow<Judgement | null> {
+export function* askInspector(
+  name: string,
+  build: Build,
+  { snapshot, ...checks }: Checks,
+  diff: string,
+): Flow<Judgement | null> {
   const { plan } = build.file;
-  const diff = yield* action(`${name}/diff`, async ({ project }) =>
-    clip(await diffTrees(project, build.edits.unbuilt, snapshot.tree, { paths: checks.paths }), MAX_SHOWN_DIFF),
-  );
   const listing = (entries: PlanItem[]): object[] =>
     entries.map(({ id, text }) => ({ id, text: unescaped(build.file, text) }));
   const outcome = yield* agent(`${name}/inspector`, {

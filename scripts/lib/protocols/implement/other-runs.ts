@@ -4,9 +4,9 @@ import type { Project } from '../../base/places.mjs';
 import { pathsBetween } from '../../change/worktree.ts';
 import type { ActionContext } from '../../run/flow.ts';
 import { hasEnded, readFinishedRun } from '../../run/store/finished-run.ts';
-import { History } from '../../run/store/history.ts';
-import { readIntactPart } from '../../run/store/journal.ts';
+import type { History } from '../../run/store/history.ts';
 import { listRuns, type Run } from '../../run/store/runs.ts';
+import { historyOf } from '../planning/plan/builds.ts';
 import { PLANS_FOLDER, type PlanFile } from '../planning/plan/file.ts';
 import { allows } from '../planning/plan/paths.ts';
 
@@ -18,18 +18,6 @@ interface OthersWork {
   /** Whether one of them had an agent in the working tree, which may have written anywhere. */
   atWork: boolean;
 }
-
-/** The runs that build this plan, newest first. */
-export function* runsOf({ project, path }: PlanFile, wanted: (run: Run) => boolean): Generator<[Run, History]> {
-  for (const run of listRuns(project).filter(wanted)) {
-    const history = historyOf(run);
-    const { protocol, subject, root } = history.start;
-    if (protocol === 'implement' && subject === path && root === project.root) yield [run, history];
-  }
-}
-
-/** A second run would take the first one's edits for the user's own, and never check them. */
-export const unfinishedRun = (file: PlanFile): Run | undefined => [...runsOf(file, (run) => !hasEnded(run))][0]?.[0];
 
 export async function otherRunsWork(
   { project, run: ours }: ActionContext,
@@ -45,8 +33,6 @@ export async function otherRunsWork(
   const applied = await Promise.all(others.map((run) => appliedFiles(project, run, tree)));
   return { wrote: allows([...RUNS_OWN_FOLDERS, ...planned, ...applied.flat()]), atWork: editing.length > 0 };
 }
-
-const historyOf = (run: Run): History => new History(readIntactPart(run.journal));
 
 function editsInPlace(history: History, recent: boolean): boolean {
   const steps = recent ? [...history.hostSteps.values()] : history.openHostSteps();

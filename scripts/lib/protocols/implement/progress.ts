@@ -4,12 +4,12 @@ import { listed } from '../../base/text.ts';
 import { runOn } from '../../change/commands.ts';
 import { pathsBetween } from '../../change/worktree.ts';
 import { type ActionContext, action, type Flow, note, question } from '../../run/flow.ts';
+import { buildsOf } from '../planning/plan/builds.ts';
 import { withId } from '../planning/plan/items.ts';
 import { planAllows } from '../planning/plan/paths.ts';
 import type { Plan, Task } from '../planning/plan/read.ts';
 import { acceptanceCommands, settingsFor } from './commands.ts';
 import { look } from './edits.ts';
-import { runsOf } from './other-runs.ts';
 import { unbuiltFor } from './rules.ts';
 import type { Build } from './state.ts';
 import { revert } from './strays.ts';
@@ -62,7 +62,7 @@ async function earlierProgress(
   { project, run: ours }: ActionContext,
   { file, edits }: Build,
 ): Promise<Progress | null> {
-  for (const [run, { results }] of runsOf(file, ({ id }) => id !== ours)) {
+  for (const [run, { results }] of buildsOf(file, ({ id }) => id !== ours)) {
     const progress = [...results.values()].findLast(({ step }) => step.endsWith('/progress'))?.value as
       | Progress
       | undefined;

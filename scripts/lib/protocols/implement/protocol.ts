@@ -10,7 +10,7 @@ import { buildTasks, rework } from './build.ts';
 import { approvePlanCommands } from './commands.ts';
 import { conclude, taskOf } from './conclude.ts';
 import { firstLook } from './edits.ts';
-import { check, type Inspection, review, UNINSPECTED, withChangesSince } from './inspect.ts';
+import { callsARound, check, type Inspection, review, UNINSPECTED, withChangesSince } from './inspect.ts';
 import { takeOverEarlierWork } from './progress.ts';
 import { takeUpRevisions } from './revisions.ts';
 import { findingsIn } from './rules.ts';
@@ -68,9 +68,9 @@ function* lock({ file, verification, settings }: ImplementInput): Flow<Build> {
   const { headless, setup } = settings;
   const trust = headless ? yield* settleTrust('lock/trust', headless, setup) : 'approval';
   const { builder, players } = yield* findBuilderAndJudges(settings);
-  // A builder for each task and the inspector, and both again for each rework. A review announces its own.
-  const likely = file.plan.tasks.length + 1;
-  yield* budget('lock/calls', likely + 2 * MAX_REWORKS, likely);
+  const [most, likely] = callsARound({ players, settings });
+  const { length: builders } = file.plan.tasks;
+  yield* budget('lock/calls', builders + most + MAX_REWORKS * (1 + most), builders + likely);
 
   const build: Build = {
     ...{

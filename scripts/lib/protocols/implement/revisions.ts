@@ -4,6 +4,7 @@ import { endsTurns, meaningOf } from '../../run/signals.ts';
 import { revisePlan } from '../planning/revise.ts';
 import { guardPlan } from './amendments.ts';
 import { approvePlanCommands } from './commands.ts';
+import { callsARound } from './inspect.ts';
 import { keepWhatStands } from './progress.ts';
 import { type Build, isBuilt } from './state.ts';
 
@@ -20,7 +21,8 @@ export function* takeUpRevisions(name: string, build: Build): Flow<boolean> {
   yield* approvePlanCommands(step, build);
   const open = build.file.plan.tasks.filter(({ id }) => !isBuilt(build, id)).map(({ id }) => id);
   yield* note(`${step}/notice`, `Going on with the amended plan. Still to build: ${open.join(', ') || 'nothing'}.`);
-  yield* budget(`${step}/calls`, open.length + 1);
+  const [most, likely] = callsARound(build);
+  yield* budget(`${step}/calls`, open.length + most, open.length + likely);
   return true;
 }
 
@@ -37,8 +39,10 @@ function* readSignals(name: string, build: Build): Flow<void> {
   if (change) {
     const { outcome, message } = yield* within(step, revisePlan(build.onDisk, change, { players, constraints }));
     if (outcome !== 'revised') yield* note(`${step}/outcome`, message);
-    yield* guardPlan(step, build);
-  } else if (!build.stopped) {
+  }
+  // An amendment that is made elsewhere sends a signal too, so this also finds one that was made this moment.
+  yield* guardPlan(step, build);
+  if (!change && !build.stopped && !build.amended) {
     yield* note(`${step}/outcome`, 'The run goes on. A signal to it says what to change in the plan, or `stop`.');
   }
   yield* readSignals(name, build);

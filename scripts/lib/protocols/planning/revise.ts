@@ -9,10 +9,9 @@ import { findPlayers, type Players } from '../../run/players.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { recall, remember, snapshot as takeSnapshot } from '../../run/steps.ts';
 import { amendPlan } from './plan/amend.ts';
+import { alertBuild } from './plan/builds.ts';
 import { featureOf, openPlan, type PlanFile, planForModels, unescaped } from './plan/file.ts';
-import { withId } from './plan/items.ts';
-import { changesBetween, describeChange, hashesOf, lockOf } from './plan/lock.ts';
-import type { Plan, Task } from './plan/read.ts';
+import { changesBetween, describeChange, hashesOf, lockOf, taskChanges, taskLines } from './plan/lock.ts';
 import { type Rewrite, rewriteFaults, rewriteSchema, rewritten } from './rewrite.ts';
 import { askRole } from './roles.ts';
 
@@ -44,7 +43,7 @@ export function* revisePlan(file: PlanFile, change: string, { constraints, ...re
   if (!rewrite) return left('failed', `The architect gave no revision (${failure}).`);
 
   const draft = rewritten(file, rewrite);
-  const unlocked = [...taskChanges(file.plan, draft.plan), ...proseChanges(file, rewrite)];
+  const unlocked = [...taskChanges(taskLines(file.plan), taskLines(draft.plan)), ...proseChanges(file, rewrite)];
   const locked = changesBetween(lockOf(file.plan), lockOf(draft.plan)).map(describeChange);
   const changes = [...locked, ...unlocked].map((each) => unescaped(file, each));
   if (changes.length === 0) return left('unchanged', 'The architect found nothing to change.');
@@ -76,19 +75,6 @@ function save(folder: string, key: string, { text }: PlanFile): string {
   const path = join(folder, `${key.split('/').slice(1).join('-')}.md`);
   writeText(path, text, { durable: true });
   return path;
-}
-
-function taskChanges(before: Plan, after: Plan): string[] {
-  const whole = ({ text, serves, after, paths }: Task): string =>
-    `${text} (${[...serves, ...after.map((id) => `after ${id}`), ...paths].join(', ')})`;
-  return [
-    ...before.tasks.flatMap((task) => (withId(after.tasks, task.id) ? [] : `Removed task: ${task.text}`)),
-    ...after.tasks.flatMap((task) => {
-      const old = withId(before.tasks, task.id);
-      if (!old) return `Added task: ${whole(task)}`;
-      return whole(old) === whole(task) ? [] : `Changed task\n  was: ${whole(old)}\n  now: ${whole(task)}`;
-    }),
-  ];
 }
 
 /** What the plan does not say yet, among the things that the user would be agreeing to. */
@@ -135,6 +121,7 @@ export function* revisionRun({ file, seats, timeout, ...input }: RevisionInput):
   const headline = `${HEADLINES[outcome]}: ${feature}`;
   yield* remember('remember', { status: outcome, decision: `${headline}. ${change}` });
   const revised = outcome === 'revised';
+  if (revised) yield* action('alert', () => alertBuild(now));
   const next = revised && `\`/implement ${feature}\` builds what is missing, and a running build takes it up.`;
   const [before, after] = [lockOf(file.plan), lockOf(now.plan)];
   return {

@@ -1,4 +1,4 @@
-// The review, for a protocol that has made a change: `yield* within('…', reviewTrees(…))`. It keeps its ledger in no file.
+// The review, for a protocol that has made a change: `openReview`, then `holdReview`. It keeps its ledger in no file.
 import { action, type Flow } from '../../run/flow.ts';
 import type { Players } from '../../run/players.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
@@ -40,8 +40,11 @@ export interface TreeReview extends Pick<Outcome, 'outcome' | 'unread' | 'ledger
 
 const SUBAGENT: Member = { key: 'subagent', name: 'Subagent', vendor: 'host', seat: null };
 
-/** It never ends the run: a change that it cannot review is `incomplete`. */
-export function* reviewTrees(request: TreeReviewRequest): Flow<TreeReview> {
+/** The most calls for each reviewer of a change in one part, which the caller announces. A longer one announces its own. */
+export const CALLS_A_REVIEWER = 3;
+
+/** All that code does first, so that the caller can start agents of its own together with the reviewers. */
+export function* openReview(request: TreeReviewRequest): Flow<Review> {
   const { base, snapshot, paths, players, intent, constraints, setup, timeout, earlier = EMPTY_LEDGER } = request;
   const opened = yield* action('frame/change', async ({ project }) => {
     const change = await readChange(project, { base, tree: snapshot.tree, paths, reviewed: earlier.reviewed?.patch });
@@ -58,9 +61,13 @@ export function* reviewTrees(request: TreeReviewRequest): Flow<TreeReview> {
   const background = { Intent: intent, Constraints: constraints, "The project's rules": rules };
   const reviewers = { members, missing: [], needed: majorityOf(members.length), snapshot, background, tests };
   const review: Review = { reviewers, change, earlier, findings, unplaced: [], answers: [] };
-  yield* declareCalls(review);
+  if (change.parts.length > 1) yield* declareCalls(review);
+  return yield* recheck(review);
+}
 
-  const read = yield* readBlind(yield* recheck(review));
+/** It never ends the run: a change that it cannot review is `incomplete`. */
+export function* holdReview(review: Review): Flow<TreeReview> {
+  const read = yield* readBlind(review);
   const { outcome, open, fixed, unread, ledger } = outcomeOf(yield* examine(yield* testFindings(read)));
   return { outcome, findings: open.map(findingJson), fixed: fixed.map(findingJson), unread, ledger };
 }

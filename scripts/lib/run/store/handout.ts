@@ -3,11 +3,15 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { writeText } from '../../base/files.ts';
+import { hasEnded } from './finished-run.ts';
 import { attemptKey } from './history.ts';
+import { post } from './inbox.mjs';
 import type { HostStep } from './journal.ts';
 import type { Run } from './runs.ts';
 
-export const isHandedOut = (run: Run, hostStep: HostStep): boolean => existsSync(marker(run, hostStep));
+type Attempt = Pick<HostStep, 'step' | 'attempt'>;
+
+export const isHandedOut = (run: Run, hostStep: Attempt): boolean => existsSync(marker(run, hostStep));
 
 /** The steps and notes that the host has not had, for exactly one caller. If it throws, none counts as given. */
 export function handOut(
@@ -41,6 +45,8 @@ function claim(run: Run, hostStep: HostStep): boolean {
 /** For when the host's subagents are gone, so that their steps are handed out again. */
 export function takeBack(run: Run): void {
   rmSync(join(run.state, 'handed'), { recursive: true, force: true });
+  // The worker may have been keeping a step that a signal outdated, for the sake of its subagent.
+  if (!hasEnded(run)) post(run, { type: 'restart' });
 }
 
 export function untoldNotes(run: Run, notes: readonly string[]): string[] {
@@ -50,5 +56,5 @@ export function untoldNotes(run: Run, notes: readonly string[]): string[] {
   return notes.slice(told);
 }
 
-const marker = (run: Run, hostStep: HostStep): string =>
+const marker = (run: Run, hostStep: Attempt): string =>
   join(run.state, 'handed', encodeURIComponent(attemptKey(hostStep)));

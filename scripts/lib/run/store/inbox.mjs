@@ -7,6 +7,7 @@ import { fs } from '../../base/builtins.mjs';
  *   | { type: 'failure', step: string, attempt: number, reason: string }
  *   | { type: 'approval', commands: string[] }
  *   | { type: 'signal', text: string }
+ *   | { type: 'restart' }
  *   | { type: 'cancel' }} Message
  */
 

@@ -6,6 +6,7 @@ import { ensureSnapshot, type Snapshot } from '../../workspace/snapshot.ts';
 import type { AgentFailure, AgentStep } from '../agent.ts';
 import { SEAT_TIMEOUT_S } from '../brief/compose.ts';
 import { modelFor } from '../brief/roles.ts';
+import { isHandedOut } from '../store/handout.ts';
 import { attemptKey } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
 import { priced, priceOf } from '../usage.ts';
@@ -77,8 +78,11 @@ async function fromHost(worker: Worker, asked: Asking): Promise<Reply> {
     folders: snapshot ? [snapshot.folder, ...snapshot.dependencies] : [folder],
     continues: attempt === 1 ? spec.continues : undefined,
   });
+  const isWithdrawn = (): boolean =>
+    worker.signalled(spec.until) ||
+    (attempt === 1 && worker.signalled(spec.untilStarted) && !isHandedOut(worker.run, asked));
   const reply = await worker.when(
-    () => worker.history.replies.get(attemptKey(asked)) ?? (worker.signalled(spec.until) ? null : undefined),
+    () => worker.history.replies.get(attemptKey(asked)) ?? (isWithdrawn() ? null : undefined),
   );
   return reply ?? fail(worker, asked, WITHDRAWN);
 }

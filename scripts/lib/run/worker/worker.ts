@@ -104,8 +104,11 @@ export class Worker {
   /** Serves the inbox until `over` holds, the run is cancelled, or only the host has work and takes its time. */
   async serve(over: () => boolean): Promise<'cancelled' | undefined> {
     for (;;) {
-      if (this.takeMessages() === 'cancel') return 'cancelled';
+      const files = unread(this.run);
+      if (this.takeMessages(files) === 'cancel') return 'cancelled';
       await nextTurn();
+      // Commands wait while there is mail, so none hands out a step that one of these messages has just withdrawn.
+      for (const file of files) rmSync(file);
       if (over()) return undefined;
       if (this.preparations === 0) this.publish();
       if (this.work.size === 0 && unread(this.run).length === 0 && !this.lingers()) return undefined;
@@ -145,8 +148,7 @@ export class Worker {
     for (const hostStep of hostSteps) this.history.add(hostStep);
   }
 
-  private takeMessages(): 'cancel' | undefined {
-    const files = unread(this.run);
+  private takeMessages(files: string[]): 'cancel' | undefined {
     for (const file of files) {
       const message: Message = JSON.parse(readFileSync(file, 'utf8'));
       if (message.type === 'cancel') return 'cancel';
@@ -155,13 +157,13 @@ export class Worker {
     }
     if (files.length > 0 || this.unsynced) this.writer.sync();
     this.unsynced = false;
-    for (const file of files) rmSync(file);
     for (const watcher of [...this.watchers]) watcher();
     return undefined;
   }
 
   /** Only a step that waits for the host takes a reply, so a seat's step takes none, and the first reply stands. */
   private entryFor(message: Exclude<Message, { type: 'cancel' }>, id: string): Entry | undefined {
+    if (message.type === 'restart') return undefined;
     if (message.type === 'approval') return message;
     if (message.type === 'signal') return { ...message, id };
     const hostStep = this.history.openHostSteps().find((open) => attemptKey(open) === attemptKey(message));

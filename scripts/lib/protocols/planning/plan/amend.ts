@@ -6,6 +6,7 @@ import { writeUsersFile } from '../../../base/files.ts';
 import { parseFrontMatter, toYaml } from '../../../base/yaml.ts';
 import { recordEvent } from '../../../blackboard/events.ts';
 import { codeSpan, inline } from '../../../report/markdown.ts';
+import { agreedTasks, alertBuild } from './builds.ts';
 import { type PlanFile, saveRecord } from './file.ts';
 import {
   changesBetween,
@@ -15,6 +16,8 @@ import {
   type Lock,
   type LockChange,
   lockOf,
+  taskChanges,
+  taskLines,
 } from './lock.ts';
 import { outline, type Part } from './outline.ts';
 import { lockList, partsUnder, readPlan, TITLES } from './read.ts';
@@ -77,7 +80,8 @@ export async function confirmAmendment(
 ): Promise<Confirmation> {
   const lock = lockOf(file.plan);
   const { scope_hash } = hashesOf(lock);
-  if (file.plan.head.scope_hash && (await verifyPlan(file)).ok) {
+  const tasks = taskChanges(agreedTasks(file), taskLines(file.plan));
+  if (tasks.length === 0 && file.plan.head.scope_hash && (await verifyPlan(file)).ok) {
     const text = `The lock of ${file.path} holds, so there is nothing to amend. Edit the plan first.`;
     return { ok: true, amended: false, scope_hash, changes: [], text };
   }
@@ -85,9 +89,10 @@ export async function confirmAmendment(
   const original = await originalLock(file);
   const changes = original ? changesBetween(original, lock) : [];
   const shown =
-    changes.map(describeChange).join('\n') || ['It would lock, as they stand:', ...lock.must_haves].join('\n  ');
+    [...changes.map(describeChange), ...tasks].join('\n') ||
+    ['It would lock, as they stand:', ...lock.must_haves].join('\n  ');
   const amended = await confirm(shown);
-  if (amended) amendPlan(file, original, { reason });
+  if (amended) alertBuild(amendPlan(file, original, { reason, changes: tasks }));
   const text = amended ? `Amended ${file.path}, and locked it again.` : 'Nothing was amended. --yes confirms this.';
   return { ok: amended, amended, scope_hash, changes, text };
 }

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { listFolder, readText, writeJson } from '../../../base/files.ts';
 import { parseJson, validate } from '../../../base/parse.ts';
 import { findProject, folderKey, type Project } from '../../../base/places.mjs';
-import { lockOf, lockSchema } from './lock.ts';
+import { lockOf, lockSchema, taskLines } from './lock.ts';
 import { MAX_PLAN_BYTES, type Plan, readPlan } from './read.ts';
 
 export const PLANS_FOLDER = '.claude/plans';
@@ -27,6 +27,7 @@ const recordSchema = z.object({
   lock: lockSchema,
   /** How many the user has confirmed. Anyone can add a line to the plan's own list. */
   amendments: z.number().default(0),
+  tasks: z.array(z.string()).optional(),
 });
 type PlanRecord = z.infer<typeof recordSchema>;
 
@@ -63,7 +64,13 @@ export const unescaped = ({ plan }: PlanFile, markdown: string): string =>
   plan.head.plan_format ? markdown.replace(CODE_OR_ESCAPE, (code, _, escaped?: string) => escaped ?? code) : markdown;
 
 export function saveRecord({ project, path, plan }: PlanFile): void {
-  const record = { format: 1, run: plan.head.run ?? null, lock: lockOf(plan), amendments: plan.amendments };
+  const record = {
+    format: 1,
+    run: plan.head.run ?? null,
+    lock: lockOf(plan),
+    amendments: plan.amendments,
+    tasks: taskLines(plan),
+  };
   writeJson(recordFile(project, path), record, { durable: true });
 }
 

@@ -36,27 +36,45 @@ export const hashesOf = ({ must_haves, exclusions, criteria, paths }: Lock) => (
   boundary_hash: sha256(JSON.stringify([exclusions, criteria, paths])),
 });
 
-/** Entries with the same id are paired. Empty only if the locks are equal. */
+/** Empty only if the locks are equal. */
 export function changesBetween(before: Lock, after: Lock): LockChange[] {
   return lockSchema.keyof().options.flatMap((part): LockChange[] => {
     const [old, now] = [before[part], after[part]];
-    const [gone, added] = [without(old, now), without(now, old)];
-    if (gone.length + added.length === 0 && old.join('\n') !== now.join('\n')) {
-      return [{ part, before: old.join('; '), after: now.join('; ') }];
-    }
-    const addedById = new Map(added.map((text) => [idOf(text), text]));
-    const successors = gone.map((text) => addedById.get(idOf(text)) ?? null);
-    return [
-      ...gone.map((text, at) => ({ part, before: text, after: successors[at] ?? null })),
-      ...added.filter((text) => !successors.includes(text)).map((text) => ({ part, before: null, after: text })),
-    ];
+    const found = differences(old, now).map((change) => ({ part, ...change }));
+    const reordered = found.length === 0 && old.join('\n') !== now.join('\n');
+    return reordered ? [{ part, before: old.join('; '), after: now.join('; ') }] : found;
   });
 }
 
-export function describeChange({ part, before, after }: LockChange): string {
-  if (before && after) return `Changed ${PART_NAMES[part]}\n  was: ${before}\n  now: ${after}`;
-  return `${after ? 'Added' : 'Removed'} ${PART_NAMES[part]}: ${after ?? before}`;
+type Difference = Omit<LockChange, 'part'>;
+
+/** Entries with the same id are paired. */
+function differences(old: readonly string[], now: readonly string[]): Difference[] {
+  const [gone, added] = [without(old, now), without(now, old)];
+  const addedById = new Map(added.map((text) => [idOf(text), text]));
+  const successors = gone.map((text) => addedById.get(idOf(text)) ?? null);
+  return [
+    ...gone.map((text, at) => ({ before: text, after: successors[at] ?? null })),
+    ...added.filter((text) => !successors.includes(text)).map((text) => ({ before: null, after: text })),
+  ];
 }
+
+export const describeChange = (change: LockChange): string => describe(PART_NAMES[change.part], change);
+
+function describe(noun: string, { before, after }: Difference): string {
+  if (before && after) return `Changed ${noun}\n  was: ${before}\n  now: ${after}`;
+  return `${after ? 'Added' : 'Removed'} ${noun}: ${after ?? before}`;
+}
+
+/** Tasks are not locked, but a running build goes by those that were agreed. Each is one line here. */
+export const taskLines = ({ tasks }: Plan): string[] =>
+  tasks.map(
+    ({ text, serves, after, paths }) =>
+      `${text} (${[...serves, ...after.map((id) => `after ${id}`), ...paths].join(', ')})`,
+  );
+
+export const taskChanges = (before: string[], after: string[]): string[] =>
+  differences(before, after).map((change) => describe('task', change));
 
 interface Served {
   id: string;
