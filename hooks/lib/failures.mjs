@@ -72,7 +72,9 @@ function streak(past, failure) {
 function offer(event, failure) {
   const configs = [sessionProject(event).store, configFolder()].map((folder) => join(folder, 'config.yaml'));
   const mode = configs.map(warRoomSetting).find(Boolean) ?? 'offer';
-  const debugging = liveRuns(event).some((run) => /^(war-room|debug-loop)$/.test(readRun(run).start?.command ?? ''));
+  const debugging = liveRuns(event).some((run) =>
+    /^(war-room|debug-loop|fix)$/.test(readRun(run).start?.command ?? ''),
+  );
   if (mode === 'off' || debugging) return undefined;
   const advice =
     mode === 'auto'

@@ -5,6 +5,7 @@ import { expect } from 'vitest';
 import { FILES as QUEUE, team } from '../cdo/team.ts';
 import { ASK, table, WAL } from '../council/table.ts';
 import { example, fixing, folderOf, LOOP, MONEY, money, PROBLEM, player, TEAM, TURNS } from '../debug/support.ts';
+import { addEditor, EDITS, FAILING, invoice } from '../fix/support.ts';
 import { plannedShop } from '../planning/planned.ts';
 import { building, COUPON, debating, PLAN, shop, writes } from '../planning/support.ts';
 import { FACTOR, IDLE_TEST, PAY, payments, ZERO } from '../review/support.ts';
@@ -71,6 +72,15 @@ export const SCENARIOS = {
     const file = `${box.home}/questions.jsonl`;
     box.write({ [file]: JSON.stringify({ question: 'Which?', options: ['SQLite', 'Postgres'], gold: 'SQLite' }) });
     return atTerminal(box, ['eval', file, '--seats', 'a,b'], { final: { right: 1 } });
+  },
+
+  fix() {
+    const box = invoice(null, { sandboxed: false });
+    // An edit that is made twice would show, so a seat that is asked again must meet a clean worktree.
+    const again = `fs.writeFileSync('${MONEY}', ${JSON.stringify(money.right)}); fs.appendFileSync('NEWS', 'Fixed.');`;
+    addEditor(box, 'a', { test: { 'test/cent.test.js': FAILING }, fix: EDITS.useless, again });
+    const args = ['fix', PROBLEM, '--seats', 'a', '--no-sandbox', '--apply'];
+    return atTerminal(box, args, { outcome: 'fixed', applied: true, usage: { calls: 3 } });
   },
 
   'debug-loop'() {

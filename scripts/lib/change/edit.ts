@@ -20,6 +20,8 @@ export interface EditTask {
   frozen?: Frozen;
   /** The files that earlier edits of the run have changed there. */
   earlier?: readonly string[];
+  /** The tree that the change is counted from; by default, whatever is there as the agent starts. */
+  start?: string;
 }
 
 export interface Change {
@@ -43,7 +45,7 @@ export function* edit<Account>(
   stepFor: (changeSoFar: (project: Project) => Promise<Change>) => AgentStep<Account>,
 ): Flow<{ change: Change; outcome: AgentOutcome<Account> }> {
   const { folder, frozen } = task;
-  const before = yield* holdFrozen('before', task);
+  const before = task.start ?? (yield* holdFrozen('before', task));
   const step = stepFor(async (project) =>
     readChange(project, task, before, await layFrozen(project, await captureTree(project, folder), frozen)),
   );
@@ -78,8 +80,9 @@ export async function readChange(project: Project, task: EditTask, before: strin
   return { before, after: tree, tree, touched, id, files, patch };
 }
 
-/** The lines that an edit adds and removes, tests aside. */
-export async function changedLines(project: Project, { before, after, touched }: Change): Promise<number> {
-  const paths = touched.filter((path) => !isTestPath(path));
-  return (await diffTrees(project, before, after, { paths })).match(/^(?!\+\+\+ |--- )[+-]/gm)?.length ?? 0;
-}
+/** An edit's diff, tests aside. */
+export const sourceDiff = (project: Project, { before, after, touched }: Change): Promise<string> =>
+  diffTrees(project, before, after, { paths: touched.filter((path) => !isTestPath(path)), context: 1 });
+
+/** The lines that a diff adds and removes. */
+export const linesIn = (diff: string): number => diff.match(/^(?!\+\+\+ |--- )[+-]/gm)?.length ?? 0;

@@ -1,10 +1,15 @@
-// What a run that found no fix leaves for the next one, which `--from` reads.
+// What a run leaves for later ones: a fix in the project's memory, or else all that `--from` takes up again.
 import * as z from 'zod';
 import { badInput } from '../base/errors.ts';
 import type { Project } from '../base/places.mjs';
+import type { BugExperience } from '../blackboard/shapes.ts';
+import type { Proof } from '../proof/types.ts';
 import { readFinishedRun } from '../run/store/finished-run.ts';
 import { findRun } from '../run/store/runs.ts';
-import { checksSchema } from './reproducer.ts';
+import type { Change } from './edit.ts';
+import { type Checks, checksSchema, type FrozenReproducer, inOrder } from './reproducer.ts';
+
+const MAX_REMEMBERED_PATCH = 100_000;
 
 const handoverSchema = z.object({
   problem: z.string(),
@@ -40,4 +45,20 @@ export function readHandover(project: Project, id: string): Handover {
     `Run ${run.id} (${finished.protocol}, ${finished.status === 'done' ? finished.outcome : finished.status}) left nothing to take up.`,
     'Give --from a run of `fix` or of a debugging command that ended without a fix. `conclave status` lists the runs.',
   );
+}
+
+/** A fix with all that it takes to prove it again. Only one that is `proven` may come back as a known fix. */
+export function rememberedFix(
+  { summary, change, proof, proven }: { summary?: string; change: Change; proof?: Proof | null; proven: boolean },
+  { reproducer, checks }: { reproducer?: FrozenReproducer | null; checks?: Checks } = {},
+): BugExperience['fix'] & { checks?: Checks } {
+  const trees = proof && { base_tree: proof.trees.base, fix_tree: proof.trees.fix };
+  return {
+    summary,
+    files: change.files,
+    patch: change.patch.length <= MAX_REMEMBERED_PATCH ? change.patch : undefined,
+    reproducer: reproducer && { command: reproducer.repro, expect: reproducer.expect },
+    checks: checks && inOrder(checks),
+    proof: { verdict: proven ? 'proven' : 'unproven', ...trees },
+  };
 }

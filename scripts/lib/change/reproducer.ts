@@ -3,17 +3,22 @@ import * as z from 'zod';
 import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { filled } from '../base/schemas.ts';
+import { similarFailures } from '../blackboard/memory.ts';
+import type { Match } from '../blackboard/search/search.ts';
 import { withRelativePaths } from '../proof/dependencies/paths.ts';
-import { freezeReproducer } from '../proof/overlay.ts';
+import { freezeReproducer, sourceAmong } from '../proof/overlay.ts';
+import { failingAssertion } from '../proof/reports/failing-assertion.ts';
 import { reproduce } from '../proof/reproduce.ts';
 import { isTestPath, namedBy } from '../proof/rules/paths.ts';
 import type { Frozen } from '../proof/types.ts';
 import { action, type Flow } from '../run/flow.ts';
-import { captureTree, changedPaths, listFiles, overlayTree } from '../workspace/trees.ts';
+import { captureTree, changedPaths, listFiles, overlayTree, readFiles } from '../workspace/trees.ts';
 import { type ApprovedCommand, type Commands, listCommands } from './approve.ts';
 import { jobFor, type Settings } from './commands.ts';
-import { isAmong } from './worktree.ts';
+import { isAmong, withoutRoot } from './worktree.ts';
 
+const MOST_TESTS_READ = 3;
+const MAX_TEST_BYTES = 4000;
 const ANY_FAILURE = 'Error: AssertionError error FAILED Failed failed FAIL fail not ok';
 
 const command = (meaning: string) => z.string().trim().optional().describe(meaning);
@@ -31,6 +36,7 @@ const reproducerSchema = z.object({
   expect: filled.describe("a regular expression for this very symptom in the command's output"),
   files: z.array(z.string()).default([]).describe('each file that you added or changed for it'),
   flaky: z.boolean().default(false).describe('true if it fails only at times'),
+  hangs: z.boolean().optional().describe('true if the bug is that it never ends'),
 });
 
 export const proposalSchema = z.object({
@@ -46,6 +52,7 @@ export interface FrozenReproducer {
   repro: ApprovedCommand;
   expect: string;
   flaky: boolean;
+  hangs?: boolean;
   frozen: Frozen;
 }
 
@@ -54,14 +61,22 @@ export interface Sighting {
   reproducer: FrozenReproducer | null;
   /** How the reproducer fared, or why there is none. */
   reason: string;
+  /** What to do, if it could not even show whether the bug is there. */
+  obstacle?: string;
   output?: string;
+  /** Bugs in memory with this failure, or in the code that it touches. */
+  similar?: Match[];
 }
 
 interface Written extends Omit<FrozenReproducer, 'frozen'> {
   base: string;
-  /** The worktree that it was written in, and the files that its author named. */
-  folder: string;
+  /** The worktree that it was written in, or else a tree that holds it. */
+  folder?: string;
+  tree?: string;
+  /** The files that its author named. */
   files: string[];
+  /** One failure will do, since a proof is to follow. */
+  glance?: boolean;
 }
 
 /** In the order in which the user is shown them. */
@@ -84,7 +99,7 @@ export const commandFaults = (commands: Commands, folder: string): string[] =>
     ? ['A command names your worktree. Commands run from the root of another checkout, so use relative paths.']
     : [];
 
-function patternFaults(expect: string): string[] {
+export function patternFaults(expect: string): string[] {
   try {
     if (!new RegExp(expect, 'm').test(ANY_FAILURE)) return [];
     return ['reproducer.expect fits any failure. Take it from the symptom: the message, or the wrong value.'];
@@ -97,20 +112,20 @@ function patternFaults(expect: string): string[] {
 export const seeItFail = (name: string, settings: Settings, written: Written): Flow<Sighting> =>
   action(name, async (context) => {
     const { project } = context;
-    const { repro, expect, flaky } = written;
+    const { repro, expect, flaky, hangs, glance } = written;
+    const run = { repro, expect, flaky, hangs };
     const frozen = await freeze(project, written);
-    const seen = await reproduce(project, { ...jobFor(context, settings), repro, expect, flaky, tree: frozen.tree });
-    // A full path into the user's tree would lead agents out of their worktrees.
-    const output = (seen.output?.output ?? '')
-      .replaceAll(`file://${project.root}/`, '')
-      .replaceAll(`${project.root}/`, '');
+    const seen = await reproduce(project, { ...jobFor(context, settings), ...run, glance, tree: frozen.tree });
+    const output = withoutRoot(project.root, seen.output?.output ?? '');
     const held = seen.verdict === 'reproduced' && (await withFailingTests(project, frozen, output));
-    return { reproducer: held ? { repro, expect, flaky, frozen: held } : null, reason: seen.reason, output };
+    const similar = held ? await similarBugs(project, held, output) : undefined;
+    const obstacle = seen.verdict === 'inconclusive' ? seen.next : undefined;
+    return { reproducer: held ? { ...run, frozen: held } : null, reason: seen.reason, obstacle, output, similar };
   });
 
 /** Takes the reproducer's own files from a worktree. Logging, trial fixes and scratch files stay behind. */
-async function freeze(project: Project, { base, folder, repro, files }: Written): Promise<Frozen> {
-  const written = await captureTree(project, folder);
+async function freeze(project: Project, { base, folder, tree, repro, files }: Written): Promise<Frozen> {
+  const written = tree ?? (await captureTree(project, folder));
   const isNamed = namedBy(withRelativePaths(repro, project.root, '.'), '.');
   const own = (await changedPaths(project, base, written)).filter(({ path }) => isNamed(path) || isAmong(files, path));
   const paths = own.map(({ path }) => path);
@@ -121,5 +136,14 @@ async function freeze(project: Project, { base, folder, repro, files }: Written)
 /** A command such as `npm test` names no file, but its failure does. */
 async function withFailingTests(project: Project, frozen: Frozen, output: string): Promise<Frozen> {
   const failing = (await listFiles(project, frozen.tree)).filter((path) => isTestPath(path) && output.includes(path));
-  return { ...frozen, paths: distinct([...frozen.paths, ...failing]) };
+  const source = await sourceAmong(project, frozen.tree, frozen.tree, failing);
+  return { ...frozen, paths: distinct([...frozen.paths, ...failing.filter((path) => !source.includes(path))]) };
+}
+
+async function similarBugs(project: Project, { tree, paths }: Frozen, output: string): Promise<Match[]> {
+  const tests = [...(await readFiles(project, tree, paths.slice(0, MOST_TESTS_READ))).values()];
+  return similarFailures(
+    project,
+    [failingAssertion(output), ...tests.map((test) => test.toString('utf8', 0, MAX_TEST_BYTES))].join('\n'),
+  );
 }

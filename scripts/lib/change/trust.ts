@@ -16,6 +16,8 @@ export const UNATTENDED_CURE =
 const MANIFEST =
   /(?:^|\/)(?:package\.json|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.cjs|pnpm-workspace\.yaml|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|pip\.conf|Cargo\.toml|\.cargo\/config(?:\.toml)?|go\.(?:mod|work)|Gemfile|[^/]+\.gemspec|composer\.json|pom\.xml|[^/]+\.gradle(?:\.kts)?|mix\.exs|[^/]+\.csproj)$/;
 
+export const isManifest = (path: string): boolean => MANIFEST.test(path) && !isTestPath(path);
+
 /**
  * What the user asked for, or approval where there is no sandbox. It ends the run before any model is paid if nobody is
  * there to approve. In a host it is a model that typed `setup`, so that gets the network only with the user's word.
@@ -58,7 +60,7 @@ export function* setupRefusal(
   touched: readonly string[],
   folder: string,
 ): Flow<string | undefined> {
-  const manifests = touched.filter((path) => isLockFile(path) || (MANIFEST.test(path) && !isTestPath(path)));
+  const manifests = touched.filter((path) => isLockFile(path) || isManifest(path));
   if (!setup || trust === 'waived' || manifests.length === 0) return undefined;
   const why = `A model has changed ${someOf(manifests)}, in ${folder}. Run the setup on that, with the network?`;
   if (yield* approveCommands('approval', why, { setup }, { optional: true, afresh: true })) return undefined;

@@ -20,6 +20,8 @@ export interface Prediction {
 export interface Subject extends Trees {
   reproducer: FrozenReproducer | null;
   prediction?: Prediction;
+  /** The worktree that the change was made in, where files that git ignores may lie. */
+  madeIn?: string;
 }
 
 export interface BeforeAndAfter {
@@ -69,14 +71,23 @@ const runRelated: Check = async (context, checks, { tree }) => ({
   related: (await runOn(context, checks, tree, [checks.related]))[0] ?? null,
 });
 
-const runTools: Check = async (context, checks, { base, tree }) => {
+/** Runs the build and the lint after the change, and before it too if either fails. */
+export async function runTools(
+  context: ActionContext,
+  checks: ApprovedChecks,
+  { base, tree }: Trees,
+): Promise<BeforeAndAfter[]> {
   const commands = [checks.build, checks.lint];
   const after = await runOn(context, checks, tree, commands);
-  const before = after.every(({ passed }) => passed) ? [] : await runOn(context, checks, base, commands);
-  return { tools: paired(before, after) };
-};
+  return paired(after.every(({ passed }) => passed) ? [] : await runOn(context, checks, base, commands), after);
+}
 
-const CHECKS = { prediction: runPrediction, proof: runProof, related: runRelated, tools: runTools };
+const CHECKS = {
+  prediction: runPrediction,
+  proof: runProof,
+  related: runRelated,
+  tools: async (...given) => ({ tools: await runTools(...given) }),
+} satisfies Record<string, Check>;
 
 export type CheckName = keyof typeof CHECKS;
 
@@ -94,8 +105,36 @@ export function* verify(
   return found;
 }
 
+/** For a change that no critic will read: a weakened test counts as lost, and the first check that fails is the last. */
+export function* verifyStrictly(
+  checks: ApprovedChecks,
+  subject: Subject & { reproducer: FrozenReproducer },
+): Flow<Verification> {
+  const { base, tree, reproducer, madeIn } = subject;
+  const proof = yield* action('proof', async (context) => {
+    const request = {
+      ...jobFor(context, checks),
+      ...reproducer,
+      base,
+      fix: tree,
+      suite: checks.suite,
+      madeIn,
+      strict: true,
+    };
+    const first = await prove(context.project, request);
+    // Code has seen this very tree fail, so a pass of it now means that the bug shows only at times.
+    const isFlaky = first.verdict === 'not_reproduced' && first.trees.before === reproducer.frozen.tree;
+    return isFlaky && !reproducer.flaky ? prove(context.project, { ...request, flaky: true }) : first;
+  });
+  const proven = { ...NOTHING_RUN, proof, suite: proof.suite };
+  if (proof.verdict !== 'proven') return proven;
+  // What the frozen files break is not the fix's doing.
+  const trees = { base: reproducer.frozen.tree, tree };
+  return { ...proven, tools: yield* action('tools', (context) => runTools(context, checks, trees)) };
+}
+
 /** The run of the build or lint that passed before the change, and fails after it. */
-export const brokenTool = ({ tools }: Verification): CommandResult | undefined =>
+export const brokenTool = ({ tools }: Pick<Verification, 'tools'>): CommandResult | undefined =>
   tools.find(({ before, after }) => before?.passed && !after.passed)?.after;
 
 const paired = (before: CommandResult[], after: CommandResult[]): BeforeAndAfter[] =>

@@ -21,6 +21,10 @@ export const closeWorktrees = (step: string): Flow<void> =>
 export const pathsBetween = async (project: Project, from: string, to: string): Promise<string[]> =>
   (await changedPaths(project, from, to)).map(({ path }) => path);
 
+/** For a command's output in a brief, where a full path into the user's tree would lead an agent out of its worktree. */
+export const withoutRoot = (root: string, output: string): string =>
+  output.replaceAll(`file://${root}/`, '').replaceAll(`${root}/`, '');
+
 /** Whether a model's list of files holds this path, written from the root or in full. */
 export const isAmong = (files: readonly string[], path: string): boolean =>
   files.some((file) => {

@@ -12,7 +12,7 @@ import { seconds } from './command.ts';
 import { readInput, textOrStdin } from './input.ts';
 import { headlessFlag, type RunFlags, startRun } from './runs.ts';
 
-const MAX_PROBLEM_BYTES = 200_000;
+export const MAX_PROBLEM_BYTES = 200_000;
 
 export interface BugFlags extends RunFlags, Omit<Bug, 'problem' | 'checks' | 'from'> {
   from?: string;

@@ -38,7 +38,11 @@ export async function unmergedWork(here: Project, holder: string, finished?: Fin
 }
 
 /** The paths of a change that the user's tree has otherwise. */
-async function missingFrom(project: Project, users: string, { base, changed }: Kept['merge']): Promise<string[]> {
+async function missingFrom(
+  project: Project,
+  users: string,
+  { base, changed }: NonNullable<Kept['merge']>,
+): Promise<string[]> {
   const store = openStore(project);
   const differing = new Set((await compareTrees(store, users, changed)).map(({ path }) => path));
   return (await compareTrees(store, base, changed)).map(({ path }) => path).filter((path) => differing.has(path));

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Project } from '../../base/places.mjs';
 import { filled, oneOf } from '../../base/schemas.ts';
-import { type Change, changedLines, edit } from '../../change/edit.ts';
+import { type Change, edit, linesIn, sourceDiff } from '../../change/edit.ts';
 import { NOTHING_RUN } from '../../change/verify.ts';
 import { isAmong } from '../../change/worktree.ts';
 import { type AgentFailure, failureOf } from '../../run/agent.ts';
@@ -76,6 +76,6 @@ async function accountFaults(project: Project, task: FixTask, account: Account, 
     return ['This very diff has failed already. Make another, or answer "cannot".'];
   }
   if (!task.maxLines || account.size_reason) return [];
-  const lines = await changedLines(project, change);
+  const lines = linesIn(await sourceDiff(project, change));
   return lines > task.maxLines ? [`The fix changes ${lines} lines. Make it smaller, or give a size_reason.`] : [];
 }

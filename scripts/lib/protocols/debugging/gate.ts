@@ -1,4 +1,5 @@
 // Settles, before any fix, what a fix will be held to: approved commands, and a frozen reproducer that code saw fail.
+import { quoteMatches } from '../../blackboard/memory.ts';
 import { type Approved, approveCommands, type Commands } from '../../change/approve.ts';
 import { jobFor } from '../../change/commands.ts';
 import {
@@ -76,10 +77,18 @@ export const givenMaterial = ({ repro, expect, checks, found = {} }: Case): Reco
   };
 };
 
-export const gateMaterial = ({ reproducer, checks, reason, output, bisection }: Gate): Record<string, unknown> => ({
+export const gateMaterial = ({
+  reproducer,
+  checks,
+  reason,
+  output,
+  bisection,
+  similar = [],
+}: Gate): Record<string, unknown> => ({
   'The gate': { reproducer: reproducer?.repro, frozen_files: reproducer?.frozen.paths, finding: reason, ...checks },
   'How the reproducer fails': reproducer && output,
   'What git bisect found': bisection,
+  'Bugs in memory with this failure, or in this code': quoteMatches(similar),
 });
 
 /** The commands may run tests that an agent has just written, so the user is told where those are. */
@@ -125,7 +134,8 @@ function* tryProposal(bug: Case, { proposal, folder, also }: ProposedGate): Flow
   const { repro, checks } = approved;
   const written = { ...reproducer, repro, flaky: bug.flaky || reproducer.flaky, base: bug.base, folder };
   const seen = yield* seeItFail('reproduce', { ...checks, timeout: bug.timeout }, written);
-  return seen.reproducer ? { ...seen, checks } : { ...seen, proposed };
+  const similar = seen.similar?.filter(({ id }) => !bug.matches.some((known) => known.id === id));
+  return seen.reproducer ? { ...seen, similar, checks } : { ...seen, proposed };
 }
 
 function* tryAgain(bug: Case, offered: ProposedGate, { proposed, reason, output }: Miss): Flow<Gate | Miss> {

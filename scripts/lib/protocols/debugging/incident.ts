@@ -2,7 +2,7 @@
 
 import { distinct } from '../../base/lists.ts';
 import type { BugExperience } from '../../blackboard/shapes.ts';
-import type { Handover } from '../../change/handover.ts';
+import { type Handover, rememberedFix } from '../../change/handover.ts';
 import { failingAssertion } from '../../proof/reports/failing-assertion.ts';
 import type { Section } from '../../report/document.ts';
 import { type Attempt, shortcomings } from './attempt.ts';
@@ -12,7 +12,6 @@ import type { Gate } from './gate.ts';
 import type { Criterion, Scorecard } from './scorecard.ts';
 import type { Stop } from './stops.ts';
 
-const MAX_REMEMBERED_PATCH = 100_000;
 const SHOWN_BY_A_FIX: Criterion[] = ['symptom', 'related', 'regressions'];
 
 type Outcome = 'fixed' | 'unproven' | 'unresolved';
@@ -100,19 +99,11 @@ export function bugExperience(incident: Incident): BugExperience {
   };
 }
 
-function fixOf({ gate }: Incident, { fix, checks, verdict }: Attempt): BugExperience['fix'] & { checks?: object } {
-  const { reproducer } = gate ?? {};
-  const trees = checks?.proof && { base_tree: checks.proof.trees.base, fix_tree: checks.proof.trees.fix };
-  return {
-    summary: fix.account?.summary,
-    files: fix.files,
-    patch: fix.patch.length <= MAX_REMEMBERED_PATCH ? fix.patch : undefined,
-    reproducer: reproducer && { command: reproducer.repro, expect: reproducer.expect },
-    checks: gate?.checks,
-    // Only what passed the whole scorecard may come back as a known fix.
-    proof: { verdict: verdict === 'fixed' ? 'proven' : 'unproven', ...trees },
-  };
-}
+const fixOf = ({ gate }: Incident, { fix, checks, verdict }: Attempt): BugExperience['fix'] =>
+  rememberedFix(
+    { summary: fix.account?.summary, change: fix, proof: checks?.proof, proven: verdict === 'fixed' },
+    gate,
+  );
 
 /** What `--from` takes up again. */
 export function handoverOf({ bug, gate, attempts }: Incident): Handover {

@@ -1,0 +1,64 @@
+// The Prove phase: code proves a fix, and then runs the project's build and lint on it.
+import type { ApprovedCommand } from '../../change/approve.ts';
+import { sourceDiff } from '../../change/edit.ts';
+import { permit, setupRefusal } from '../../change/trust.ts';
+import { NOTHING_RUN, type Verification, verifyStrictly } from '../../change/verify.ts';
+import { action, all, type Flow, note, within } from '../../run/flow.ts';
+import { emit } from '../../run/steps.ts';
+import { findCommands } from '../../runners/find-commands.ts';
+import type { Edit } from './fix.ts';
+import { type Candidate, isProven, type Judgement, judge, shortcomings, type Try, works } from './ladder.ts';
+import type { Task } from './reproduce.ts';
+
+/** Outside the sandbox, two checks at once could meet on a port or in a database. */
+export const checksAtOnce = ({ checks, candidates }: Task): number => (checks.sandbox ? candidates : 1);
+
+export function* proveFix(task: Task, { told: _, failure, ...made }: Edit): Flow<Try> {
+  const { fixer, name, change, folder, reworks } = made;
+  if (failure) return { fixer, name, failure };
+  if (reworks && change.tree === reworks.change.tree) return { ...reworks, ...made };
+
+  const refusal = yield* within('setup', setupRefusal(task.trust, task.checks.setup, change.touched, folder));
+  const [checks, diff] = yield* all([
+    runChecks(task, made, Boolean(refusal)),
+    action('diff', ({ project }) => sourceDiff(project, change)),
+  ]);
+  const judged: Judgement = refusal ? { verdict: 'inconclusive', reason: refusal, doubts: [] } : judge(checks);
+
+  const candidate = { ...made, ...judged, checks, diff };
+  yield* announce(candidate);
+  return candidate;
+}
+
+function* runChecks(
+  task: Task,
+  { change, folder }: Pick<Edit, 'change' | 'folder'>,
+  refused: boolean,
+): Flow<Verification> {
+  if (refused || change.touched.length === 0) return NOTHING_RUN;
+  const subject = { base: task.base, tree: change.tree, reproducer: task.reproducer, madeIn: folder };
+  const checks = yield* verifyStrictly({ ...task.checks, suite: yield* suiteFor(task, change.tree) }, subject);
+  const { verdict, passed, base, fix } = checks.suite ?? {};
+  // A test script with no tests behind it is no suite.
+  const isEmpty = task.isOwnSuite && verdict === 'inconclusive' && passed === 0 && base?.passed && fix?.passed;
+  return isEmpty ? yield* within('no-suite', verifyStrictly({ ...task.checks, suite: undefined }, subject)) : checks;
+}
+
+/** The project's own suite takes in each package that the fix touches. */
+function* suiteFor(
+  { isOwnSuite, hasPackages, base, checks, trust }: Task,
+  tree: string,
+): Flow<ApprovedCommand | undefined> {
+  if (!isOwnSuite || !hasPackages) return checks.suite;
+  const { suite } = yield* action('suite', ({ project }) => findCommands(project, { base, tree }));
+  const why = 'The fix touches a package that the suite left out. Run this, outside any sandbox?';
+  return (yield* permit('approval', trust, why, { suite }))?.suite ?? checks.suite;
+}
+
+function* announce(candidate: Candidate): Flow<void> {
+  const { number, name, verdict, checks } = candidate;
+  const fields = { skill: 'fix', check: 'proof', outcome: verdict, tests: checks.suite?.passed };
+  yield* emit('event', isProven(candidate) ? 'test_passed' : 'test_failed', fields);
+  const [why] = shortcomings(candidate);
+  if (why) yield* note('notice', `Try ${number} (${name}) ${works(candidate) ? 'is in doubt' : 'failed'}. ${why}`);
+}
