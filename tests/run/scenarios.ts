@@ -57,11 +57,11 @@ export const SCENARIOS = {
 
   // A second review, so that every phase has work: a reproduced finding closes, and a new one's test goes back once.
   async 'review again'() {
-    const { box, script, args: words } = payments();
+    const { box, script, push, args: words } = payments();
     const args = [...words, '--no-sandbox'];
     script({ a: { findings: [FACTOR] }, b: {} });
     await box.conclave(args);
-    box.write({ 'src/pay.js': PAY.fixed.replace('<= 0', '< 0') });
+    push({ 'src/pay.js': PAY.fixed.replace('<= 0', '< 0') });
     script({ a: {}, b: { findings: [{ ...ZERO, test: IDLE_TEST }], retest: [ZERO] } });
     const files = ['--markdown', 'out/comment.md', '--sarif', 'out/review.sarif'];
     return atTerminal(box, [...args, ...files], { findings: [{ id: 'F2' }], fixed: [{ id: 'F1' }] });
