@@ -3,13 +3,14 @@ import { join, relative } from 'node:path';
 import { isInside } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import type { Exit, ProcessOptions } from '../process/run.ts';
-import { clearedEnvironment, furnishHome, toolchainVariables } from './home.ts';
+import { clearedEnvironment, toolchainVariables } from './environment.ts';
+import { furnishHome, manifestsAround } from './home.ts';
 import { requireSandbox } from './sandbox.ts';
 import { confinementTo, type Grant, tempFolderOf } from './worktree.ts';
 
 interface ShellGrant extends Grant {
-  /** Whether a setup may download packages for a manifest of this name. The same for all of a worktree's commands. */
-  downloadsFor(manifest: string): boolean;
+  /** Whether a setup downloads packages here. The same for all of a worktree's commands. */
+  downloads: boolean;
   /** Variables of our own making, which are not cleared. */
   variables?: NodeJS.ProcessEnv;
 }
@@ -22,15 +23,16 @@ export async function runSandboxed(
   options: ProcessOptions & { cwd: string; env: NodeJS.ProcessEnv },
 ): Promise<Exit> {
   const sandbox = await requireSandbox();
-  const { network, downloadsFor, variables } = grant;
-  const isNew = !existsSync(tempFolderOf(grant.worktree));
+  const { worktree, network, variables } = grant;
+  const isNew = !existsSync(tempFolderOf(worktree));
   const confinement = await confinementTo(project, grant);
+  const uses = manifestsAround(worktree, options.cwd);
   // Only before any code has run, which could leave a symlink for us to write through.
-  if (isNew) furnishHome(join(confinement.temp, 'home'), downloadsFor);
-  const temp = sandbox.tempInside(confinement.temp);
+  if (isNew) await furnishHome(confinement.temp, { uses, downloads: grant.downloads, signal: options.signal });
+  const downloads = grant.downloads && uses('go.mod');
   const env = {
     ...clearedEnvironment(options.env, network),
-    ...toolchainVariables({ home: join(temp, 'home'), temp }, { network, downloads: downloadsFor('go.mod') }),
+    ...toolchainVariables(sandbox.tempInside(confinement.temp), { network, downloads }),
     ...variables,
   };
   return sandbox.run('/bin/sh', ['-c', commandLine], confinement, { ...options, env });

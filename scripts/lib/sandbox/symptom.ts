@@ -4,6 +4,7 @@ const KEY = String.raw`\b[A-Z][A-Z\d_]*_(?:KEY|TOKEN|SECRET|PASSWORD|URL|DSN)\b`
 const WITHHELD = [
   /\b(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|EROFS)\b/,
   /network is unreachable|connection refused|could not (?:connect|resolve host)|name resolution|read-only file system/i,
+  /GOPROXY=off|(?:using|in) offline mode|--offline was specified|ENOTCACHED|UnknownHostException/,
   /(?:no such file|ENOENT).*\.env\b/i,
   new RegExp(`${KEY}.{0,40}(?:not set|unset|missing|required|not defined)|(?:KeyError|[Mm]issing).{0,40}${KEY}`),
 ];

@@ -2,13 +2,17 @@
 import { cpSync, existsSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Exit } from '../process/run.ts';
-import { furnishHome, linkIntoHome, toolchainVariables, usersOwn } from '../sandbox/home.ts';
+import { toolchainVariables } from '../sandbox/environment.ts';
+import { furnishHome, homeIn, linkIntoHome, manifestsAround, usersOwn } from '../sandbox/home.ts';
 import { type RunOptions, requireSandbox } from '../sandbox/sandbox.ts';
 import { installationOf } from '../sandbox/toolchain.ts';
 import { confinementTo, tempFolderOf } from '../sandbox/worktree.ts';
 import { removeFolder } from '../workspace/disk.ts';
 import type { CliRecord } from './record.ts';
 import type { EditMode, EditRequest } from './seat.ts';
+
+/** These would lead a program past the sandbox's HOME, to folders that it cannot write. */
+const INTO_HOME = /^XDG_|^(?:CARGO_HOME|GOPATH|npm_config_cache)$/;
 
 /** The record with its recipe for editing in the place of the one for reading. */
 export function asEditor(record: CliRecord, mode: EditMode): CliRecord {
@@ -24,7 +28,7 @@ export function asEditor(record: CliRecord, mode: EditMode): CliRecord {
   };
 }
 
-export interface Start {
+interface Start {
   program: string;
   args: string[];
   options: RunOptions;
@@ -38,17 +42,16 @@ export async function runConfined(record: CliRecord, edit: EditRequest, start: S
   // An earlier seat may have left a symlink there for us to write through.
   removeFolder(tempFolderOf(edit.worktree));
   const confinement = await confinementTo(edit.project, { ...edit, network: true });
-  const own = ownFolders(record, join(confinement.temp, 'home'));
+  const uses = manifestsAround(edit.worktree, edit.worktree);
+  await furnishHome(confinement.temp, { uses, downloads: false, signal: options.signal });
+  const own = ownFolders(record, homeIn(confinement.temp));
   confinement.read.push(...installationOf(program), ...namedFiles(record), ...own.read);
   confinement.write.push(scratch, ...own.write);
   confinement.hide.push(...own.hide);
 
-  const temp = sandbox.tempInside(confinement.temp);
   const env = {
-    ...Object.fromEntries(
-      Object.entries(options.env).filter(([name]) => !/^XDG_|^(?:CARGO_HOME|GOPATH|GOCACHE)$/.test(name)),
-    ),
-    ...toolchainVariables({ home: join(temp, 'home'), temp }, { network: true, downloads: false }),
+    ...Object.fromEntries(Object.entries(options.env).filter(([name]) => !INTO_HOME.test(name))),
+    ...toolchainVariables(sandbox.tempInside(confinement.temp), { network: true, downloads: false }),
   };
   try {
     return await sandbox.run(program, args, confinement, { ...options, env });
@@ -61,7 +64,6 @@ export async function runConfined(record: CliRecord, edit: EditRequest, start: S
 function ownFolders({ own_folders, editing }: CliRecord, home: string): Record<'read' | 'write' | 'hide', string[]> {
   const { moved_by, settings = [], history = [] } = editing ?? {};
   const real = (path: string): string => usersOwn(path, moved_by);
-  furnishHome(home, () => false);
   const write = own_folders
     .filter((path) => existsSync(real(path)))
     .flatMap((path) => {

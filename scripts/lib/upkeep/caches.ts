@@ -17,6 +17,7 @@ export function staleCaches(before: Date): Leftover[] {
     { kind: 'cache', name: 'bundles of copies of Conclave that are gone', paths: within('build').filter(isOrphaned) },
     { kind: 'cache', name: 'dependencies of earlier versions', paths: superseded.filter(isOld) },
     { kind: 'cache', name: "old sessions' notes of failing commands", paths: within('failures').filter(isOld) },
+    { kind: 'cache', name: "Go's compiled library, for the sandbox", paths: within('go').filter(isOld) },
   ];
   return groups.filter(({ paths }) => paths.length > 0);
 }

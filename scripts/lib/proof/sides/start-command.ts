@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../../base/places.mjs';
 import { type Exit, runShell } from '../../process/run.ts';
 import { runSandboxed } from '../../sandbox/shell.ts';
-import { ancestors } from '../../workspace/paths.ts';
 import type { Carried } from '../dependencies/carry.ts';
 import { redirect } from '../dependencies/paths.ts';
 import type { Job } from '../types.ts';
@@ -36,14 +34,12 @@ export function startCommand(
   const options = { cwd: join(worktree, folder), env, ...limit, signal, keepBytes: MAX_OUTPUT_BYTES };
   if (!sandbox) return runShell(commandLine, options);
 
-  const has = (manifest: string): boolean =>
-    ['.', ...ancestors(folder), folder].some((each) => existsSync(join(worktree, each, manifest)));
   const grant = {
     worktree,
     dependencies: isSetup ? [] : carried.packages,
     programs: carried.interpreters,
     network: isSetup,
-    downloadsFor: setup ? has : () => false,
+    downloads: Boolean(setup),
     variables: stack ? { NODE_OPTIONS: TRACE } : {},
   };
   return runSandboxed(project, commandLine, grant, options);
