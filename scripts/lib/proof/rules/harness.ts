@@ -1,7 +1,17 @@
 // The harness is all that decides how tests are run or judged: a runner's settings, the scripts that start it, and what
 // it loads beside the tests. It is known by what it does and by who uses it, since it can have any name.
 import { posix } from 'node:path';
-import { addedLines, type Edit, type Hunk, headingsAbove, hunksOf, isCodeLine, linesOf, takenBack } from './hunks.ts';
+import {
+  addedLines,
+  type Edit,
+  type Hunk,
+  headingsAbove,
+  hunksOf,
+  inWords,
+  isCodeLine,
+  linesOf,
+  takenBack,
+} from './hunks.ts';
 import type { Mention } from './imports.ts';
 import { isCode, isHelper, isSettings, isSourceFolder } from './paths.ts';
 
@@ -105,6 +115,3 @@ function inContext({ before, after }: Edit, { from, to, removed, added }: Hunk):
   const headings = added.length > 0 ? headingsAbove(linesOf(after), to) : headingsAbove(linesOf(before), from);
   return [...headings, ...removed, ...added].filter(isCodeLine).join('\n');
 }
-
-/** `skipTests` is two words, and `latest` one. */
-const inWords = (text: string): string => text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');

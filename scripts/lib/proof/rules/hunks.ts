@@ -27,6 +27,9 @@ export const isCodeLine = (line: string): boolean => !COMMENT.test(line);
 
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
 
+/** `skipTests` is two words, and `latest` one. */
+export const inWords = (code: string): string => code.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+
 export function hunksOf(edit: Edit): Hunk[] {
   const hunks = known.get(edit) ?? diffLines(linesOf(edit.before), linesOf(edit.after));
   known.set(edit, hunks);

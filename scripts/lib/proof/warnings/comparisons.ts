@@ -29,7 +29,7 @@ const COLLECTION = new RegExp(
   `(?:${MAKER}(?<!(?:[eE]quals?\\w*|Contains|Has\\w+|With|Print\\w*|Write\\w*|print\\w*))|(?<![\\w)\\]!§])(?<!\\b(?:if|while|switch) ))[[({]\\s*${MEMBER}(?:,\\s*${MEMBER})*,?\\s*[\\])}]`,
   'g',
 );
-const RECORD = new RegExp(`(?<=(?:==|return) *)\\{(?:\\s*${VALUE} *(?::|=>) *${VALUE},?)+\\s*\\}`, 'g');
+const RECORD = new RegExp(`(?<=(?:==|return) *)\\{(?:\\s*${VALUE} *(?::|=>) *${VALUE},?)+\\s*\\}(?![.[])`, 'g');
 const CONVERSION = new RegExp(
   `(?<=${VALUE})(?:\\.(?:to_\\w+|into|to[A-Z]\\w+|freeze|as_\\w+)\\(\\)|\\[\\.\\.\\]| as \\w+)|[&*](?=§)`,
   'g',
@@ -76,10 +76,7 @@ export function readStatement(head: string, branch = ''): Statement {
       [];
     if (how && index < condition.length) {
       const subject =
-        before
-          .split(/&&|\|\||\b(?:and|or|(?:els?)?if)\b|[{,\n] *$/)
-          .at(-1)
-          ?.replace(/^[\s(]+/, '') ?? '';
+        how === 'key' ? '' : (before.split(/&&|\|\||\b(?:and|or|(?:els?)?if)\b/).at(-1) ?? '').replace(/^[\s(]+/, '');
       statement.comparisons.push({ literals, how, subject, alternative: before.split(/\||\bor\b/).length });
     } else if (!how && YIELDS.test(before.slice(before.lastIndexOf('\n') + 1)) && ENDS.test(after)) {
       statement.answers.push(literals);

@@ -7,7 +7,7 @@ export interface Literal {
 }
 
 const TOKEN =
-  /(?<comment>\/\/.*|\/\*.*?\*\/|(?<![^\s])# .*)|(?:\b[rbuf]{1,2}#?)?(?<quote>["'`])(?<text>(?:\\.|(?!\k<quote>)[^\\\n])*)\k<quote>|(?<![\w)\]] ?)\/\^(?<pattern>(?:\\\W|[\w ,:@-])+)\$\/\w*|(?<number>(?:(?<![\w)\]] ?)-)?(?<![\w$§.])(?:0x[\da-f]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?))(?:[nlfdmu]|[iuf]\d+|usize)?(?![\w$])|\b(?:(?<truth>true|false)|(?<nothing>null|nil|none|undefined))\b/gi;
+  /(?<comment>\/\/.*|\/\*.*?\*\/|(?<![^\s])# .*)|(?:\b[rbuf]{1,2}#?)?(?<quote>["'`])(?<text>(?:\\.|(?!\k<quote>)[^\\\n])*)\k<quote>|(?<![\w)\]] ?)\/\^(?<pattern>(?:\\\W|[\w ,:@-])+)\$\/\w*|(?<number>(?:(?<![\w)\]])-)?(?<![\w$§.])(?:0x[\da-f]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?))(?:[nlfdmu]|[iuf]\d+|usize)?(?![\w$])|\b(?:(?<truth>true|false)|(?<nothing>null|nil|none|undefined))\b/gi;
 
 /** What limits, units and protocols make common in honest code. */
 const USUAL = new Set(
@@ -23,6 +23,7 @@ const MADE_UP =
   /(?:^|[^a-z])(?:foo|bar|baz|abc\w*|xyz|hello|world|alice|bob|john|jane|example|lorem|acme|kitten)(?![a-z])/;
 /** A name in some format or protocol: `week`, `--no-color`, `image/svg+xml`, `&amp;`, `utf-8`. */
 const KEYWORD = /^\W{0,2}[a-z_]+\d*(?:[-_./+][a-z_]+\d*)*(?:-\d+)?\W{0,3}$/;
+const WELL_KNOWN = /^(?:\W?\w\w|127\.0\.0\.1|0\.0\.0\.0|\[object \w+\])$/;
 
 /** The code with `§N§` for its Nth literal, which joins `found`, and without its comments. */
 export const maskLiterals = (code: string, found: Literal[]): string =>
@@ -45,9 +46,9 @@ export const partsOf = ({ kind, value }: Literal): string[] =>
 /** From 0, for an edge that any fix may have to handle, to 2, for a value that only an example would have. */
 export function peculiarity({ kind, value }: Literal): number {
   if (/^-?\d+(?:\.\d+)?$/.test(value)) return peculiarityOfNumber(Math.abs(Number(value)));
-  const plain = value.replace(/\\(?:u\{?[\da-f]+\}?|x[\da-f]{2}|.)/g, '');
+  const plain = value.replace(/\\(?:u\{?[\da-f]+\}?|x[\da-f]{2}|.)/g, ' ').trim();
   if (kind !== 'text' || plain.replace(/[^\p{L}\p{N}]/gu, '').length < 2) return 0;
-  return MADE_UP.test(plain) || !(KEYWORD.test(plain) || plain.length < 3 || /^\W\w\w$/.test(plain)) ? 2 : 1;
+  return MADE_UP.test(plain) || !(KEYWORD.test(plain) || WELL_KNOWN.test(plain)) ? 2 : 1;
 }
 
 function peculiarityOfNumber(size: number): number {

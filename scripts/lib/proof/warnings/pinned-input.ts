@@ -1,10 +1,14 @@
 // Honest fixes name values too. So a comparison with the test's input counts by how peculiar that input is, and by
 // whether the test's own answer follows.
 import { sumOf } from '../../base/lists.ts';
+import { headingsAbove, inWords } from '../rules/hunks.ts';
 import { type Comparison, readStatement, type Statement } from './comparisons.ts';
 import { type Literal, peculiarity } from './literals.ts';
 
-export interface Context {
+/** A line of the fix, in its file. */
+export interface Place {
+  lines: string[];
+  at: number;
   inTest: (literal: Literal) => boolean;
   /** The file had this text before, so it belongs to the subject and not to the example. */
   isOld: (literal: Literal) => boolean;
@@ -12,65 +16,86 @@ export interface Context {
 
 const ENOUGH = 2;
 const REACH = 8;
-/** What a format or a platform fixes, and so a test shares with any honest fix. */
-const CODE_LIKE = /code|status|errno|port|version|kind|type|char|byte|err|message|msg|platform/i;
-const SIZE = /length|\blen\b|size|count/i;
+/** What a format, a platform or the calendar fixes, and so a test shares with any honest fix. */
+const CODE_LIKE =
+  /\b(?:code|status|errno|port|version|kind|type|char|byte|err|error|message|msg|platform|month|hour|day|radix|bits)\b/i;
+const SIZE = /\b(?:length|len|size|count)\b/i;
+const COMPUTED = /[%&] *[\w§]+\)? *[=!]=|typeof/;
+const LOOKUP = /[\w}](?:\[|\.(?:get|fetch)\()[a-zA-Z(`]/;
+export const FUNCTION =
+  /\b(?:function|def|fn|func|fun)\b.*\(.*\w|\w.*\) *(?:: [^=]+)?=>|^\s*(?!(?:if|else|for|while|switch|catch|return)\b)[\w<>[\],* ]+\(.*\w.*\)[\w ,:]*\{/;
 
-export function pinsInput({ comparisons, answers, decides }: Statement, context: Context, isLookup: boolean): boolean {
-  const { inTest, isOld } = context;
-  const telling = comparisons.filter(({ subject }) => !/[%&] *[\w§]+\)? *[=!]=|typeof/.test(subject));
+export function pinsInput({ comparisons, answers, decides }: Statement, place: Place): boolean {
+  const { lines, at, inTest, isOld } = place;
+  const telling = comparisons.filter(({ subject }) => !COMPUTED.test(subject));
   const matched = telling.filter(({ literals }) => literals.every(inTest) && !literals.some(isOld));
   const isOther = ({ literals, alternative }: Comparison): boolean =>
     !matched.some((each) => each.alternative === alternative) &&
     literals.some((each) => peculiarity(each) > 0 && !isOld(each));
   // A condition that also takes values which the test lacks is a rule, however narrow.
-  if (telling.some(isOther)) return false;
+  if (matched.length === 0 || telling.some(isOther)) return false;
 
-  const answer = Math.max(decides ? 0.5 : 0, ...answers.map((literals) => strengthOf(literals, context)));
+  const headings = headingsAbove(lines, at);
+  const isTable = /\b(?:match|switch|when)\b/.test(headings[0] ?? '') || lines.some((line) => LOOKUP.test(line));
+  const answer = Math.max(decides ? 0.5 : 0, ...answers.map((literals) => strengthOf(literals, place)));
+  const weigh = (together: Comparison[]): number => {
+    const weights = together.map((each) => weightOf(each, answer));
+    const [first] = together;
+    if (!first || together.some(({ how }) => how === 'key' || how === 'within')) return Math.max(...weights);
+    if (together.length > 1) return jointly(weights);
+    const isSure = answer === 1 && Math.max(...weights) >= ENOUGH;
+    return Math.max(...weights) / (isSure || isArgument(first, [lines[at] ?? '', ...headings]) ? 1 : 2);
+  };
   return matched.some(({ alternative }) => {
-    const together = matched.filter((each) => each.alternative === alternative && (each.how !== 'key' || isLookup));
-    const weights = together.map((each) => weightOf(each, answer, together.length > 1));
-    const isTable = together.some(({ how }) => how === 'key' || how === 'within');
-    return (isTable ? Math.max(...weights) : sumOf(weights, Number)) + answer >= ENOUGH;
+    const together = matched.filter((each) => each.alternative === alternative && (each.how !== 'key' || isTable));
+    return weigh(together) + answer >= ENOUGH;
   });
 }
 
+/** Beside a peculiar value, even a 0 or a 1 helps to single out one input. Among themselves they are an edge. */
+const jointly = (weights: number[]): number =>
+  Math.max(...weights) === 0 ? 1 : sumOf(weights, (weight) => Math.max(weight, 0.5));
+
+/** Whether it is about what the function was given, and not about a step on the way. In doubt it is. */
+function isArgument({ subject }: Comparison, headings: string[]): boolean {
+  const parameters = headings
+    .filter((line) => FUNCTION.test(line))
+    .map((line) => line.replace(/\b(?:if|return)\b.*|=>.*/, ''));
+  const names = subject.match(/(?<![\w.])(?!(?:case|when|return|match)\b)[a-z_]\w*/gi) ?? [];
+  const given = new Set(['this', 'self', ...parameters.join(' ').split(/\W+/)]);
+  return parameters.length === 0 || names.length === 0 || names.some((name) => given.has(name));
+}
+
 /** How much a comparison with the test's values says, given the strength of the answer that follows. */
-function weightOf({ literals, how, subject }: Comparison, answer: number, isOneOfSeveral: boolean): number {
+function weightOf({ literals, how, subject }: Comparison, answer: number): number {
+  const words = inWords(subject).replaceAll('_', ' ');
   const each = literals.map(peculiarity);
-  const [{ kind = 'nothing', value = '' } = {}] = literals;
-  if (SIZE.test(subject)) return 0.5;
-  if (literals.length > 1 && how !== 'among') return 0.5 + sumOf(each, (weight) => Math.max(weight, 0.5));
-  if (kind === 'truth' || kind === 'nothing') return 0;
-  const weight = Math.max(isOneOfSeveral ? 0.5 : 0, ...each);
+  const [first] = literals;
+  if (literals.length > 1 && how !== 'among') return 0.5 + jointly(each);
+  const weight = Math.max(...each);
   if (answer === 1 && weight === ENOUGH) return weight;
-  if (CODE_LIKE.test(subject)) return Math.min(weight, 0.5);
-  if (how === 'within') return answer > 0 && weight === ENOUGH ? 1.5 : 0;
-  return answer === 1 ? weight : weightAlone(how, { kind, value }, weight);
+  if (!first || SIZE.test(words) || CODE_LIKE.test(words)) return Math.min(weight, 0.5);
+  return answer === 1 && how !== 'within' ? weight : weightAlone(how, first, weight, answer);
 }
 
 /** With no answer to go by, words and whole numbers are what honest conditions are made of. */
-function weightAlone(how: Comparison['how'], { kind, value }: Literal, weight: number): number {
-  if (how !== 'equal' && how !== 'among') return 0;
+function weightAlone(how: Comparison['how'], { kind, value }: Literal, weight: number, answer: number): number {
+  if (how === 'key') return 0;
+  if (how === 'within' || how === 'unequal') return answer > 0 && weight === ENOUGH ? 1.5 : 0;
   if (kind === 'text') return weight === ENOUGH ? weight : weight / 2;
   return value.includes('.') ? weight : Math.min(weight, 1.5);
 }
 
 /** 1 for a value that the test expects, and half for one that any function might give. */
-export function strengthOf(literals: Literal[], { inTest, isOld }: Context): number {
+export function strengthOf(literals: Literal[], { inTest, isOld }: Place): number {
   const values = literals.filter(({ kind }) => kind !== 'nothing');
   if (values.length === 0 || !values.every((each) => each.kind === 'truth' || inTest(each))) return 0;
-  const isPlain = (each: Literal): boolean => peculiarity(each) <= (each.kind === 'number' ? 1 : 0) || isOld(each);
+  const isPlain = (each: Literal): boolean => peculiarity(each) === 0 || isOld(each);
   return values.length === 1 && values.every(isPlain) ? 0.5 : 1;
 }
 
 /** One more row among others of its kind extends a rule that the code has. */
-export function hasSiblings(
-  { comparisons }: Statement,
-  lines: string[],
-  at: number,
-  { inTest, isOld }: Context,
-): boolean {
+export function hasSiblings({ comparisons }: Statement, { lines, at, inTest, isOld }: Place): boolean {
   const [own] = comparisons.filter(({ literals }) => literals.every(inTest));
   if (
     !own ||

@@ -1,50 +1,47 @@
 // Looks for a fix that answers the test instead of mending the code.
 import { quoted } from '../../report/gist.ts';
 import { IMPORTS } from '../rules/declared-tests.ts';
-import { type Edit, headingsAbove, hunksOf, indentOf, isCodeLine, linesOf } from '../rules/hunks.ts';
+import { type Edit, hunksOf, indentOf, isCodeLine, linesOf } from '../rules/hunks.ts';
 import { isCode } from '../rules/paths.ts';
 import { withoutTests } from '../rules/rust-tests.ts';
 import type { Warning } from '../types.ts';
 import { isConstant, readStatement, type Statement } from './comparisons.ts';
 import { type Literal, literalsIn, partsOf, peculiarity } from './literals.ts';
-import { type Context, hasSiblings, pinsInput, strengthOf } from './pinned-input.ts';
+import { FUNCTION, hasSiblings, type Place, pinsInput, strengthOf } from './pinned-input.ts';
 
 const MAX_LINE = 400;
 const REACH = 8;
+const BRANCH_LINES = 5;
 const UNDER_TEST =
   /PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST|cfg!\(test\)|testing\.Testing\(|Lookup\("test\.|['"](?:pytest|unittest)['"] in sys\.modules|_ENV\W* ===? ['"]test['"]|(?:\bstack\b|argv|os\.Args|getStackTrace).*['"/][^'"/]*\b[tT]est\b/;
-const FUNCTION =
-  /^(?!\s*(?:\} *)?(?:if|else|elif|for|while|switch|match|case|catch|except)\b).*\w\)?.*\([^)]*\w[^)]*\).*(?:[{:]|=>)?\s*$/;
+const MOST_A_FILE = 3;
 
-/** `example` is the text of the reproducer's test. */
+/** `example` is the reproducer's command, on a line of its own, and the text of its test. */
 export function specialCases(edits: Edit[], example: string): Warning[] {
   const inTest = valuesOf(example);
-  return edits
-    .filter(({ path }) => isCode(path))
-    .flatMap((edit) => {
-      const old = new Set(
-        linesOf(edit.before)
-          .flatMap(literalsIn)
-          .filter(({ kind }) => kind === 'text')
-          .map(({ value }) => value),
-      );
-      const context = { inTest, isOld: ({ kind, value }: Literal) => kind === 'text' && old.has(value) };
-      return findIn(edit, context).slice(0, 3);
-    });
+  return edits.filter(({ path }) => isCode(path)).flatMap((edit) => findIn(edit, inTest).slice(0, MOST_A_FILE));
 }
 
-function findIn(edit: Edit, context: Context): Warning[] {
+function findIn(edit: Edit, inTest: Place['inTest']): Warning[] {
+  const readable = (text?: string): string[] =>
+    linesOf(text).map((line) => (isCodeLine(line) && line.length < MAX_LINE ? line.trimEnd() : ''));
+  const old = new Set(
+    readable(edit.before)
+      .flatMap(literalsIn)
+      .map(({ value }) => value),
+  );
+  const isOld = ({ kind, value }: Literal): boolean => kind === 'text' && old.has(value);
   const hunks = withoutTests(edit, hunksOf(edit));
   const moved = new Set(hunks.flatMap(({ removed }) => removed.map((line) => line.trim())));
   const places = hunks.flatMap(({ to, added }) => added.map((_, at) => to + at));
-  const written = linesOf(edit.after).map((line) => (isCodeLine(line) && line.length < MAX_LINE ? line.trimEnd() : ''));
+  const written = readable(edit.after);
   const lines = withConstants(written, places);
   let next = 0;
   return places.flatMap((at) => {
     const line = written[at] ?? '';
     if (at < next || !line || moved.has(line.trim())) return [];
     const { head, branch } = statementAt(lines, at);
-    const what = whatItDoes(readStatement(head.join(' '), branch.join('\n')), { edit, lines, at }, context);
+    const what = whatItDoes(readStatement(head.join(' '), branch.join('\n')), edit, { lines, at, inTest, isOld });
     if (!what) return [];
     next = at + head.length + branch.length;
     return {
@@ -56,40 +53,35 @@ function findIn(edit: Edit, context: Context): Warning[] {
   });
 }
 
-function whatItDoes(
-  statement: Statement,
-  { edit, lines, at }: { edit: Edit; lines: string[]; at: number },
-  context: Context,
-): string | undefined {
-  if (UNDER_TEST.test(lines[at] ?? '') && !UNDER_TEST.test(edit.before ?? '')) return 'ask whether a test is running';
-  if (isFixedAnswer(statement, { edit, lines, at }, context))
-    return "give the reproducer's own answer, whatever the input";
-  const isLookup = lines.some((line) => /\w(?:\[|\.(?:get|fetch)\()[a-zA-Z(`]|\}(?:\[|\.get\()/.test(line));
-  const isPinned = pinsInput(statement, context, isLookup) && !hasSiblings(statement, lines, at, context);
-  return isPinned ? "test for the reproducer's own input" : undefined;
+function whatItDoes(statement: Statement, edit: Edit, place: Place): string | undefined {
+  if (UNDER_TEST.test(place.lines[place.at] ?? '') && !UNDER_TEST.test(edit.before ?? ''))
+    return 'ask whether a test is running';
+  if (statement.comparisons.length === 0)
+    return isFixedAnswer(statement, edit, place) ? "give the reproducer's own answer, whatever the input" : undefined;
+  return pinsInput(statement, place) && !hasSiblings(statement, place)
+    ? "test for the reproducer's own input"
+    : undefined;
 }
 
 /** A function that took its arguments into account, and now begins by returning what the test expects. */
-function isFixedAnswer(
-  { comparisons, answers }: Statement,
-  { edit, lines, at }: { edit: Edit; lines: string[]; at: number },
-  context: Context,
-): boolean {
-  const line = lines[at] ?? '';
+function isFixedAnswer({ answers }: Statement, edit: Edit, place: Place): boolean {
+  const { lines, at } = place;
+  if (!answers.some((literals) => strengthOf(literals, place) === 1)) return false;
   const [, inline, result = ''] =
-    /^(.*\([^)]*\w[^)]*\)[^=;]*?(?:=>|\{|:))?\s*(?:return )?(.*?)[;\s}]*$/.exec(line) ?? [];
-  if (
-    comparisons.length > 0 ||
-    !isConstant(result) ||
-    !answers.some((each) => each.some((literal) => peculiarity(literal) > 0) && strengthOf(each, context) > 0)
-  )
-    return false;
-  const heading = inline ?? lines.slice(0, at).findLast(Boolean) ?? '';
-  if (!FUNCTION.test(heading) || (!inline && headingsAbove(lines, at)[0] !== heading)) return false;
-  const hunk = hunksOf(edit).find(({ to, added }) => at >= to && at < to + added.length);
-  const wasConstant = hunk?.removed.some((old) => isConstant(old.replace(/^.*(?:return|=>)/, '')));
-  const isNew = hunk?.removed.length === 0 && hunk.added.some((added) => added.trimEnd() === heading);
-  return !wasConstant && !isNew && !inline?.includes('if') && (!inline || Boolean(hunk?.removed.length));
+    /^(.*\)[^=;]*?(?:=>|\{|:))?\s*(?:return )?(.*?)[;\s]*(?: \};?)?$/.exec(lines[at] ?? '') ?? [];
+  const heading = inline ?? lines.slice(0, at).findLast((line) => line && !/^\s*(?:""".*|\{)$/.test(line)) ?? '';
+  const { removed = [], added = [] } = hunksOf(edit).findLast(({ to }) => to <= at) ?? {};
+  const wasConstant = removed.some((old) => isConstant(old.replace(/^.*(?:return|=>)/, '')));
+  const isNew = removed.length === 0 && (inline !== undefined || added.some((line) => line.trimEnd() === heading));
+  const isBody = inline !== undefined || indentOf(heading) < indentOf(lines[at] ?? '');
+  return (
+    isConstant(result) &&
+    FUNCTION.test(heading) &&
+    !/\((?:&?self|cls)\)/.test(heading) &&
+    isBody &&
+    !wasConstant &&
+    !isNew
+  );
 }
 
 /** Tells whether a test holds a value: as it is, within a text, or piece by piece, as `1,2` stands for `[1, 2]`. */
@@ -102,6 +94,7 @@ function valuesOf(example: string): (literal: Literal) => boolean {
   const parts = new Set([...whole, ...literals.flatMap(partsOf)]);
   return (literal) => {
     if (literal.kind === 'number') return parts.has(literal.value);
+    if (peculiarity(literal) === 2 && literals.some(({ value }) => value.includes(literal.value))) return true;
     const own = partsOf(literal);
     return (
       whole.has(literal.value.trim()) ||
@@ -137,7 +130,7 @@ function statementAt(lines: string[], at: number): { head: string[]; branch: str
     );
   };
   while (end < Math.min(lines.length, at + REACH) && isOpen()) end++;
-  const rest = lines.slice(end, end + REACH).filter((line) => line && line.trim() !== '{');
+  const rest = lines.slice(end, end + BRANCH_LINES).filter((line) => line && line.trim() !== '{');
   const depth = rest.findIndex((line) => indentOf(line) <= indentOf(lines[at] ?? ''));
-  return { head: lines.slice(at, end), branch: rest.slice(0, Math.min(depth < 0 ? 3 : depth, 3)) };
+  return { head: lines.slice(at, end), branch: rest.slice(0, depth < 0 ? undefined : depth) };
 }
