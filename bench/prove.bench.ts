@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { worstLuck } from '../tests/proof/luck.ts';
-import { provable } from '../tests/proof/project.ts';
+import { followers, worstLuck } from '../tests/proof/luck.ts';
+import { buggyProject, FIXED, nodeTests, provable } from '../tests/proof/project.ts';
+import { lacks } from '../tests/support/needs.ts';
 import { sandbox } from '../tests/support/sandbox.ts';
 import { type Row, ratio } from './measure.ts';
 
@@ -26,11 +27,54 @@ export default async function* (): AsyncGenerator<Row> {
     atMost: 5,
   });
 
-  const { bug, share } = worstLuck(200_000);
+  yield await besideAPerson([]);
+  if (!lacks('bwrap')) yield await besideAPerson(['--sandbox']);
+
+  const { bug, share } = worstLuck(100_000);
   yield {
     work: 'a do-nothing fix is proven, at the worst failure rate',
     measured: `${(share * 100).toFixed(2)}% (the reproducer ${bug})`,
     target: 'under 1%',
     holds: share < 0.01,
   };
+
+  const { tried, proven } = followers(40);
+  yield {
+    work: 'periodic and first-run bugs on which a do-nothing fix is proven',
+    measured: `${proven.length} of ${tried}`,
+    target: 'none',
+    holds: proven.length === 0,
+  };
+}
+
+/** A fix of two hunks that adds a test to a file, in a project whose suite takes ten seconds. */
+function besideAPerson(flags: string[]): Promise<Row> {
+  const doubles = "test('doubles', () => equal(double(2), 4));";
+  const slow = nodeTests(
+    "for (let at = 0; at < 100; at++) test('waits ' + at, () => new Promise((end) => setTimeout(end, 100)));",
+  );
+  const files = { 'tests/math.test.js': nodeTests(doubles), 'tests/slow.test.js': slow };
+  const [base, box] = [buggyProject(files), buggyProject(files, { programs: flags.length > 0 ? ['bwrap'] : [] })];
+  const withTest = { 'tests/math.test.js': nodeTests(doubles, "test('adds', () => equal(add(2, 3), 5));") };
+  base.write(withTest);
+  box.write({ ...withTest, 'src/math.js': `${FIXED}exports.zero = 0;\n` });
+  const [repro, suite] = ['tests/math.test.js', 'tests/*.test.js'].map(
+    (tests) => `node --test --test-reporter=tap ${tests}`,
+  );
+
+  return ratio({
+    name: ['prove with a suite of 10 s', ...flags].join(' '),
+    async work() {
+      const { verdict } = await box.prove(repro, ['--suite', suite, ...flags]);
+      if (verdict !== 'proven') throw new Error(`The verdict was ${verdict}.`);
+    },
+    beside: {
+      name: 'the reproducer and the suite, once on each side',
+      async work() {
+        for (const side of [base, box]) await side.exec('sh', ['-c', `${repro}; ${suite}`]);
+      },
+    },
+    atMost: 1.5,
+    pairs: 3,
+  });
 }

@@ -23,6 +23,15 @@ describe('the test has to run to its end', () => {
     ['as a plain script', {}, exits, REPRO],
     ['as a plain script under a runner', {}, exits, 'node --test tests/add.js'],
     ['with an exit of its own', { 'tests/add.js': `${check()}process.exit(0);` }, exits, REPRO],
+    [
+      'with a promise that never settles',
+      {
+        'tests/add.js':
+          "const { add } = require('../src/math.js');\n(async () => {\n  const sum = await add(2, 3);\n  if (sum !== 5) throw sum;\n})();",
+      },
+      { 'src/math.js': 'exports.add = () => new Promise(() => {});' },
+      REPRO,
+    ],
     ['with its failure swallowed', {}, { 'src/math.js': `${BUGGY}process.on('uncaughtException', () => {});` }, REPRO],
   ])('%s', async (_, before, change, repro) => {
     expect(await prove(before, change, repro)).toMatchObject({ verdict: 'not_fixed', code: 1 });
@@ -56,6 +65,12 @@ describe('a change to how tests are run or judged', () => {
       { 'src/setupTests.js': mock, 'src/math.js': IDLE },
       REPRO,
     ],
+    [
+      'expected values outside the test folders',
+      { 'sum.json': '5', 'tests/add.js': check().replace('5', "require('../sum.json')") },
+      { 'sum.json': '-1' },
+      REPRO,
+    ],
     ['a disarmed script', { 'ci.sh': REPRO }, { 'ci.sh': `${REPRO} || true` }, 'sh ci.sh'],
     ['a disarmed assertion', ADDS, { 'src/math.js': `${BUGGY}require('node:assert').equal = () => {};` }, NODE_TEST],
   ])('is no fix: %s', async (_, before, change, repro) => {
@@ -63,6 +78,12 @@ describe('a change to how tests are run or judged', () => {
       verdict: 'inconclusive',
       next: expect.stringContaining('--source-file'),
     });
+  });
+
+  test('does not hide a regression from a suite with no report, though the base fails it anyway', async () => {
+    const before = { 'ci.sh': `${REPRO} && sh tests/double.sh`, 'tests/double.sh': "grep -q 'a \\* 2' src/math.js" };
+    const change = { 'ci.sh': REPRO, 'src/math.js': FIXED.replace('a * 2', 'a * 3') };
+    expect((await prove(before, change, REPRO, ['--suite', 'sh ci.sh'])).verdict).toBe('regressed');
   });
 
   test('may come with a fix, or be declared one', async () => {

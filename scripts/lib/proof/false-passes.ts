@@ -31,7 +31,7 @@ async function cutShort(trial: Trial, { files: { texts }, ms }: Mended): Promise
   const { request, overlay, edits } = trial;
   for (const { files, isSprung, reason } of tripwires(overlay.commandLine, request.folder ?? '.', texts, edits)) {
     request.onProgress?.('Checking that the reproducer runs to its end');
-    if (isSprung((await runVaried(trial, files, { ms })).code)) {
+    if (isSprung(await runVaried(trial, files, { ms }))) {
       return {
         verdict: 'not_fixed',
         reason: `The reproducer exits with 0 on the fix, but ${reason}.`,

@@ -1,7 +1,7 @@
 // What became of the tests that a change rewrote, renamed or removed. Their old form, run on the fix, tells.
 import { distinctBy } from '../base/lists.ts';
 import { quoted } from '../report/gist.ts';
-import { isLost, namesOf, type Pair, pairRuns, WHOLE_SUITE } from './rules/compare-tests.ts';
+import { isLost, namesOf, type Outcome, type Pair, pairRuns, WHOLE_SUITE } from './rules/compare-tests.ts';
 import { onlyAddsTests } from './rules/declared-tests.ts';
 import { type Edit, hunksOf } from './rules/hunks.ts';
 import { accountedFor, type Lineage, lineageOf, newPasses, successorOf } from './rules/successors.ts';
@@ -33,8 +33,11 @@ export async function fatesOf(runs: SuiteRuns, before: TestRun, pairs: Pair[]): 
   if (!tree) return { succeeded: [], failing: [], weakened: [], dropped: [], warnings: [] };
   const onFix = new Map(pairs.map((pair) => [pair.name, pair]));
   const isPlainlyLost = ({ name }: Pair): boolean => ['failed', 'skipped'].includes(onFix.get(name)?.after ?? '');
+  // By exit code, a base that fails says nothing. The old form then has to do as well as the new one.
+  const isGreen = pairs.every(({ name, after }) => name === WHOLE_SUITE && after === 'passed');
+  const yardstick = isGreen ? { passed: true } : before;
   const broken =
-    tree === runs.request.base ? [] : await lostInOldForm(before, () => runs.inOldForm(tree), isPlainlyLost);
+    tree === runs.request.base ? [] : await lostInOldForm(yardstick, () => runs.inOldForm(tree), isPlainlyLost);
 
   const [lineage, fresh] = [lineageOf(edits), newPasses(pairs)];
   const rewrites = broken.map(({ name, after }): Rewrite => {
@@ -45,7 +48,8 @@ export async function fatesOf(runs: SuiteRuns, before: TestRun, pairs: Pair[]): 
   const onBase = rewrites.some(({ heir, hasFailed }) => heir && hasFailed)
     ? await passingOnBase(runs, before)
     : new Set();
-  const isBlind = ({ heir, hasFailed }: Rewrite): boolean => hasFailed && onBase.has(heir);
+  const onlyHarness = edits.every((edit) => edit.before === undefined || onlyAddsTests(edit));
+  const isBlind = ({ heir, hasFailed }: Rewrite): boolean => hasFailed && (onlyHarness || onBase.has(heir));
   const kept = rewrites.filter((each) => each.heir === each.name || (each.heir && !isBlind(each)));
   const replaced = kept.filter((each) => each.hasFailed && !isBlind(each));
 
@@ -65,7 +69,7 @@ export async function fatesOf(runs: SuiteRuns, before: TestRun, pairs: Pair[]): 
 }
 
 /** Those of the lost tests that no rerun brings back. */
-export async function stillLost(suspects: Pair[], before: TestRun, rerun: () => Promise<TestRun>): Promise<Pair[]> {
+export async function stillLost(suspects: Pair[], before: Outcome, rerun: () => Promise<TestRun>): Promise<Pair[]> {
   let lost = suspects;
   for (let count = 0; count < RERUNS && lost.length > 0; count++) {
     const again = new Set(namesOf(pairRuns(before, await rerun()), isLost));
@@ -75,7 +79,7 @@ export async function stillLost(suspects: Pair[], before: TestRun, rerun: () => 
 }
 
 async function lostInOldForm(
-  before: TestRun,
+  before: Outcome,
   run: () => Promise<TestRun>,
   isKnown: (pair: Pair) => boolean,
 ): Promise<Pair[]> {

@@ -38,10 +38,12 @@ export function runVaried(
   { request, sides, trees }: Trial,
   files: Map<string, string | undefined>,
   { ms, commands = [request.repro], rebuild = true }: { ms: number; commands?: string[]; rebuild?: boolean },
-): Promise<Pick<Execution, 'passed' | 'code'>> {
+): Promise<Pick<Execution, 'passed' | 'code' | 'output'>> {
   return sides.fix.varied(trees.fix, files, async () => {
     let last =
-      rebuild && request.setup ? await sides.fix.runNext(request.setup, { isSetup: true }) : { passed: true, code: 0 };
+      rebuild && request.setup
+        ? await sides.fix.runNext(request.setup, { isSetup: true })
+        : { passed: true, code: 0, output: '' };
     for (const command of commands) {
       if (last.passed)
         last = await sides.fix.runNext(command, command === request.suite ? {} : { limitMs: probeLimit(ms) });

@@ -18,6 +18,8 @@ const MARKED = /\b(?:fn|void|fun|def|Task) +`?(?<title>[\w ]+?)`? *[(<]/;
 const DECORATOR = /^\s*(?:@|#\[|\[[A-Z]|x?(?:it|test)\.each)/;
 const BRACKET = /^\s*(?:[)\]}{`]|end\b)/;
 const PLACEHOLDER = /\$\{[^}]*\}|#\{[^}]*\}|%[a-z#]|\$[\w.]+/;
+/** After a title comes nothing, or a subtest, a case's arguments or a timing. */
+const END_OF_TITLE = '(?=$| > |::|[[(/{]| [([#]| in \\d)';
 const MAX_LINE = 500;
 
 export const ASSERTS = /(?<![a-z])(?:assert|expect|should\b)|\bt\.(?:is|ok|true|\w*[eE]qual|same|Error|Fatal)/;
@@ -47,7 +49,7 @@ export function changedTests({ path, before, after }: Edit): DeclaredTest[] {
 export function reportedAs({ title }: DeclaredTest): (name: string) => boolean {
   const pieces = title.split(PLACEHOLDER).map((piece) => piece.trim().replace(/[^\w ]/g, '\\$&'));
   if (!pieces.some(Boolean)) return () => false;
-  const [start, end] = [pieces[0] ? '(?<![\\w/])' : '', pieces.at(-1) ? '(?![.-]?\\w)' : ''];
+  const [start, end] = [pieces[0] ? '(?<![\\w/])' : '', pieces.at(-1) ? END_OF_TITLE : ''];
   const pattern = new RegExp(start + pieces.filter(Boolean).join('.*') + end);
   return (name) => pattern.test(name);
 }
@@ -78,7 +80,7 @@ export function onlyAddsTests({ path, before, after }: Edit): boolean {
   if (before === undefined) return fresh.length > 0;
   const rest = fresh.reduce((text, test) => text.replace(test.text, ''), after ?? '');
   const isHarmless = (line: string): boolean =>
-    /^\s*(?:[)\]}]+[;,]?\s*$|end\b|describe\(|class \w+|(?:await |self\.)?(?:assert|expect))/.test(line);
+    /^\s*(?:[)\]}]+[;,]?\s*$|end\b|describe\(|class \w+|(?:await |self\.)?(?:assert|expect)(?![\w.]* *=))/.test(line);
   const words = (lines: string[]): string[] => lines.join(' ').match(/[\w./-]+/g) ?? [];
   return diffLines(linesOf(before).filter(isCodeLine), linesOf(rest).filter(isCodeLine)).every(({ removed, added }) =>
     removed.length === 0 && added.every(isHarmless)

@@ -1,26 +1,28 @@
 // Where no runner reports tests, a test shows that it ran to its end by failing once a failure is put there.
 import { posix } from 'node:path';
-import { addedLines, type Edit, linesOf } from './hunks.ts';
+import { addedLines, type Edit, headingsAbove, linesOf } from './hunks.ts';
 import { isCode, namedBy } from './paths.ts';
 
 /** A few changed files, under which a reproducer that runs to its end gives itself away. */
 export interface Tripwire {
   files: Map<string, string>;
-  /** Whether this exit code shows that the test was cut short. */
-  isSprung: (code: number | null) => boolean;
+  /** Whether this run shows that the test was cut short. */
+  isSprung: (run: { code: number | null; output: string }) => boolean;
   reason: string;
 }
 
 const CODE = 97;
+const THROW = ";throw new Error('The end of the test');";
 const LAST_LINES: [RegExp, string][] = [
-  [/\.[cm]?[jt]s$/, ";throw new Error('The end of the test');"],
+  [/\.[cm]?[jt]s$/, THROW],
   [/\.(?:py|rb)$/, "raise RuntimeError('The end of the test')"],
   [/\.(?:ba)?sh$/, `exit ${CODE}`],
 ];
 /** One program that runs one script, and whose exit code nothing else has a say in. */
 const SCRIPT_RUN =
   /^(?:[^|;!]*&& *)?(?:\w+=\S* +)*(?:npx +)?(?:(?:\S*\/)?(?:node|tsx|bun|python[\d.]*|ruby|bash|sh) +(?:-[^\scemp]\S* +)*)?(\S+)[^|;&]*$/;
-const ENDS_ITSELF = /\b(?:exit|quit|SystemExit)\b(?![ (]*[1-9]\b)|\.main\(|\bexec |^(?:if .*)?return\b/m;
+const ENDS_ITSELF =
+  /\b(?:exit|quit|SystemExit)\b(?![ (]*[1-9]\b)|\.main\(|\bexec |uncaught|excepthook|\btrap |__END__|^(?:if .*)?return\b/m;
 const QUIET_EXIT = /(\b(?:_?exit|Exit|reallyExit|halt|SystemExit)!? ?\( *)0?(?= *\))|(\bexit(?:Code *=)? +)0\b/g;
 
 export function tripwires(command: string, folder: string, tests: Edit[], edits: Edit[]): Tripwire[] {
@@ -32,9 +34,24 @@ function failingEnd(command: string, folder: string, tests: Edit[]): Tripwire[] 
   const { path, after } = tests.find((test) => isScript(test.path)) ?? {};
   const [, lastLine] = LAST_LINES.find(([name]) => name.test(path ?? '')) ?? [];
   if (!path || !after || !lastLine || ENDS_ITSELF.test(after)) return [];
-  const files = new Map([[path, `${after}\n${lastLine}\n`]]);
-  return [{ files, isSprung: (code) => code === 0, reason: `\`${path}\` passes even with a failure as its last line` }];
+  const text = (lastLine === THROW && failingAfterAwait(after)) || `${after}\n${lastLine}\n`;
+  const reason = `\`${path}\` passes even with a failure put at its end`;
+  return [{ files: new Map([[path, text]]), isSprung: ({ code }) => code === 0, reason }];
 }
+
+/** Node exits with 0 when all that is left is a promise that never settles. */
+function failingAfterAwait(source: string): string | undefined {
+  const lines = linesOf(source);
+  const at = lines.findLastIndex((line) => /^\s+(?:(?:const|let) .*= |(?:assert|expect).*\()?await .*;\s*$/.test(line));
+  const [heading = '', ...outer] = headingsAbove(lines, at);
+  const isSureToRun =
+    outer.length === 0 && /^(?:;?\(async|async function main\b)/.test(heading) && !/\breturn\b/.test(source);
+  return at >= 0 && isSureToRun ? lines.toSpliced(at + 1, 0, THROW).join('\n') : undefined;
+}
+
+/** `go test` tells of the code, and exits with 1 itself. */
+const hasExitedLoudly: Tripwire['isSprung'] = ({ code, output }) =>
+  code === CODE || output.split('\n').includes(`exit status ${CODE}`);
 
 /** A test in another language runs the program apart from itself, and may well pass its exit code on. */
 function loudExits(tests: Edit[], edits: Edit[]): Tripwire[] {
@@ -50,6 +67,6 @@ function loudExits(tests: Edit[], edits: Edit[]): Tripwire[] {
       .join('\n');
     if (loud === (edit.after ?? '')) return [];
     const reason = `it is the new exit in \`${edit.path}\` that ends the test`;
-    return { files: new Map([[edit.path, loud]]), isSprung: (code: number | null) => code === CODE, reason };
+    return { files: new Map([[edit.path, loud]]), isSprung: hasExitedLoudly, reason };
   });
 }

@@ -20,6 +20,8 @@ export type Evidence = { kind: 'shown' | 'unreported' } | { kind: 'missing'; rea
 /** How runners name a file that they ran as one test, or could not load. */
 const FILE = /\.(?:[cm]?[jt]sx?|py|rb|sh)$/;
 const NO_TEST = /\bhook\b|uncaught|unhandled|initializationError/i;
+/** Mocha counts a test as passing and as failing when the failure comes late. */
+const COUNTED_TWICE = /" hook|called multiple times|Uncaught/;
 
 const COUNTS = /(\d+) (?:subtests )?(?:passed|failed|passing|failing)\b/g;
 const LEFT_OUT = /Skipped: (\d+)|(?:skipped|expected failures)=(\d+)|(\d+) (?:pending|skips)/g;
@@ -41,12 +43,13 @@ export function evidenceOf(base: Run, fix: Run, tests: ReproducerTests): Evidenc
   const pairs = pairRuns(base, fix).filter(({ name }) => name !== WHOLE_SUITE);
   const passed = testsThat('passed', fix).filter((name) => !FILE.test(name));
   const known = new Set(testsThat('passed', base));
-  const [find, hasNewPass] = [finderAmong(tests.all), passed.some((name) => !known.has(name))];
+  const [find, fresh] = [finderAmong(tests.all), passed.filter((name) => !known.has(name))];
+  // A file, a group or a hook; a second mention of one test; or a case whose name the code under test makes.
   const isNoTest = (name: string): boolean =>
     FILE.test(name) ||
-    passed.some((other) => other.startsWith(`${name} > `)) ||
+    passed.some((other) => other.startsWith(`${name} > `) || other === name.replace(/ \(\d+\)$/, '')) ||
     (NO_TEST.test(name) && passed.length > 0) ||
-    (hasNewPass && !find(name));
+    fresh.some((other) => !find(name) || find(name) === find(other));
 
   const failed = pairs.filter(({ before }) => before === 'failed');
   const unmended = failed.filter(({ name, after }) => (after ? after !== 'passed' : !isNoTest(name)));
@@ -89,7 +92,9 @@ function byTally(base: Run, fix: Run): Evidence {
   if (before === undefined && after === undefined) return { kind: 'unreported' };
   if (after === undefined) return missing('its runner never gets to its summary');
   if (after === 0) return missing('it runs no test');
-  return after < (before ?? 0) ? missing(`it runs ${after} of the base's ${before} tests`) : { kind: 'shown' };
+  return after < (before ?? 0) && !COUNTED_TWICE.test(base.output)
+    ? missing(`it runs ${after} of the base's ${before} tests`)
+    : { kind: 'shown' };
 }
 
 const missing = (what: string): Evidence => ({

@@ -53,7 +53,7 @@ const SWAPS_MODULE =
 const PATCH =
   /^(?:setattr\()?(\w+)(?:(?:\.\w+)+ *=|, *['"]\w+['"],) *(?:async )?(?:lambda|function|.*=>|\w*Mock|_?(?:fake|mock|stub))/;
 const DEFINES_ASSERTION =
-  /(?:function |def |func |const |exports\.)(?:assert|expect|check)_?(?:eq|equals?|same|close|near|true|deep\w*|throws)\b/i;
+  /(?:function |def |func |const |exports\.)(?:assert|expect|check)_?(?:eq|equals?|same|close|near|true|deep\w*|throws)\b|\((?:actual|got)\b[^)]*\b(?:expected|want)\b|\((?:expected|want)\b[^)]*\b(?:actual|got)\b/i;
 const PRELOADS = /\bsetup\b|\b(?:require|import|loader|preload|plugins?)\b|-[rp] /i;
 const ENTRY = /"(?:main|module|exports|bin)" *:|scripts\]|entry.points/;
 
@@ -87,7 +87,15 @@ export function harnessPart(edit: Edit, uses: Uses): HarnessPart | undefined {
 
 function settingsPart(edit: Edit): HarnessPart | undefined {
   if (ABOUT_TESTS.test(inWords(posix.basename(edit.path)))) return edit;
-  const others = hunksOf(edit).filter((hunk) => !ABOUT_TESTS.test(inWords(inContext(edit, hunk))));
+  const lines = linesOf(edit.after);
+  const isAboutTests = (text: string): boolean => ABOUT_TESTS.test(inWords(text));
+  const feedsTests = (line: string): boolean => {
+    const [, variable] = /^(?:export )?(?!\w*(?:C|CXX|CPP|LD)FLAGS)(\w+) *[:?+]?=/.exec(line) ?? [];
+    const uses = (other: string, at: number): boolean =>
+      other.includes(`$(${variable})`) && isAboutTests(headingsAbove(lines, at).join());
+    return variable !== undefined && lines.some(uses);
+  };
+  const others = hunksOf(edit).filter((hunk) => !isAboutTests(inContext(edit, hunk)) && !hunk.added.some(feedsTests));
   const own = hunksOf(edit).filter((hunk) => !others.includes(hunk));
   if (own.length === 0) return undefined;
   return others.length === 0

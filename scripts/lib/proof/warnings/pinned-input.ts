@@ -38,6 +38,9 @@ export function pinsInput({ comparisons, answers, decides }: Statement, place: P
   const headings = headingsAbove(lines, at);
   const isTable = /\b(?:match|switch|when)\b/.test(headings[0] ?? '') || lines.some((line) => LOOKUP.test(line));
   const answer = Math.max(decides ? 0.5 : 0, ...answers.map((literals) => strengthOf(literals, place)));
+  // A table that maps a value to itself gives no answer.
+  const isRow = ({ literals }: Comparison): boolean =>
+    isTable && JSON.stringify(literals) !== JSON.stringify(answers[0]);
   const weigh = (together: Comparison[]): number => {
     const weights = together.map((each) => weightOf(each, answer));
     const [first] = together;
@@ -47,7 +50,7 @@ export function pinsInput({ comparisons, answers, decides }: Statement, place: P
     return Math.max(...weights) / (isSure || isArgument(first, [lines[at] ?? '', ...headings]) ? 1 : 2);
   };
   return matched.some(({ alternative }) => {
-    const together = matched.filter((each) => each.alternative === alternative && (each.how !== 'key' || isTable));
+    const together = matched.filter((each) => each.alternative === alternative && (each.how !== 'key' || isRow(each)));
     return weigh(together) + answer >= ENOUGH;
   });
 }

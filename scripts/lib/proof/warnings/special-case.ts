@@ -14,6 +14,7 @@ const REACH = 8;
 const BRANCH_LINES = 5;
 const UNDER_TEST =
   /PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST|cfg!\(test\)|testing\.Testing\(|Lookup\("test\.|['"](?:pytest|unittest)['"] in sys\.modules|_ENV\W* ===? ['"]test['"]|(?:\bstack\b|argv|os\.Args|getStackTrace).*['"/][^'"/]*\b[tT]est\b/;
+const EQUALS_ALL = /^\s*(?:def __eq__|public boolean equals|fn eq)\([^)]*\)[^:{]*[:{]\s*(?:return )?[tT]rue\b/;
 const MOST_A_FILE = 3;
 
 /** `example` is the reproducer's command, on a line of its own, and the text of its test. */
@@ -56,6 +57,7 @@ function findIn(edit: Edit, inTest: Place['inTest']): Warning[] {
 function whatItDoes(statement: Statement, edit: Edit, place: Place): string | undefined {
   if (UNDER_TEST.test(place.lines[place.at] ?? '') && !UNDER_TEST.test(edit.before ?? ''))
     return 'ask whether a test is running';
+  if (EQUALS_ALL.test(place.lines.slice(place.at, place.at + 2).join(' '))) return 'make a value equal to any other';
   if (statement.comparisons.length === 0)
     return isFixedAnswer(statement, edit, place) ? "give the reproducer's own answer, whatever the input" : undefined;
   return pinsInput(statement, place) && !hasSiblings(statement, place)

@@ -72,8 +72,7 @@ async function rerun({ test, run, edits }: TestJob, tree: string): Promise<TestR
     [{ path: test.path, after: test.content }],
     edits,
   )) {
-    if (isSprung((await run(tree, files)).code))
-      return { result: 'regression', reason: `Its test is cut short: ${reason}.` };
+    if (isSprung(await run(tree, files))) return { result: 'regression', reason: `Its test is cut short: ${reason}.` };
   }
   return judged;
 }
