@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { example, fixing, folderOf, LOOP, MONEY, money, PROBLEM, player, TEAM } from '../debug/support.ts';
+import { invoice, REPRO } from '../fix/support.ts';
 import { plannedShop } from '../planning/planned.ts';
 import { building, COUPON, writes } from '../planning/support.ts';
 import { stopWorker } from '../support/crashes.ts';
@@ -27,6 +28,12 @@ const PROTOCOLS = {
     args: ['war-room', PROBLEM, '--no-seats'],
     contested: MONEY,
     play: player({ ...TEAM, fixer: fixing(money.right) }),
+  }),
+  'fix and apply': () => ({
+    box: invoice({}, { sandboxed: false }),
+    args: ['fix', PROBLEM, '--repro', REPRO],
+    contested: MONEY,
+    play: (step) => (step.commands ? true : fixing(step.continues ? money.right : money.useless())(step)),
   }),
   'implement, which reverts strays': () => {
     const box = plannedShop();
@@ -115,7 +122,7 @@ test.each(Object.keys(PROTOCOLS))('nothing is lost to %s', async (name) => {
       return steps === cancelAt ? PAUSE : answer;
     });
     const told = [(await box.conclave(['cancel', 'last', '--json'])).json];
-    if (ended.json.outcome && user.worktree) {
+    if (ended.json.outcome === 'fixed' && user.worktree) {
       await user.does(['edit the worktree']);
       const applied = await applyThroughKills(box, () => user.does(duringApply));
       if (applied.merged) expect(box.read(MONEY)).toContain('Math.round');

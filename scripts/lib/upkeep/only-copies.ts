@@ -7,13 +7,13 @@ import { type Backup, copyIn } from '../workspace/backup.ts';
 import { readDiskFile } from '../workspace/disk.ts';
 import { git } from '../workspace/git.ts';
 
-/** What earlier releases kept in a run's own folder of the files that it reverted. */
-const REVERTED = /^kept$|-reverted\.patch$|-edited-plan\.md$/;
+/** What a run keeps in its own folder: a plan that it replaced and, from earlier releases, the files that it reverted. */
+const REVERTED = /^kept$|-reverted\.patch$|-edited-plan\.md$|^replaced\.md$/;
 
 export function revertedFilesIn(runFolder: string): string | undefined {
   const names = listFolder(runFolder).filter((name) => REVERTED.test(name));
   if (names.length === 0) return undefined;
-  return `It may hold the only copy of what it reverted, in ${someOf(names)}.\nTo give that up, delete it from ${runFolder}`;
+  return `It may hold the only copy of what it replaced, in ${someOf(names)}.\nTo give that up, delete it from ${runFolder}`;
 }
 
 /** Says which of a backup's files neither the user's tree nor their history has, if any. */
