@@ -1,10 +1,12 @@
 import { tooLarge } from './lib/base/files.ts';
 import { findProject } from './lib/base/places.mjs';
 import { columns } from './lib/base/terminal.ts';
+import { headlessOf } from './lib/cli/bug.ts';
 import { commaList, command, seconds } from './lib/cli/command.ts';
+import { type HeadlessFlags, withHeadlessFlags } from './lib/cli/headless.ts';
 import { readInput } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
-import { headlessFlag, protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
+import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { type Arguments, readArguments, shieldProblem } from './lib/protocols/cdo/input/arguments.ts';
 import { readLimits } from './lib/protocols/cdo/input/limits.ts';
 import { loadRegistry } from './lib/protocols/cdo/input/registry.ts';
@@ -12,7 +14,7 @@ import { cdo } from './lib/protocols/cdo/protocol.ts';
 
 const MAX_ARGUMENT_BYTES = 200_000;
 
-interface Flags extends RunFlags {
+interface Flags extends RunFlags, HeadlessFlags {
   dryRun?: boolean;
   seats?: string[];
   timeout?: number;
@@ -21,12 +23,11 @@ interface Flags extends RunFlags {
 process.argv = shieldProblem(process.argv);
 
 protocolMain(
-  command('cdo', 'Deliberate on an open problem with a team that changes each turn.')
+  withHeadlessFlags(command('cdo', 'Deliberate on an open problem with a team that changes each turn.'))
     .argument('[args...]', '[PRESET,MODIFIER,...] PROBLEM, or `-` for stdin')
     .option('--dry-run', 'show how the arguments are read, and run nothing')
     .option('--seats <keys>', 'spread the roles over these seats, or `all`', commaList)
     .option('--timeout <seconds>', 'for each answer of a seat (default: 300)', seconds)
-    .addOption(headlessFlag())
     .action(async (words: string[], flags: Flags) => {
       const registry = loadRegistry(findProject());
       const read = readArguments(await typedText(words), registry);
@@ -34,7 +35,13 @@ protocolMain(
       if (read.preset !== 'debug') readLimits(read.problem);
       if (flags.dryRun) return print(read, () => describe(read));
 
-      const input = { ...read, registry, seats: flags.seats, timeout: flags.timeout };
+      const input = {
+        ...read,
+        registry,
+        seats: flags.seats,
+        timeout: flags.timeout,
+        headless: headlessOf(flags, flags.seats),
+      };
       const needsHost = read.preset === 'debug';
       return startRun(cdo, { command: 'cdo', subject: read.problem || 'CDO', input, flags, needsHost });
     }),

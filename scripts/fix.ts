@@ -5,21 +5,20 @@ import { findProject } from './lib/base/places.mjs';
 import { shellWord } from './lib/base/text.ts';
 import { type BugFlags, MAX_PROBLEM_BYTES, readBug } from './lib/cli/bug.ts';
 import { commaList, command, seconds, wholeNumber } from './lib/cli/command.ts';
+import { trustOf, withEditingFlags } from './lib/cli/headless.ts';
 import { textOrStdin } from './lib/cli/input.ts';
 import { protocolMain, startRun } from './lib/cli/runs.ts';
 import { fix } from './lib/protocols/fix/protocol.ts';
 import type { FixInput } from './lib/protocols/fix/start.ts';
 import { branchLedger, findingProblem } from './lib/protocols/review/ledger.ts';
 
-interface FixFlags extends BugFlags, Pick<FixInput, 'seats' | 'candidates' | 'apply' | 'seatTimeout'> {
-  sandbox: boolean;
-  ask?: boolean;
+interface FixFlags extends BugFlags, Pick<FixInput, 'seats' | 'candidates' | 'apply'> {
   finding?: string;
   ledger?: string;
 }
 
 protocolMain(
-  command('fix', 'Have a model fix a bug, and get a patch that code has proven.')
+  withEditingFlags(command('fix', 'Have a model fix a bug, and get a patch that code has proven.'))
     .argument('[problem]', 'what goes wrong, or a log; `-` for stdin')
     .option('--file <file>', 'read the problem from a file')
     .addOption(new Option('--finding <id>', "take a review's finding as the problem").conflicts('file'))
@@ -32,12 +31,9 @@ protocolMain(
     .option('--lint <command>', "lints it (default: the project's own)")
     .option('--setup <command>', 'installs or builds before each check; it alone gets the network')
     .option('--timeout <seconds>', 'for each command', seconds)
-    .option('--seat-timeout <seconds>', 'for each call of a seat', seconds, 1200)
     .option('--seats <keys>', 'who tries, strongest first (default: the usable ones)', commaList)
     .option('--candidates <n>', 'have this many fix it at once, and test each other', wholeNumber(1, 8), 1)
     .option('--apply', 'merge the fix into your working tree, if the outcome is `fixed`')
-    .addOption(new Option('--ask', 'run the commands outside the sandbox, once you approve them').conflicts('sandbox'))
-    .option('--no-sandbox', 'on a disposable machine: confine nothing, and ask for no approval')
     .action(async (text: string | undefined, flags: FixFlags) => {
       const { seats, candidates, apply, seatTimeout } = flags;
       const finding = await readFinding(flags);
@@ -50,11 +46,10 @@ protocolMain(
       const [repro, suite, build, lint, setup] = (['repro', 'suite', 'build', 'lint', 'setup'] as const).map((flag) =>
         fromRoot(flag, flags[flag]),
       );
-      const trust = flags.ask ? 'approval' : flags.sandbox ? 'sandbox' : 'waived';
       const given = { problem, repro, expect, flaky, timeout, checks: { suite, build, lint, setup } };
       const test = repro ? undefined : finding?.test;
       const written = test && { repro: test.command, files: { [test.path]: test.content } };
-      const input: FixInput = { ...given, ...written, seats, candidates, apply, seatTimeout, trust };
+      const input: FixInput = { ...given, ...written, seats, candidates, apply, seatTimeout, trust: trustOf(flags) };
       await startRun(fix, { command: 'fix', subject: problem, input, flags });
     }),
   [fix],

@@ -1,25 +1,21 @@
-import { Option } from 'commander';
 import { badInput } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
 import { tell } from './lib/base/terminal.ts';
-import type { Trust } from './lib/change/trust.ts';
 import { commaList, command, seconds } from './lib/cli/command.ts';
 import { follow } from './lib/cli/follow.ts';
+import { type HeadlessFlags, headlessTrustOf, withHeadlessFlags } from './lib/cli/headless.ts';
 import { textOrStdin } from './lib/cli/input.ts';
 import { findPlan, lockHolds, refuseUnbuildable } from './lib/cli/plan.ts';
 import { collectAnswers } from './lib/cli/replies.ts';
-import { headlessFlag, protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
+import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';
 import { implement } from './lib/protocols/implement/protocol.ts';
 import type { BuildSettings } from './lib/protocols/implement/state.ts';
 import { unfinishedBuild } from './lib/protocols/planning/plan/builds.ts';
 
-interface Flags extends RunFlags, Omit<BuildSettings, 'headless'> {
-  ask?: boolean;
-  sandbox: boolean;
-}
+type Flags = RunFlags & HeadlessFlags & Omit<BuildSettings, 'headless'>;
 
 protocolMain(
-  command('implement', 'Build a locked plan and nothing else, and check the result.')
+  withHeadlessFlags(command('implement', 'Build a locked plan and nothing else, and check the result.'))
     .argument('[feature]', "a feature's name or its plan's path, or `-` for stdin (default: the only plan)")
     .option(
       '--suite <command>',
@@ -28,14 +24,8 @@ protocolMain(
     .option('--setup <command>', 'installs or builds before the checks, in their throwaway copy')
     .option('--timeout <seconds>', 'for each command', seconds)
     .option('--seats <keys>', 'seats to review and to arbitrate, and with --headless to build', commaList)
-    .addOption(headlessFlag())
-    .option('--seat-timeout <seconds>', 'with --headless: for each call of a seat that builds', seconds, 1200)
-    .addOption(
-      new Option('--ask', 'with --headless: run the commands outside the sandbox, once approved').conflicts('sandbox'),
-    )
-    .option('--no-sandbox', 'with --headless, on a disposable machine: confine nothing, and ask for no approval')
     .action(async (feature: string | undefined, flags: Flags) => {
-      const headless = trustOf(flags);
+      const headless = headlessTrustOf(flags);
       if (!flags.subagents && !flags.headless) {
         throw badInput(
           'Builders are subagents of the host.',
@@ -59,13 +49,3 @@ protocolMain(
     }),
   [implement],
 );
-
-function trustOf({ headless, ask, sandbox }: Flags): Trust | undefined {
-  if (headless && ask) return 'approval';
-  if (headless) return sandbox ? 'sandbox' : 'waived';
-  if (sandbox) return undefined;
-  throw badInput(
-    '--no-sandbox is about seats that build.',
-    "Give --headless too, or leave it out and approve the plan's commands.",
-  );
-}

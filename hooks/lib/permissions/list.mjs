@@ -2,7 +2,7 @@
 
 const RUN = '--host --no-subagents --yes --max-calls TEXT --max-tokens TEXT --max-cost TEXT --wait TEXT';
 const DEBUG = `TEXT ${RUN} --file PATH --repro TEXT --expect TEXT --suite TEXT --build TEXT --lint TEXT --setup TEXT
-  --from TEXT --good TEXT --flaky --timeout TEXT`;
+  --from TEXT --good TEXT --flaky --timeout TEXT --seat-timeout TEXT --ask`;
 const REVIEW = '--intent TEXT --exclude TEXT --min-seats TEXT --fail-on TEXT --sarif OUTPUT';
 const FILTERS = '--type TEXT --tags TEXT --limit TEXT';
 
@@ -17,11 +17,13 @@ export const ALLOWED = {
     --follow-up TEXT --conflict PATH --diff [TEXT] ${REVIEW}`,
   review: `TEXT ${RUN} ${REVIEW} --file PATH --entry PATH --symptom TEXT --criterion TEXT --constraint TEXT
     --seats TEXT --timeout TEXT --fresh --ask --no-experiments`,
-  'debug-loop': DEBUG,
+  fix: `TEXT ${RUN} --file PATH --repro TEXT --expect TEXT --suite TEXT --build TEXT --lint TEXT --setup TEXT --flaky
+    --timeout TEXT --seats TEXT --seat-timeout TEXT --candidates TEXT --finding TEXT --ledger PATH --ask`,
+  'debug-loop': `${DEBUG} --seats TEXT`,
   'war-room': `${DEBUG} --seats TEXT --no-seats`,
   planning: `ARGS ${RUN} --dry-run --design --gtm --lite --fast --full --auto --revise --seats TEXT --timeout TEXT`,
   implement: `PATH ${RUN} --seats TEXT --timeout TEXT --suite TEXT --setup TEXT --seat-timeout TEXT --ask`,
-  cdo: `ARGS ${RUN} --dry-run --seats TEXT --timeout TEXT`,
+  cdo: `ARGS ${RUN} --dry-run --seats TEXT --timeout TEXT --seat-timeout TEXT --ask`,
   'scope-hash compute': 'PATH',
   'scope-hash verify': 'PATH',
   'scope-hash check': 'PATH --base TEXT',

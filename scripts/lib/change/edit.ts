@@ -9,13 +9,15 @@ import { action, agent, type Flow, note } from '../run/flow.ts';
 import { backupText } from '../workspace/backup.ts';
 import { captureTree, diffTrees, overlayTree } from '../workspace/trees.ts';
 import { replaceInPlace } from './in-place.ts';
-import { pathsBetween } from './worktree.ts';
+import { openWorktree, pathsBetween } from './worktree.ts';
 
 export interface EditTask {
   /** The tree as the run found it. */
   base: string;
   /** A worktree; without one, the user's own tree. */
   folder?: string;
+  /** A seat never touches the user's tree: it edits a copy, and its work is then merged. */
+  bySeat?: boolean;
   /** Edits to these files do not count. */
   frozen?: Frozen;
   /** The files that earlier edits of the run have changed there. */
@@ -44,14 +46,24 @@ export function* edit<Account>(
   task: EditTask,
   stepFor: (changeSoFar: (project: Project) => Promise<Change>) => AgentStep<Account>,
 ): Flow<{ change: Change; outcome: AgentOutcome<Account> }> {
-  const { folder, frozen } = task;
+  const { frozen, bySeat } = task;
   const before = task.start ?? (yield* holdFrozen('before', task));
+  const copy = bySeat && !task.folder ? yield* openWorktree('worktree', name, before) : undefined;
+  const folder = task.folder ?? copy;
   const step = stepFor(async (project) =>
     readChange(project, task, before, await layFrozen(project, await captureTree(project, folder), frozen)),
   );
   const outcome = yield* agent(name, { ...step, workspace: folder ? { access: 'edit', folder } : undefined });
+  if (copy) yield* bringIn(copy, before, frozen);
   const after = yield* holdFrozen('after', task);
   return { outcome, change: yield* action('change', ({ project }) => readChange(project, task, before, after)) };
+}
+
+function* bringIn(copy: string, before: string, frozen?: Frozen): Flow<void> {
+  const { done } = yield* action('merge', async (context) =>
+    replaceInPlace(context, before, await layFrozen(context.project, await captureTree(context.project, copy), frozen)),
+  );
+  if (!done) yield* note('merge/notice', 'The edit clashes with yours of the same time, so it is left out.');
 }
 
 /** The tree where the agent works, with the reproducer as it was frozen. In the user's tree it is really put there. */

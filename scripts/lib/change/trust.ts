@@ -1,17 +1,17 @@
 // How commands may run on a change that no person has read. They run a model's code, whoever wrote the command itself.
 
 import { isLockFile, isTestPath } from '../proof/rules/paths.ts';
-import { someOf } from '../report/gist.ts';
+import { quoted, someOf } from '../report/gist.ts';
 import { action, type Flow, Halt } from '../run/flow.ts';
 import { findSandbox } from '../sandbox/sandbox.ts';
+import { sandboxSymptom } from '../sandbox/symptom.ts';
 import { type Approved, approveCommands, type Commands, inSandbox, waived } from './approve.ts';
 import type { Settings } from './commands.ts';
 
 /** In the sandbox; outside it, once approved; or outside it unasked, for `--no-sandbox`. */
 export type Trust = 'sandbox' | 'approval' | 'waived';
 
-export const UNATTENDED_CURE =
-  'Run it at a terminal to approve that, or give --no-sandbox on a machine that is disposable.';
+const UNATTENDED_CURE = 'Run it at a terminal to approve that, or give --no-sandbox on a machine that is disposable.';
 
 const MANIFEST =
   /(?:^|\/)(?:package\.json|\.(?:npm|yarn)rc(?:\.yml)?|\.pnpmfile\.cjs|pnpm-workspace\.yaml|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|pip\.conf|Cargo\.toml|\.cargo\/config(?:\.toml)?|go\.(?:mod|work)|Gemfile|[^/]+\.gemspec|composer\.json|pom\.xml|[^/]+\.gradle(?:\.kts)?|mix\.exs|[^/]+\.csproj)$/;
@@ -40,6 +40,16 @@ export function* settleTrust(name: string, wanted: Trust, setup?: string): Flow<
     throw new Halt('The setup was not approved.', 'Start again without --setup.');
   }
   return trust;
+}
+
+/** No fix could pass a reproducer that lacks its database, so that is said before a fixer is paid. */
+export function sandboxObstacle(output: string | undefined): { problem: string; cure: string } | undefined {
+  const symptom = sandboxSymptom(output);
+  if (!symptom) return undefined;
+  return {
+    problem: `The reproducer seems to fail for lack of the network, a service or a key, which the sandbox withholds: ${quoted(symptom)}.`,
+    cure: 'With --ask, at a terminal, you can approve the commands to run outside it; on a machine that is disposable, give --no-sandbox. If that failure is the bug, name it with --expect.',
+  };
 }
 
 /** Null if the user declines, or if nobody is there to ask. */

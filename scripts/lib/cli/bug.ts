@@ -9,12 +9,13 @@ import type { Bug } from '../protocols/debugging/case.ts';
 import type { Protocol } from '../run/protocol.ts';
 import { resolveRevision } from '../workspace/trees.ts';
 import { seconds } from './command.ts';
+import { type HeadlessFlags, headlessTrustOf, withHeadlessFlags } from './headless.ts';
 import { readInput, textOrStdin } from './input.ts';
-import { headlessFlag, type RunFlags, startRun } from './runs.ts';
+import { type RunFlags, startRun } from './runs.ts';
 
 export const MAX_PROBLEM_BYTES = 200_000;
 
-export interface BugFlags extends RunFlags, Omit<Bug, 'problem' | 'checks' | 'from'> {
+export interface BugFlags extends RunFlags, HeadlessFlags, Omit<Bug, 'problem' | 'checks' | 'from' | 'headless'> {
   from?: string;
   file?: string;
   suite?: string;
@@ -24,7 +25,7 @@ export interface BugFlags extends RunFlags, Omit<Bug, 'problem' | 'checks' | 'fr
 }
 
 export const withBugFlags = (program: Command): Command =>
-  program
+  withHeadlessFlags(program)
     .argument('[problem]', 'what goes wrong, or `-` for stdin')
     .option('--file <file>', 'read the problem from a file')
     .option('--repro <command>', 'a command that is known to show the bug')
@@ -36,8 +37,7 @@ export const withBugFlags = (program: Command): Command =>
     .option('--setup <command>', 'installs or builds before each check')
     .option('--good <revision>', 'a revision without the bug, to bisect from')
     .option('--from <run>', 'take up a run that found no fix, with its reproducer, checks and failed tries')
-    .option('--timeout <seconds>', 'for each command', seconds)
-    .addOption(headlessFlag());
+    .option('--timeout <seconds>', 'for each command', seconds);
 
 export async function readBug(argument: string | undefined, flags: BugFlags): Promise<Bug> {
   const { file, repro, expect, flaky, good, timeout, suite, build, lint, setup } = flags;
@@ -63,9 +63,17 @@ export async function readBug(argument: string | undefined, flags: BugFlags): Pr
   };
 }
 
-export const startDebugging = <Input extends Bug>(
+export function startDebugging<Input extends Bug>(
   protocol: Protocol<Input>,
-  input: Input,
-  flags: RunFlags,
-): Promise<void> =>
-  startRun(protocol, { command: protocol.name, subject: input.problem, input, flags, needsHost: true });
+  bug: Input,
+  flags: BugFlags,
+  seats?: string[],
+): Promise<void> {
+  const input = { ...bug, headless: headlessOf(flags, seats) };
+  return startRun(protocol, { command: protocol.name, subject: bug.problem, input, flags, needsHost: true });
+}
+
+export function headlessOf(flags: HeadlessFlags, seats?: string[]): Bug['headless'] {
+  const trust = headlessTrustOf(flags);
+  return trust && { trust, seats, timeout: flags.seatTimeout };
+}

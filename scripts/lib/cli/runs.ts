@@ -1,5 +1,5 @@
 // What every protocol's command shares: its flags, its start, and its worker.
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { findProject } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import type { Protocol } from '../run/protocol.ts';
@@ -35,9 +35,6 @@ export function protocolMain(program: Command, protocols: readonly Protocol[]): 
     .addOption(waitFlag());
   main(process.argv[2] === WORKER_FLAG ? worker : program);
 }
-
-/** For the commands whose roles edit, and so are a host's subagents unless the user says otherwise. */
-export const headlessFlag = (): Option => new Option('--headless', 'give every role to seats, those that edit too');
 
 interface NewRun<Input> {
   /** The script that holds the protocol. */

@@ -63,6 +63,12 @@ export function playerFor(players: Players, wanted: 'lead' | 'outsider' | number
   return { seat, standIn: everyone.find((other) => other?.key !== seat?.key) };
 }
 
+/** With the seat that did the work in the lead's place, so that an `outsider` is of another vendor than that one. */
+export const ledBy = (players: Players, key?: string): Players => ({
+  ...players,
+  seats: players.seats.toSorted((one, other) => Number(other.key === key) - Number(one.key === key)),
+});
+
 /** A player whose answer counts as its own opinion. Nobody stands in for it, since one model would then vote twice. */
 export const voter = (seat: Seat | null): Player => ({ seat });
 

@@ -11,6 +11,7 @@ import { action, Dismissed, type Flow, note, question } from '../../run/flow.ts'
 import { findPlayers } from '../../run/players.ts';
 import { endsTurns, isStop } from '../../run/signals.ts';
 import { recall, snapshot } from '../../run/steps.ts';
+import type { Bug } from '../debugging/case.ts';
 import { askFor, budgetAhead } from './ask.ts';
 import { type Arguments, withImplied } from './input/arguments.ts';
 import { readLimits } from './input/limits.ts';
@@ -26,6 +27,7 @@ export interface CdoInput extends Arguments {
   registry: Registry;
   seats?: string[];
   timeout?: number;
+  headless?: Bug['headless'];
 }
 
 export function* askForProblem(): Flow<string> {
@@ -41,10 +43,10 @@ export function* frameProblem(input: CdoInput): Flow<Framing> {
   return { problem, constraints: [], corrections: [], players, snapshot: yield* snapshot('snapshot'), timeout };
 }
 
-/** Has a model choose the preset. Debugging edits files, so it is on offer only where subagents are. */
-export function* gauge(framing: Framing, { presets }: Registry): Flow<string> {
+/** Has a model choose the preset. Debugging edits files, so it is on offer only with subagents, or with `--headless`. */
+export function* gauge(framing: Framing, { registry: { presets }, headless }: CdoInput): Flow<string> {
   const offered = Object.fromEntries(Object.entries(presets).map(([name, { when }]) => [name, when]));
-  if (framing.players.subagents) offered.debug = 'a failure whose cause must be found and fixed';
+  if (framing.players.subagents || headless) offered.debug = 'a failure whose cause must be found and fixed';
   const schema = z.object({ preset: oneOf(Object.keys(offered) as [string]), reason: z.string().default('') });
   yield* budgetAhead('gauge-budget', 1, 'choose a preset');
   const { preset, reason } = (yield* askFor('gauge', framing, {

@@ -19,11 +19,11 @@ export const cdo: Protocol<CdoInput> = {
   *flow(typed): Flow<Conclusion> {
     const problem = typed.problem || (yield* within('frame', askForProblem()));
     const input = { ...typed, problem };
-    if (input.preset === 'debug') return yield* within('debug', debugTurns({ problem }));
+    if (input.preset === 'debug') return yield* within('debug', debugTurns({ problem, headless: input.headless }));
 
     const framing = yield* within('frame', frameProblem(input));
-    const preset = input.preset ?? (yield* within('frame', gauge(framing, input.registry)));
-    if (preset === 'debug') return yield* within('debug', debugTurns({ problem }));
+    const preset = input.preset ?? (yield* within('frame', gauge(framing, input)));
+    if (preset === 'debug') return yield* within('debug', debugTurns({ problem, headless: input.headless }));
 
     let state = yield* preview(yield* within('frame', setUp(input, framing, preset)));
     const epic = uses(state, 'bd') && !state.stopReason ? yield* within('preview/bd', openEpic(problem)) : null;

@@ -13,6 +13,7 @@ import { type Attempt, type FixTask, historyMaterial } from '../debugging/attemp
 import { askRole, type Case, leadsMaterial } from '../debugging/case.ts';
 import { evidenceLevel } from '../debugging/diagnosis.ts';
 import {
+  admissible,
   approve,
   establishGate,
   type Gate,
@@ -21,6 +22,7 @@ import {
   inheritReproducer,
   type ProposedGate,
   proposeReproducer,
+  refusedSetup,
 } from '../debugging/gate.ts';
 import { ASSESSOR_CALLS, assessLayers, type LayerAssessment } from './assessors.ts';
 import { findingFormat, type LoopFinding, predictedCommands } from './finding.ts';
@@ -89,7 +91,7 @@ export function* hypothesize(known: Known, diagnosis: LoopFinding, investigation
   const isOwn = (command?: string): boolean => !!command && command !== gate.reproducer?.repro;
   const isWorthRunning = !gate.declined && [also.prediction, ...also.symptoms].some(isOwn);
   const approved = isWorthRunning && (yield* approve(bug, folder, also));
-  if (!approved) return task;
+  if (!approved || (yield* refusedSetup(bug, gate.checks, folder))) return task;
   const test = isOwn(approved.prediction) ? approved.prediction : undefined;
   const files = yield* predictionFiles(investigation, gate);
   return { ...task, prediction: { test, symptoms: approved.symptoms.filter(isOwn), files } };
@@ -97,7 +99,7 @@ export function* hypothesize(known: Known, diagnosis: LoopFinding, investigation
 
 /** A gate that was set before the diagnosis takes the checks that only the investigator could find. */
 function* withMoreChecks(bug: Case, gate: Gate, { proposal, folder, also }: ProposedGate): Flow<Gate> {
-  const more = Object.entries(proposal.checks).filter(
+  const more = Object.entries(admissible(bug, proposal.checks)).filter(
     ([name, command]) => command && !gate.checks[name as keyof Checks],
   );
   if (gate.declined || more.length === 0) return gate;

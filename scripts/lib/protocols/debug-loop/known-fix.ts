@@ -42,7 +42,7 @@ export function* tryKnownFix(bug: Case): Flow<Pick<Incident, 'gate' | 'diagnosis
     'approval',
     why,
     { repro: reproducer.command, checks: wanted },
-    { remember: false },
+    { remember: false, optional: bug.headless !== undefined },
   );
   if (!approved) return null;
   const { repro, checks } = approved;

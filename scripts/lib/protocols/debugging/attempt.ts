@@ -29,7 +29,8 @@ export interface FixTask {
   tidying?: boolean;
 }
 
-export type Fix = Change & { account: Account | null };
+/** `seat` is the key of the seat that made it, if one did. */
+export type Fix = Change & { account: Account | null; seat?: string };
 
 export interface Attempt<Review extends Critique = Critique> {
   diagnosis: Diagnosis;
@@ -49,6 +50,7 @@ export interface Attempt<Review extends Critique = Critique> {
 export const editTaskOf = ({ bug, gate, folder, earlier }: FixTask): EditTask => ({
   base: bug.base,
   folder,
+  bySeat: bug.players !== undefined,
   frozen: gate.reproducer?.frozen,
   earlier: [...(bug.from?.edited ?? []), ...earlier.flatMap(({ fix }) => fix.files)],
 });

@@ -7,13 +7,18 @@ import { installRoot, type Project } from '../../base/places.mjs';
 import { clip } from '../../base/text.ts';
 import { quoteMatches } from '../../blackboard/memory.ts';
 import type { Match } from '../../blackboard/search/search.ts';
+import type { Approved } from '../../change/approve.ts';
 import type { Handover } from '../../change/handover.ts';
 import type { Checks } from '../../change/reproducer.ts';
-import type { AgentOutcome, AgentStep } from '../../run/agent.ts';
+import { settleTrust, type Trust } from '../../change/trust.ts';
+import type { ApprovedChecks } from '../../change/verify.ts';
+import type { AgentOutcome, AgentStep, Workspace } from '../../run/agent.ts';
 import { action, agent, type Flow } from '../../run/flow.ts';
+import { findPlayers, type Players, playerFor } from '../../run/players.ts';
 import { endsTurns, meaningOf } from '../../run/signals.ts';
-import { recall } from '../../run/steps.ts';
+import { recall, snapshot } from '../../run/steps.ts';
 import { findCommands } from '../../runners/find-commands.ts';
+import type { Snapshot } from '../../workspace/snapshot.ts';
 import { captureTree, overlayTree } from '../../workspace/trees.ts';
 
 const MAX_QUOTED_TRY = 4000;
@@ -32,6 +37,8 @@ export interface Bug {
   timeout?: number;
   /** What an earlier run left for this one. */
   from?: Handover;
+  /** With `--headless`: how far commands are trusted, the seats that were named, and their seconds for each call. */
+  headless?: { trust: Trust; seats?: string[]; timeout: number };
 }
 
 export interface Case extends Bug {
@@ -42,6 +49,9 @@ export interface Case extends Bug {
   base: string;
   /** The project's checks as code found them. They stand where neither the user nor a model gives one. */
   found?: Checks;
+  /** With `--headless`: who takes the roles, and what those that only read are shown. */
+  players?: Players;
+  snapshot?: Snapshot;
   constraints: string[];
   matches: Match[];
   catalogues: string[];
@@ -58,21 +68,35 @@ export const isHalt = endsTurns;
 
 export function* openCase(skill: string, bug: Bug, { inPlace = true } = {}): Flow<Case> {
   const opened = yield* action('base', async ({ project, host, folder }) => {
-    if (!host?.subagents) {
+    if (!host?.subagents && !bug.headless) {
       throw badInput(
         'Debugging needs subagents that can edit files, and there is no host here that can start them.',
-        'Use a host that has subagents, such as Claude Code. Or make the fix yourself, and check it with `conclave prove`.',
+        'Use a host that has subagents, such as Claude Code, or give --headless for seats. Or make the fix yourself, and check it with `conclave prove`.',
       );
     }
     const now = await captureTree(project);
     const base = bug.from?.edited?.length ? await overlayTree(project, now, bug.from.base, bug.from.edited) : now;
     const { suite, lint, build } = await findCommands(project, { tree: base });
     const checks = Object.fromEntries(Object.entries({ suite, lint, build }).filter(([, command]) => command));
-    return { base, found: checks as Checks, catalogues: findCatalogues(project, folder) };
+    return { base, found: checks as Checks, catalogues: bug.headless ? [] : findCatalogues(project, folder) };
   });
   const { constraints, matches } = yield* recall('recall', { skill, task: bug.problem, type: 'bug' });
-  return { ...bug, ...opened, skill, inPlace, constraints, matches, answers: [], facts: [], halted: false };
+  const known = { ...bug, ...opened, skill, inPlace, constraints, matches, answers: [], facts: [], halted: false };
+  if (!bug.headless) return known;
+  const trust = yield* settleTrust('trust', bug.headless.trust, bug.checks?.setup);
+  const players = yield* findPlayers('players', {
+    seats: bug.headless.seats,
+    edit: { unconfined: trust === 'waived' },
+  });
+  return { ...known, headless: { ...bug.headless, trust }, players, snapshot: yield* snapshot('snapshot') };
 }
+
+/** How a gate's commands run. With `--headless` they were not approved unless the sandbox is off, so it must be on. */
+export const settingsOf = ({ timeout, headless }: Case, checks: Approved<Checks>): ApprovedChecks => ({
+  ...checks,
+  timeout,
+  sandbox: headless?.trust === 'sandbox',
+});
 
 /** The case with all that the user has signalled so far. */
 export function* withSignals(name: string, bug: Case): Flow<Case> {
@@ -86,9 +110,11 @@ export function* withSignals(name: string, bug: Case): Flow<Case> {
 
 /** A step with what every role is told, which the user can call off. */
 export const aboutCase = <T>(
-  { problem, answers, facts, constraints, from }: Case,
+  { problem, answers, facts, constraints, from, players, headless }: Case,
   step: AgentStep<T>,
 ): AgentStep<T> => ({
+  player: players && playerFor(players),
+  timeout: headless?.timeout,
   ...step,
   until: isHalt,
   material: {
@@ -106,8 +132,13 @@ export const aboutCase = <T>(
 /** `folder` is the role's worktree. */
 export type RoleStep<T> = AgentStep<T> & { folder?: string };
 
-export const askRole = <T>(name: string, bug: Case, { folder, ...step }: RoleStep<T>): Flow<AgentOutcome<T>> =>
-  agent(name, aboutCase(bug, folder ? { ...step, workspace: { access: 'edit', folder } } : step));
+export function askRole<T>(name: string, bug: Case, { folder, ...step }: RoleStep<T>): Flow<AgentOutcome<T>> {
+  const { snapshot: pinned } = bug;
+  // Analysts share a worktree side by side, and a seat that is let edit needs one to itself.
+  const reads = pinned && (!folder || step.role === 'analyst');
+  const workspace: Workspace | undefined = folder ? { access: 'edit', folder } : step.workspace;
+  return agent(name, aboutCase(bug, { ...step, workspace: reads ? { access: 'read', snapshot: pinned } : workspace }));
+}
 
 /** What those who look for the cause are told besides. */
 export const leadsMaterial = ({ matches, catalogues }: Case): Record<string, unknown> => ({

@@ -6,6 +6,7 @@ import { openWorktree } from '../../change/worktree.ts';
 import { type AgentStep, failureOf } from '../../run/agent.ts';
 import { type Checked, evidence } from '../../run/brief/answers.ts';
 import type { Flow } from '../../run/flow.ts';
+import { ledBy, playerFor } from '../../run/players.ts';
 import { emit } from '../../run/steps.ts';
 import { type Attempt, type FixTask, taskMaterial } from './attempt.ts';
 import { askRole } from './case.ts';
@@ -58,6 +59,7 @@ export function* critiqueFix<Review extends Critique>(
   const outcome = yield* askRole('critic', task.bug, {
     ...critic,
     role: 'critic',
+    player: task.bug.players && playerFor(ledBy(task.bug.players, fix.seat), 'outsider'),
     material: {
       ...taskMaterial(task),
       "The fixer's account": fix.account,

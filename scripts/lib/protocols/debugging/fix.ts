@@ -5,7 +5,9 @@ import { filled, oneOf } from '../../base/schemas.ts';
 import { type Change, edit, linesIn, sourceDiff } from '../../change/edit.ts';
 import { NOTHING_RUN } from '../../change/verify.ts';
 import { isAmong } from '../../change/worktree.ts';
-import { type AgentFailure, failureOf } from '../../run/agent.ts';
+import { jsonBlocks } from '../../evidence/json-block.ts';
+import { gist } from '../../report/gist.ts';
+import { type AgentFailure, type AnswerFormat, failureOf } from '../../run/agent.ts';
 import { json } from '../../run/brief/answers.ts';
 import { texts } from '../../run/brief/fields.ts';
 import type { Flow } from '../../run/flow.ts';
@@ -41,20 +43,19 @@ export function* makeFix(task: FixTask, kept?: Fix): Flow<Attempt<never>> {
       role: 'fixer',
       task: 'debug/fix',
       values: {
-        inPlace: !folder,
+        inPlace: !folder && !bug.players,
+        bySeat: bug.players !== undefined,
         reproduced: gate.reproducer !== null,
         again: !tidying && (earlier.length > 0 || !!bug.from?.edited?.length),
         tidying,
         maxLines,
       },
       material: taskMaterial(task),
-      answer: json(accountSchema, async (account, { project }) =>
-        account.outcome === 'cannot' ? [] : accountFaults(project, task, account, await changeSoFar(project)),
-      ),
+      answer: accountFormat(task, changeSoFar),
       continues,
     }),
   );
-  if (outcome.ok) return unchecked(task, { ...change, account: outcome.value });
+  if (outcome.ok) return unchecked(task, { ...change, account: outcome.value, seat: outcome.seat ?? undefined });
   return unchecked(task, { ...change, account: null }, failureOf(outcome));
 }
 
@@ -67,6 +68,25 @@ const unchecked = ({ diagnosis }: FixTask, fix: Fix, failure?: AgentFailure): At
   verdict: fix.account?.outcome === 'changed' ? 'unproven' : 'failed',
   failure,
 });
+
+/** A user's own seat answers in free text, so its account is then read from its files. */
+function accountFormat(task: FixTask, changeSoFar: (project: Project) => Promise<Change>): AnswerFormat<Account> {
+  const format = json(accountSchema, async (account, { project }) =>
+    account.outcome === 'cannot' ? [] : accountFaults(project, task, account, await changeSoFar(project)),
+  );
+  const read: typeof format.read = async (text, context) => {
+    if (!task.bug.players || jsonBlocks(text).some((block) => 'outcome' in Object(block)))
+      return format.read(text, context);
+    const { touched: files } = await changeSoFar(context.project);
+    const account = {
+      outcome: files.length > 0 ? 'changed' : 'cannot',
+      summary: gist(text, 400) || 'It gave no summary.',
+      files,
+    };
+    return format.read(JSON.stringify(account), context);
+  };
+  return { ...format, read };
+}
 
 async function accountFaults(project: Project, task: FixTask, account: Account, change: Change): Promise<string[]> {
   if (!change.touched.some((path) => isAmong(account.files, path))) {

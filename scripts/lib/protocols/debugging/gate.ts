@@ -11,13 +11,15 @@ import {
   type Sighting,
   seeItFail,
 } from '../../change/reproducer.ts';
-import { openWorktree } from '../../change/worktree.ts';
+import { permit, sandboxObstacle, setupRefusal } from '../../change/trust.ts';
+import { openWorktree, pathsBetween } from '../../change/worktree.ts';
 import { bisect } from '../../proof/bisect.ts';
 import { layFrozen } from '../../proof/overlay.ts';
 import type { Bisection } from '../../proof/types.ts';
 import { json } from '../../run/brief/answers.ts';
-import { action, type Flow, note, question, within } from '../../run/flow.ts';
-import { askRole, type Case, isHalt, leadsMaterial } from './case.ts';
+import { action, type Flow, Halt, note, question, within } from '../../run/flow.ts';
+import { captureTree } from '../../workspace/trees.ts';
+import { askRole, type Case, isHalt, leadsMaterial, settingsOf } from './case.ts';
 
 /** One more try after a reproducer that does not work, and one after the user's hint. */
 export const GATE_CALLS = 2;
@@ -92,18 +94,28 @@ export const gateMaterial = ({
 });
 
 /** The commands may run tests that an agent has just written, so the user is told where those are. */
-export function approve<T extends Commands>({ inPlace }: Case, folder: string, wanted: T): Flow<Approved<T> | null> {
+export function approve<T extends Commands>(
+  { inPlace, headless }: Case,
+  folder: string,
+  wanted: T,
+): Flow<Approved<T> | null> {
   const why = [
     'Run these in throwaway worktrees, to prove the bug and its fix?',
     inPlace && 'Either way a fixer then edits your own files, unless you cancel the run.',
     `New tests are in ${folder}`,
   ];
-  return approveCommands('approval', why.filter(Boolean).join(' '), wanted);
+  const text = why.filter(Boolean).join(' ');
+  return headless ? permit('approval', headless.trust, text, wanted) : approveCommands('approval', text, wanted);
 }
 
+/** A setup has the network, so a model's is dropped where nobody would approve it. */
+export const admissible = ({ headless }: Case, proposed: Checks): Checks =>
+  headless?.trust === 'sandbox' ? { ...proposed, setup: undefined } : proposed;
+
 /** The user's stand above a model's, and a model's above those that code found. */
-export function checksFor({ found, from, checks }: Case, proposed: Checks = {}): Checks {
-  const given = [found, proposed, from?.checks, checks].flatMap((each) => Object.entries(each ?? {}));
+export function checksFor(bug: Case, proposed: Checks = {}): Checks {
+  const { found, from, checks } = bug;
+  const given = [found, admissible(bug, proposed), from?.checks, checks].flatMap((each) => Object.entries(each ?? {}));
   return inOrder(Object.fromEntries(given.filter(([, command]) => command)));
 }
 
@@ -133,9 +145,22 @@ function* tryProposal(bug: Case, { proposal, folder, also }: ProposedGate): Flow
 
   const { repro, checks } = approved;
   const written = { ...reproducer, repro, flaky: bug.flaky || reproducer.flaky, base: bug.base, folder };
-  const seen = yield* seeItFail('reproduce', { ...checks, timeout: bug.timeout }, written);
+  const refusal = yield* refusedSetup(bug, checks, folder);
+  if (refusal) return { proposed, reproducer: null, reason: refusal };
+  const seen = yield* seeItFail('reproduce', settingsOf(bug, checks), written);
+  const obstacle = bug.headless?.trust === 'sandbox' && !bug.expect && sandboxObstacle(seen.output);
+  if (obstacle) throw new Halt(obstacle.problem, obstacle.cure);
   const similar = seen.similar?.filter(({ id }) => !bug.matches.some((known) => known.id === id));
   return seen.reproducer ? { ...seen, similar, checks } : { ...seen, proposed };
+}
+
+/** With `--headless`: why the setup may not run on what a seat has left in this worktree, or in the user's tree. */
+export function* refusedSetup({ headless, base }: Case, { setup }: Checks, folder?: string): Flow<string | undefined> {
+  if (!headless || !setup) return undefined;
+  const touched = yield* action('touched', async ({ project }) =>
+    pathsBetween(project, base, await captureTree(project, folder)),
+  );
+  return yield* within('setup', setupRefusal(headless.trust, setup, touched, folder ?? 'your tree'));
 }
 
 function* tryAgain(bug: Case, offered: ProposedGate, { proposed, reason, output }: Miss): Flow<Gate | Miss> {
@@ -161,7 +186,7 @@ function* withBisection(bug: Case, gate: Gate): Flow<Gate> {
   if (!good || !reproducer) return gate;
   const bisection = yield* action('bisect', (context) =>
     bisect(context.project, {
-      ...jobFor(context, { ...checks, timeout: bug.timeout }),
+      ...jobFor(context, settingsOf(bug, checks)),
       ...reproducer,
       good,
       tree: reproducer.frozen.tree,

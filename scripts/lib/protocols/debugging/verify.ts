@@ -1,12 +1,14 @@
 // The Verify phase: code runs the gate on a fix, and scores it.
 import { distinct } from '../../base/lists.ts';
 import { holdFrozen, readChange } from '../../change/edit.ts';
-import { brokenTool, type CheckName, verify } from '../../change/verify.ts';
+import { brokenTool, type CheckName, NOTHING_RUN, verify } from '../../change/verify.ts';
 import { action, budget, type Flow, note, within } from '../../run/flow.ts';
 import { emit } from '../../run/steps.ts';
 import { type Attempt, editTaskOf, type Fix, type FixTask } from './attempt.ts';
+import { settingsOf } from './case.ts';
 import type { Critique } from './critique.ts';
 import { makeFix } from './fix.ts';
+import { refusedSetup } from './gate.ts';
 import { type Criterion, failing, scoreFix, verdictOn } from './scorecard.ts';
 
 const MAX_TIDYINGS = 2;
@@ -52,9 +54,14 @@ const joined = (first: Fix, second: Fix): Fix => ({
 function* runGate<Review extends Critique>(task: FixTask, made: Attempt<Review>): Flow<Attempt<Review>> {
   if (made.verdict === 'failed') return made;
   const { bug, gate, prediction, earlier } = task;
+  const refusal = yield* refusedSetup(bug, gate.checks, task.folder);
+  if (refusal) {
+    yield* note('notice', `The fix is not checked. ${refusal}`);
+    return { ...made, checks: null, scorecard: scoreFix(NOTHING_RUN, null), verdict: 'unproven' };
+  }
   const subject = { base: bug.base, tree: made.fix.tree, reproducer: gate.reproducer, prediction };
   const first = earlier.slice(-1).flatMap(({ scorecard }) => failing(scorecard).flatMap((each) => DECIDED_BY[each]));
-  const checks = yield* verify({ ...gate.checks, timeout: bug.timeout }, subject, first);
+  const checks = yield* verify(settingsOf(bug, gate.checks), subject, first);
 
   const scorecard = scoreFix(checks, made.critique);
   const failures = failing(scorecard).length;

@@ -2,13 +2,12 @@
 import { approveCommands } from '../../change/approve.ts';
 import type { Trees } from '../../change/commands.ts';
 import { type FrozenReproducer, seeItFail } from '../../change/reproducer.ts';
-import { permit, setupRefusal, type Trust, UNATTENDED_CURE } from '../../change/trust.ts';
+import { permit, sandboxObstacle, setupRefusal, type Trust } from '../../change/trust.ts';
 import { type ApprovedChecks, brokenTool, runTools } from '../../change/verify.ts';
 import { openWorktree } from '../../change/worktree.ts';
 import { failingAssertion } from '../../proof/reports/failing-assertion.ts';
 import { quoted } from '../../report/gist.ts';
 import { action, all, type Flow, within } from '../../run/flow.ts';
-import { sandboxSymptom } from '../../sandbox/symptom.ts';
 import { writeFiles } from '../../workspace/trees.ts';
 import { linkFor } from './fix.ts';
 import { type FailedCall, type Fixer, isOutOfCalls, nameOf, type Outcome } from './ladder.ts';
@@ -97,15 +96,13 @@ function* see(setting: Setting, draft: Draft, trust: Trust = setting.trust): Flo
   const seen = yield* seeItFail('run', checks, { ...draft, base, repro, expect, flaky, glance: true });
   const { reproducer, reason, obstacle, output = '', similar = [] } = seen;
 
-  // No fix could pass a test that lacks its database. A user who declines is saying that this failure is the bug.
-  const symptom = trust === 'sandbox' && !(reproducer && setting.expect) && sandboxSymptom(output);
-  if (symptom) {
-    const problem = `The reproducer seems to fail for lack of the network, a service or a key, which the sandbox withholds: ${quoted(symptom)}.`;
-    const cure = `${UNATTENDED_CURE} If that failure is the bug, name it with --expect.`;
-    if (!setting.attended) return { ...unproven(`${problem} It would have to run outside.`, cure), isFinal: true };
+  const lack = trust === 'sandbox' && !(reproducer && setting.expect) && sandboxObstacle(output);
+  if (lack) {
+    if (!setting.attended) return { ...unproven(lack.problem, lack.cure), isFinal: true };
+    // A user who declines is saying that this failure is the bug.
     const leave = yield* approveCommands(
       'leave',
-      `${problem} ${OUTSIDE}`,
+      `${lack.problem} ${OUTSIDE}`,
       { repro, ...setting.checks },
       { afresh: true, optional: true },
     );

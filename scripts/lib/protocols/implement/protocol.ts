@@ -1,9 +1,8 @@
 import { settleTrust } from '../../change/trust.ts';
 import { action, budget, type Flow, note } from '../../run/flow.ts';
-import { findPlayers, playerFor } from '../../run/players.ts';
+import { findPlayers, ledBy, playerFor } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { recall } from '../../run/steps.ts';
-import type { Seat } from '../../seats/seat.ts';
 import type { PlanFile } from '../planning/plan/file.ts';
 import { arbitrateExclusions } from './arbitration.ts';
 import { buildTasks, rework } from './build.ts';
@@ -99,8 +98,7 @@ function* findBuilderAndJudges({ seats, headless }: BuildSettings): Flow<Pick<Bu
   const builder = playerFor(
     yield* findPlayers('lock/builders', { seats, edit: { unconfined: headless === 'waived', only: true } }),
   );
-  const isBuilder = ({ key }: Seat): number => Number(key === builder.seat?.key);
-  return { builder, players: { ...players, seats: players.seats.toSorted((a, b) => isBuilder(b) - isBuilder(a)) } };
+  return { builder, players: ledBy(players, builder.seat?.key) };
 }
 
 function* mayRework(name: string, { kill, stopped, reworks }: Build): Flow<boolean> {

@@ -58,7 +58,9 @@ export interface Intake {
 /** `calls` and `likely` are the run's budget, seats aside. */
 export function* intake({ seats: wanted, ...given }: WarRoomInput, calls: number, likely: number): Flow<Intake> {
   const opened = yield* openCase('war-room', given, { inPlace: false });
-  const { seats } = yield* findPlayers('cast', { seats: wanted ?? [], outsiders: wanted !== null });
+  const { seats } = opened.players
+    ? { seats: opened.players.seats.slice(1) }
+    : yield* findPlayers('cast', { seats: wanted ?? [], outsiders: wanted !== null });
   yield* budget('budget', calls + seats.length, likely + seats.length);
   const scouting = yield* scout(opened);
   return { bug: yield* showPlan(opened, scouting, seats), scouting, seats };

@@ -39,7 +39,7 @@ export function* investigate(intake: Intake): Flow<Team> {
   const [forTest, forLogging, pinned] = yield* all([
     openWorktree('worktree/reproducer', 'reproducer', bug.base),
     when(isInvited(scouting, 'instrumenter'), openWorktree('worktree/instrumenter', 'instrumenter', bug.base)),
-    when(seats.length > 0, snapshot('snapshot')),
+    when(seats.length > 0 && !bug.snapshot, snapshot('snapshot')),
   ]);
   const theories = { role: 'analyst', task: 'debug/theories' };
   const logging = { role: 'investigator', task: 'debug/instrument', folder: forLogging };
