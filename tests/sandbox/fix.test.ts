@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { buggyProject, FIXED, REPRO } from '../proof/project.ts';
+import { shellCall } from '../seats/hostile-project.ts';
+import { serve } from '../seats/support.ts';
+import { stopWorker } from '../support/crashes.ts';
+import { lacks } from '../support/needs.ts';
+import { installCli } from '../support/real-clis.ts';
+import { until } from '../support/sandbox.ts';
+
+test.skipIf(lacks('bwrap'))(
+  'a fix whose run is killed while a real CLI edits goes on from a clean worktree',
+  async () => {
+    const box = buggyProject({}, { programs: ['bwrap'] });
+    let stage = 'first try';
+    const mend = `echo ${Buffer.from(FIXED).toString('hex')} | node -e "fs.writeFileSync('src/math.js', Buffer.from(String(fs.readFileSync(0)), 'hex'))"`;
+    const server = await serve(({ results }) => {
+      if (results.length === 0) return { calls: [shellCall('claude', stage === 'first try' ? 'touch half.js' : mend)] };
+      if (stage !== 'first try') return 'Mended.';
+      stage = 'half done';
+      return new Promise(() => {});
+    });
+    installCli(box, 'claude', server);
+
+    const first = box.conclave(['fix', 'The sum is wrong', '--repro', REPRO, '--seats', 'claude']);
+    await until(() => stage === 'half done');
+    first.child.kill('SIGKILL');
+    await stopWorker(box);
+    const { stdout, stderr } = await first;
+    expect(stdout + stderr).toContain('keep the network: claude');
+
+    const { json } = await box.conclave(['next', 'last', '--json']);
+    expect(json).toMatchObject({ outcome: 'fixed', winner: 'claude' });
+    expect(readFileSync(json.patch, 'utf8').match(/^diff .*/gm)).toEqual(['diff --git a/src/math.js b/src/math.js']);
+    expect(box.git('status', '--porcelain')).toBe('');
+  },
+);
