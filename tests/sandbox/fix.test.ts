@@ -4,6 +4,8 @@ import { buggyProject, FIXED, REPRO } from '../proof/project.ts';
 import { shellCall } from '../seats/hostile-project.ts';
 import { serve } from '../seats/support.ts';
 import { stopWorker } from '../support/crashes.ts';
+import { TOKENS } from '../support/model-server/content.ts';
+import { inOrder } from '../support/model-server.ts';
 import { lacks } from '../support/needs.ts';
 import { installCli } from '../support/real-clis.ts';
 import { until } from '../support/sandbox.ts';
@@ -35,3 +37,14 @@ test.skipIf(lacks('bwrap'))(
     expect(box.git('status', '--porcelain')).toBe('');
   },
 );
+
+test.skipIf(lacks('bwrap'))('a seat that fails midway is on the bill with what it had used', async () => {
+  const box = buggyProject({}, { programs: ['bwrap'] });
+  const spent = { status: 400, message: 'Your credit balance is too low to access the Anthropic API.' };
+  installCli(box, 'claude', await serve(inOrder({ calls: [shellCall('claude', 'true')] }, spent)));
+  const { json } = await box.conclave(['fix', 'The sum is wrong', '--repro', REPRO, '--seats', 'claude', '--json']);
+  expect(json).toMatchObject({
+    failed: [{ seat: 'claude', kind: 'quota' }],
+    usage: { calls: 1, input_tokens: TOKENS.input, output_tokens: TOKENS.output },
+  });
+});

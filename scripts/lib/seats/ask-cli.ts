@@ -11,7 +11,7 @@ import { prepare } from './invocation.ts';
 import { locate } from './locate.ts';
 import { MAX_ANSWER_BYTES, OutputWatcher } from './output-watcher.ts';
 import type { CliRecord } from './record.ts';
-import type { Answer, Failure, SeatRequest } from './seat.ts';
+import { type Answer, type Failure, type SeatRequest, tokensIn } from './seat.ts';
 
 export async function askCli(reader: CliRecord, request: SeatRequest): Promise<Answer | Failure> {
   const record = request.edit ? asEditor(reader, request.edit.mode) : reader;
@@ -37,6 +37,8 @@ export async function askCli(reader: CliRecord, request: SeatRequest): Promise<A
     watcher.finish();
     const usageFile = record.events?.usage?.file && join(scratch, record.events.usage.file);
     if (usageFile && existsSync(usageFile)) watcher.events?.readUsage(eventsIn(readText(usageFile))[0]);
-    return cliReply(record, exit, watcher, request);
+    const reply = cliReply(record, exit, watcher, request);
+    const usage = watcher.events?.usage;
+    return usage && tokensIn(usage) > 0 ? { ...reply, usage } : reply;
   });
 }

@@ -77,6 +77,8 @@ export interface Failure {
   kind: FailureKind;
   reason: string;
   cure: string;
+  /** What it had used by then, if it said. */
+  usage?: Usage;
 }
 
 export type SeatReply = (Answer | Failure) & { ms: number };

@@ -88,8 +88,8 @@ export class History {
     const usages = [...this.replies].flatMap(([key, reply]) => {
       if (!this.calls.has(key)) return [];
       if (reply.type === 'answer') return [reply.usage];
-      // A call that was cut off has used what nobody counted. One that was refused has used nothing.
-      return reply.kind === 'timeout' || reply.kind === 'withdrawn' ? [null] : [];
+      // A call that was cut off has used what nobody counted. Any other has used what it said, or nothing.
+      return reply.kind === 'timeout' || reply.kind === 'withdrawn' ? [null] : (reply.usage ?? []);
     });
     const usage = billOf(this.calls.size, usages);
     const cap = reachedCap(usage, this.start);

@@ -62,7 +62,7 @@ export interface HostStep {
 
 export type Reply = { step: string; attempt: number; ms: number } & (
   | { type: 'answer'; text: string; model?: string | null; usage?: Usage | null }
-  | ({ type: 'failure' } & AgentFailure)
+  | ({ type: 'failure'; usage?: Usage } & AgentFailure)
 );
 
 export type Entry =

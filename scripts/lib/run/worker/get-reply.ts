@@ -1,7 +1,7 @@
 import { loadConfig } from '../../base/config.ts';
 import { writeText } from '../../base/files.ts';
 import { askSeat } from '../../seats/ask.ts';
-import type { Seat } from '../../seats/seat.ts';
+import type { Seat, Usage } from '../../seats/seat.ts';
 import { ensureSnapshot, type Snapshot } from '../../workspace/snapshot.ts';
 import type { AgentFailure, AgentStep } from '../agent.ts';
 import { SEAT_TIMEOUT_S } from '../brief/compose.ts';
@@ -57,9 +57,11 @@ async function fromSeat(worker: Worker, asked: Asking, seat: Seat): Promise<Repl
           project,
         ),
   );
-  if (!reply.ok) return fail(worker, asked, withdrawal.signal.aborted ? WITHDRAWN : reply, reply.ms);
-  const { text, model, ms } = reply;
-  const usage = reply.usage && priced(reply.usage, priceOf(loadConfig(worker.project), seat, model ?? seat.model));
+  const model = reply.ok ? reply.model : null;
+  const usage = reply.usage ? priced(reply.usage, priceOf(loadConfig(project), seat, model ?? seat.model)) : null;
+  if (!reply.ok)
+    return fail(worker, asked, withdrawal.signal.aborted ? WITHDRAWN : reply, reply.ms, usage ?? undefined);
+  const { text, ms } = reply;
   return worker.record({ type: 'answer', step, attempt, text, model, usage, ms });
 }
 
@@ -87,8 +89,14 @@ async function fromHost(worker: Worker, asked: Asking): Promise<Reply> {
   return reply ?? fail(worker, asked, WITHDRAWN);
 }
 
-function fail(worker: Worker, { step, attempt }: Asking, { kind, reason, cure }: AgentFailure, ms = 0): Reply {
-  return worker.record({ type: 'failure', step, attempt, kind, reason, cure, ms });
+function fail(
+  worker: Worker,
+  { step, attempt }: Asking,
+  { kind, reason, cure }: AgentFailure,
+  ms = 0,
+  usage?: Usage,
+): Reply {
+  return worker.record({ type: 'failure', step, attempt, kind, reason, cure, ms, usage });
 }
 
 const restoring = new Map<string, Promise<void>>();
