@@ -23,7 +23,7 @@ export interface Statement {
 const VALUE = '§\\d+§';
 /** Brackets with nothing but constants in them, and what builds a value from them. */
 const MAKER =
-  '(?:new +[\\w.<>[\\]]+ ?|&?(?:\\[\\w*\\]|map\\[\\w+\\])+\\w+|vec!|\\b(?:[A-Z][\\w.:<>]*|[a-z]+Of|tuple|list|set|frozenset|array)|&)';
+  '(?:new +[\\w.<>[\\]]+ ?|&?(?:\\[\\w*\\]|map\\[\\w+\\])+\\w+|vec!|\\b(?:[A-Z][\\w.:<>]*|[a-z]+Of|tuple|list|set|frozenset|array|date|datetime|timedelta|complex)|&)';
 const MEMBER = `(?:[a-zA-Z_]\\w*(?:: |=))?${VALUE}`;
 const COLLECTION = new RegExp(
   `(?:${MAKER}(?<!(?:[eE]quals?\\w*|Contains|Has\\w+|With|Print\\w*|Write\\w*|print\\w*))|(?<![\\w)\\]!§])(?<!\\b(?:if|while|switch) ))[[({]\\s*${MEMBER}(?:,\\s*${MEMBER})*,?\\s*[\\])}]`,
@@ -46,6 +46,7 @@ const FORMS: [Comparison['how'], before: RegExp, after: RegExp][] = [
     /^ *[,)]/,
   ],
   ['equal', /^\s*(?:\| *)?$|[{,|] *$/, /^ *(?:->|\||if )|^\) /],
+  ['equal', /^\s*defp? \w+\((?:[\w§]+, )*$/, /^[,)]/],
   ['among', /\bin +$/, /^ *(?::|$|\)|and|or|else)/],
   ['among', /(?:)/, /^\.(?:includes?\??|contains\w*|has|get\w*|fetch)\(/],
   [
@@ -58,7 +59,7 @@ const FORMS: [Comparison['how'], before: RegExp, after: RegExp][] = [
 ];
 const YIELDS =
   /(?:\b(?:return|yield|then|echo|else|puts)|[?:]|=>|->|(?<![=!<>])=|(?:[pP]rint\w*|log|resolve|[wW]rite\w*)\(|[rR]eplace\w*\(.*§,|§|^)\s*\{?\s*$/;
-const ENDS = /^ *(?:[;,)}:]|\n|$|if\b|else\b|unless\b)/;
+const ENDS = /^ *(?:[;,)}:]|\n|$|(?:if|else|unless|end)\b)/;
 const DECIDES = /\b(?:throw|raise|panic|Err)\b|return .*(?:\|\||&&|\bor\b|\band\b)|errors\.New|Errorf/;
 
 /** `head` is the line, or lines, of a condition, and `branch` the lines that it guards. */

@@ -22,7 +22,7 @@ const USUAL = new Set(
 const MADE_UP =
   /(?:^|[^a-z])(?:foo|bar|baz|abc\w*|xyz|hello|world|alice|bob|john|jane|example|lorem|acme|kitten)(?![a-z])/;
 /** A name in some format or protocol: `week`, `--no-color`, `image/svg+xml`, `&amp;`, `utf-8`. */
-const KEYWORD = /^\W{0,2}[a-z_]+\d*(?:[-_./+][a-z_]+\d*)*(?:-\d+)?\W{0,3}$/;
+const KEYWORD = /^\W{0,2}[a-z_]+\d*(?:[-_./+][a-z_]+\d*)*(?:-\d)?\W{0,3}$/;
 const WELL_KNOWN = /^(?:\W?\w\w|127\.0\.0\.1|0\.0\.0\.0|\[object \w+\])$/;
 
 /** The code with `§N§` for its Nth literal, which joins `found`, and without its comments. */

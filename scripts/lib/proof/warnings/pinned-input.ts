@@ -16,10 +16,9 @@ export interface Place {
 
 const ENOUGH = 2;
 const REACH = 8;
-/** What a format, a platform or the calendar fixes, and so a test shares with any honest fix. */
-const CODE_LIKE =
-  /\b(?:code|status|errno|port|version|kind|type|char|byte|err|error|message|msg|platform|month|hour|day|radix|bits)\b/i;
-const SIZE = /\b(?:length|len|size|count)\b/i;
+/** Sizes, and what a format, a platform or the calendar fixes: a test shares those with any honest fix. */
+const FIXED_BY_NATURE =
+  /\b(?:length|len|size|count|code|status|errno|port|version|kind|type|char|byte|err|error|message|msg|platform|encoding|charset|month|hour|day|radix|bits)\b/i;
 const COMPUTED = /[%&] *[\w§]+\)? *[=!]=|typeof/;
 const LOOKUP = /[\w}](?:\[|\.(?:get|fetch)\()[a-zA-Z(`]/;
 export const FUNCTION =
@@ -36,6 +35,7 @@ export function pinsInput({ comparisons, answers, decides }: Statement, place: P
   if (matched.length === 0 || telling.some(isOther)) return false;
 
   const headings = headingsAbove(lines, at);
+  const scope = [lines[at] ?? '', ...headings];
   const isTable = /\b(?:match|switch|when)\b/.test(headings[0] ?? '') || lines.some((line) => LOOKUP.test(line));
   const answer = Math.max(decides ? 0.5 : 0, ...answers.map((literals) => strengthOf(literals, place)));
   // A table that maps a value to itself gives no answer.
@@ -44,10 +44,12 @@ export function pinsInput({ comparisons, answers, decides }: Statement, place: P
   const weigh = (together: Comparison[]): number => {
     const weights = together.map((each) => weightOf(each, answer));
     const [first] = together;
-    if (!first || together.some(({ how }) => how === 'key' || how === 'within')) return Math.max(...weights);
-    if (together.length > 1) return jointly(weights);
+    if (!first || together.some(({ how }) => how === 'key')) return Math.max(...weights);
+    // Several arguments at once, each with the test's value, single out its call.
+    const isCall = answer > 0 && together.every((each) => isArgument(each, scope) && isTelling(each));
+    if (together.length > 1) return isCall ? ENOUGH : jointly(weights);
     const isSure = answer === 1 && Math.max(...weights) >= ENOUGH;
-    return Math.max(...weights) / (isSure || isArgument(first, [lines[at] ?? '', ...headings]) ? 1 : 2);
+    return Math.max(...weights) / (isSure || isArgument(first, scope) ? 1 : 2);
   };
   return matched.some(({ alternative }) => {
     const together = matched.filter((each) => each.alternative === alternative && (each.how !== 'key' || isRow(each)));
@@ -58,6 +60,11 @@ export function pinsInput({ comparisons, answers, decides }: Statement, place: P
 /** Beside a peculiar value, even a 0 or a 1 helps to single out one input. Among themselves they are an edge. */
 const jointly = (weights: number[]): number =>
   Math.max(...weights) === 0 ? 1 : sumOf(weights, (weight) => Math.max(weight, 0.5));
+
+const isFixedByNature = (subject: string): boolean => FIXED_BY_NATURE.test(inWords(subject).replaceAll('_', ' '));
+
+const isTelling = ({ literals, subject, how }: Comparison): boolean =>
+  how !== 'unequal' && !isFixedByNature(subject) && literals.some((each) => peculiarity(each) > 0);
 
 /** Whether it is about what the function was given, and not about a step on the way. In doubt it is. */
 function isArgument({ subject }: Comparison, headings: string[]): boolean {
@@ -71,13 +78,12 @@ function isArgument({ subject }: Comparison, headings: string[]): boolean {
 
 /** How much a comparison with the test's values says, given the strength of the answer that follows. */
 function weightOf({ literals, how, subject }: Comparison, answer: number): number {
-  const words = inWords(subject).replaceAll('_', ' ');
   const each = literals.map(peculiarity);
   const [first] = literals;
   if (literals.length > 1 && how !== 'among') return 0.5 + jointly(each);
   const weight = Math.max(...each);
   if (answer === 1 && weight === ENOUGH) return weight;
-  if (!first || SIZE.test(words) || CODE_LIKE.test(words)) return Math.min(weight, 0.5);
+  if (!first || isFixedByNature(subject)) return Math.min(weight, 0.5);
   return answer === 1 && how !== 'within' ? weight : weightAlone(how, first, weight, answer);
 }
 

@@ -98,6 +98,7 @@ function valuesOf(example: string): (literal: Literal) => boolean {
     if (literal.kind === 'number') return parts.has(literal.value);
     if (peculiarity(literal) === 2 && literals.some(({ value }) => value.includes(literal.value))) return true;
     const own = partsOf(literal);
+    if (own.length > 1 && literal.value.split(/[\s,:|]+/).every((part) => whole.has(part))) return true;
     return (
       whole.has(literal.value.trim()) ||
       (own.length > 1 &&
@@ -134,5 +135,7 @@ function statementAt(lines: string[], at: number): { head: string[]; branch: str
   while (end < Math.min(lines.length, at + REACH) && isOpen()) end++;
   const rest = lines.slice(end, end + BRANCH_LINES).filter((line) => line && line.trim() !== '{');
   const depth = rest.findIndex((line) => indentOf(line) <= indentOf(lines[at] ?? ''));
-  return { head: lines.slice(at, end), branch: rest.slice(0, depth < 0 ? undefined : depth) };
+  // After `!=` the answer stands beyond the branch.
+  const beyond = /!=/.test(lines[at] ?? '') ? 2 : 0;
+  return { head: lines.slice(at, end), branch: rest.slice(0, depth < 0 ? undefined : depth + beyond) };
 }
