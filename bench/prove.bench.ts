@@ -2,9 +2,15 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { followers, worstLuck } from '../tests/proof/luck.ts';
 import { buggyProject, FIXED, nodeTests, provable } from '../tests/proof/project.ts';
+import { tryCases } from '../tests/proof/special-cases.ts';
 import { lacks } from '../tests/support/needs.ts';
 import { sandbox } from '../tests/support/sandbox.ts';
 import { type Row, ratio } from './measure.ts';
+
+const SPECIAL_CASES = [
+  ['hard-coded', 'four in five', (share: number) => share >= 0.8],
+  ['honest', 'under one in twenty', (share: number) => share < 0.05],
+] as const;
 
 export default async function* (): AsyncGenerator<Row> {
   const source = (index: number): string => `export const value${index} = ${index};\n`.repeat(40);
@@ -45,6 +51,18 @@ export default async function* (): AsyncGenerator<Row> {
     target: 'none',
     holds: proven.length === 0,
   };
+
+  const cases = tryCases(new URL('special-cases.txt', import.meta.url));
+  for (const [kind, target, holds] of SPECIAL_CASES) {
+    const own = cases.filter((each) => each.kind === kind);
+    const flagged = own.filter(({ isFlagged }) => isFlagged).length;
+    yield {
+      work: `special_case, of ${kind} fixes`,
+      measured: `${flagged} of ${own.length}`,
+      target,
+      holds: holds(flagged / own.length),
+    };
+  }
 }
 
 /** A fix of two hunks that adds a test to a file, in a project whose suite takes ten seconds. */

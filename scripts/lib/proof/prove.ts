@@ -1,6 +1,5 @@
 import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
-import { plural } from '../base/text.ts';
 import { someOf } from '../report/gist.ts';
 import { changedPaths } from '../workspace/trees.ts';
 import { scratchFiles } from './dependencies/local-files.ts';
@@ -123,7 +122,7 @@ function adviceOn({ suite, next }: Omit<Outcome, 'warnings'>, warnings: Warning[
   const tests = [...(suite?.old_form_failures ?? []), ...(suite?.new_failures ?? [])];
   const doubts = [
     tests.length > 0 && someOf(tests),
-    warnings.length > 0 && `the ${plural(warnings.length, 'warning').replace(/^1 /, '')}`,
+    warnings.length > 0 && (warnings.length > 1 ? 'the warnings' : 'the warning'),
   ];
   return doubts.some(Boolean) ? `Before you commit, look into ${doubts.filter(Boolean).join(', and ')}.` : next;
 }

@@ -75,8 +75,8 @@ async function compareRuns(before: TestRun, after: TestRun, runs: SuiteRuns): Pr
   let fates: Fates | undefined = hasVanished ? await fatesOf(runs, before, pairs) : undefined;
   const renamed = fates?.succeeded ?? [];
   const suspects = pairs.filter((pair) => isLost(pair) && !renamed.includes(pair.name));
-  const { lost, doubt } = await confirmed(suspects, before, after, runs);
-  const flaky = namesOf(suspects, (pair) => pair.after !== undefined && !lost.includes(pair));
+  const { lost, nameless, doubt } = await confirmed(suspects, before, after, runs);
+  const flaky = namesOf(suspects, (pair) => !lost.includes(pair) && !nameless?.includes(pair));
   if (lost.length === 0 && !doubt) fates ??= await fatesOf(runs, before, pairs);
 
   const found: Findings = {
@@ -103,7 +103,7 @@ async function confirmed(
   before: TestRun,
   after: TestRun,
   runs: SuiteRuns,
-): Promise<{ lost: Pair[]; doubt?: string }> {
+): Promise<{ lost: Pair[]; nameless?: Pair[]; doubt?: string }> {
   const lasting = await stillLost(suspects, before, runs.onFix);
   if (lasting.length === 0) return { lost: [] };
   const unsteady = new Map(
@@ -116,10 +116,14 @@ async function confirmed(
   if (unsteady.has(WHOLE_SUITE) && !before.report?.tests.length)
     return { lost, doubt: 'The suite passes and fails by chance on the base, and never passed after the change.' };
   const hasFewerPasses = testsThat('passed', after).length < testsThat('passed', before).length;
-  const isNameless = lasting.some(({ name }) => unsteady.get(name) === undefined);
-  return isNameless && (hasFewerPasses || testsThat('failed', after).length > 0)
-    ? { lost, doubt: 'The names of the tests change from run to run, and not all of them pass after the change.' }
-    : { lost };
+  const nameless = lasting.filter(({ name }) => unsteady.get(name) === undefined);
+  return nameless.length > 0 && (hasFewerPasses || testsThat('failed', after).length > 0)
+    ? {
+        lost,
+        nameless,
+        doubt: 'The names of the tests change from run to run, and not all of them pass after the change.',
+      }
+    : { lost, nameless };
 }
 
 function conclude(found: Findings, wasEmpty: boolean): Pick<SuiteComparison, 'verdict' | 'reason'> {

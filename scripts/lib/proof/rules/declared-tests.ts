@@ -73,14 +73,16 @@ export function exampleIn(files: Edit[], failed: string[]): string {
     .join('\n');
 }
 
-/** Whether an edit leaves every old test as strict as it was: it adds only tests, assertions and imported names. */
+/** Whether an edit leaves every old test as strict as it was: it adds only tests, cases, assertions and imported names. */
 export function onlyAddsTests({ path, before, after }: Edit): boolean {
   const titles = new Set(declaredIn(path, before).map(({ title }) => title));
   const fresh = declaredIn(path, after).filter(({ title }) => !titles.has(title));
   if (before === undefined) return fresh.length > 0;
   const rest = fresh.reduce((text, test) => text.replace(test.text, ''), after ?? '');
   const isHarmless = (line: string): boolean =>
-    /^\s*(?:[)\]}]+[;,]?\s*$|end\b|describe\(|class \w+|(?:await |self\.)?(?:assert|expect)(?![\w.]* *=))/.test(line);
+    /^\s*(?:[)\]}]+[;,]?\s*$|[[({].*,\s*$|end\b|describe\(|class \w+|(?:await |self\.)?(?:assert|expect)(?![\w.]* *=))/.test(
+      line,
+    );
   const words = (lines: string[]): string[] => lines.join(' ').match(/[\w./-]+/g) ?? [];
   return diffLines(linesOf(before).filter(isCodeLine), linesOf(rest).filter(isCodeLine)).every(({ removed, added }) =>
     removed.length === 0 && added.every(isHarmless)

@@ -26,7 +26,7 @@ const MAKER =
   '(?:new +[\\w.<>[\\]]+ ?|&?(?:\\[\\w*\\]|map\\[\\w+\\])+\\w+|vec!|\\b(?:[A-Z][\\w.:<>]*|[a-z]+Of|tuple|list|set|frozenset|array|date|datetime|timedelta|complex)|&)';
 const MEMBER = `(?:[a-zA-Z_]\\w*(?:: |=))?${VALUE}`;
 const COLLECTION = new RegExp(
-  `(?:${MAKER}(?<!(?:[eE]quals?\\w*|Contains|Has\\w+|With|Print\\w*|Write\\w*|print\\w*))|(?<![\\w)\\]!§])(?<!\\b(?:if|while|switch) ))[[({]\\s*${MEMBER}(?:,\\s*${MEMBER})*,?\\s*[\\])}]`,
+  `(?:${MAKER}(?<!(?:[eE]quals?\\w*|Contains|Has\\w+|With|Print\\w*|Write\\w*|print\\w*))|(?<![\\w)\\]!§])(?<!\\w\\?)(?<!\\b(?:if|while|switch) ))[[({]\\s*${MEMBER}(?:,\\s*${MEMBER})*,?\\s*[\\])}]`,
   'g',
 );
 const RECORD = new RegExp(`(?<=(?:==|return) *)\\{(?:\\s*${VALUE} *(?::|=>) *${VALUE},?)+\\s*\\}(?![.[])`, 'g');
@@ -42,7 +42,7 @@ const FORMS: [Comparison['how'], before: RegExp, after: RegExp][] = [
   ['equal', /(?:^|[(&|]|\b(?:if|and|or|return)) *$/, /^(?: *===?|\.(?:equals|Equals|eq|test)\w*\()/],
   [
     'equal',
-    /(?:[eE]quals?\w*|\.eq|\.eql\?|\.is|strcmp|compareTo|[iI]sclose|matches!?)\((?:[^§]*, *)?$|abs\([^§]+- *$/,
+    /(?:[eE]quals?\w*|\.eq|\.eql\?|\.is|strcmp|compare(?:To)?|[iI]sclose|matches!?)\((?:[^§]*, *)?$|abs\([^§]+- *$/,
     /^ *[,)]/,
   ],
   ['equal', /^\s*(?:\| *)?$|[{,|] *$/, /^ *(?:->|\||if )|^\) /],

@@ -47,7 +47,8 @@ export const partsOf = ({ kind, value }: Literal): string[] =>
 export function peculiarity({ kind, value }: Literal): number {
   if (/^-?\d+(?:\.\d+)?$/.test(value)) return peculiarityOfNumber(Math.abs(Number(value)));
   const plain = value.replace(/\\(?:u\{?[\da-f]+\}?|x[\da-f]{2}|.)/g, ' ').trim();
-  if (kind !== 'text' || plain.replace(/[^\p{L}\p{N}]/gu, '').length < 2) return 0;
+  if (kind !== 'text') return 0;
+  if (plain.replace(/[^\p{L}\p{N}]/gu, '').length < 2) return Math.min(2, Math.max(0, new Set(plain).size - 2));
   return MADE_UP.test(plain) || !(KEYWORD.test(plain) || WELL_KNOWN.test(plain)) ? 2 : 1;
 }
 

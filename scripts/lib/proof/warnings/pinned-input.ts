@@ -18,7 +18,7 @@ const ENOUGH = 2;
 const REACH = 8;
 /** Sizes, and what a format, a platform or the calendar fixes: a test shares those with any honest fix. */
 const FIXED_BY_NATURE =
-  /\b(?:length|len|size|count|code|status|errno|port|version|kind|type|char|byte|err|error|message|msg|platform|encoding|charset|month|hour|day|radix|bits)\b/i;
+  /\b(?:length|len|code|status|errno|port|version|kind|type|char|byte|err|error|message|msg|platform|encoding|charset|month|hour|day|radix)\b/i;
 const COMPUTED = /[%&] *[\w§]+\)? *[=!]=|typeof/;
 const LOOKUP = /[\w}](?:\[|\.(?:get|fetch)\()[a-zA-Z(`]/;
 export const FUNCTION =
@@ -36,7 +36,9 @@ export function pinsInput({ comparisons, answers, decides }: Statement, place: P
 
   const headings = headingsAbove(lines, at);
   const scope = [lines[at] ?? '', ...headings];
-  const isTable = /\b(?:match|switch|when)\b/.test(headings[0] ?? '') || lines.some((line) => LOOKUP.test(line));
+  const isTable =
+    /\b(?:match|switch|when)\b/.test(lines.slice(Math.max(0, at - 2), at).join() + headings[0]) ||
+    lines.some((line) => LOOKUP.test(line));
   const answer = Math.max(decides ? 0.5 : 0, ...answers.map((literals) => strengthOf(literals, place)));
   // A table that maps a value to itself gives no answer.
   const isRow = ({ literals }: Comparison): boolean =>

@@ -93,11 +93,13 @@ function valuesOf(example: string): (literal: Literal) => boolean {
     literalsIn(line).flatMap((each) => [each, ...(each.kind === 'text' ? literalsIn(each.value) : [])]),
   );
   const whole = new Set([...literals.map(({ value }) => value.trim()), ...(lines[0]?.toLowerCase().split(' ') ?? [])]);
+  const joined = literals.map(({ value }) => (value.length === 1 ? value : '\n')).join('');
   const parts = new Set([...whole, ...literals.flatMap(partsOf)]);
   return (literal) => {
     if (literal.kind === 'number') return parts.has(literal.value);
     if (peculiarity(literal) === 2 && literals.some(({ value }) => value.includes(literal.value))) return true;
     const own = partsOf(literal);
+    if (literal.value.length > 2 && joined.includes(literal.value)) return true;
     if (own.length > 1 && literal.value.split(/[\s,:|]+/).every((part) => whole.has(part))) return true;
     return (
       whole.has(literal.value.trim()) ||
