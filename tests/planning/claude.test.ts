@@ -10,7 +10,7 @@ test('a feature is planned and then built in the real Claude Code', async () => 
     play: debating({ 'frame/mode': 'fast' }),
   });
   expect(planned.text).toContain('`/implement coupons` builds it');
-  expect(planned.steps.at(-1).text).toContain('like "$(SAVE10)"');
+  expect(planned.steps.at(-2).text).toContain('like "$(SAVE10)"');
   expect(planned.prompts).toEqual([]);
 
   const write = (path, content) => async (step) => {

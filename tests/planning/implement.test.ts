@@ -311,7 +311,7 @@ test('killed during its checks, the same command goes on from there, and builds 
   await until(async () => (await box.conclave(['status', first.run, '--json'])).json.status === 'interrupted');
 
   const second = await build(box);
-  expect([second.run, second.steps.map(({ id }) => id)]).toEqual([first.run, ['review-1/inspector']]);
+  expect([second.run, second.steps.map(({ role }) => role)]).toEqual([first.run, ['inspector', 'councillor']]);
   expect(second.json).toMatchObject({ outcome: 'assumed', changed: ['web/cart.html'] });
 });
 

@@ -41,7 +41,7 @@ test('the inspector and the reviewer start together', async () => {
   expect(json.steps.map(({ agent }) => agent).sort()).toEqual(['conclave:councillor', 'conclave:inspector']);
 });
 
-test('while it stands, nothing is verified', async () => {
+test('while it stands nothing is verified, in the next run either', async () => {
   const box = plannedShop({ suite: undefined });
   const { code, json } = await reviewed(box, [finding(NEGATIVE)], {
     'rework-1/builder': done,
@@ -49,6 +49,9 @@ test('while it stands, nothing is verified', async () => {
   });
   expect([code, json]).toMatchObject([1, { outcome: 'incomplete', findings: [{ proof: 'reproduced' }] }]);
   expect(json.must_haves.map(({ status }) => status)).not.toContain('verified');
+
+  const again = await reviewed(box, [], { 'rework-1/builder': done, 'rework-2/builder': done });
+  expect(again.json).toMatchObject({ outcome: 'incomplete', findings: [{ id: json.findings[0].id }] });
 });
 
 test('a test that fails in the same way without the change starts no rework, and its finding is shown', async () => {

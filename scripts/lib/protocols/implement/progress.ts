@@ -15,7 +15,7 @@ import type { Build } from './state.ts';
 import { revert } from './strays.ts';
 
 /** Later runs read this from the journal, so fields may only be added. */
-interface Progress extends Pick<Build, 'tasks' | 'files'> {
+interface Progress extends Pick<Build, 'tasks' | 'files' | 'warnings' | 'ledger'> {
   /** The run that wrote the plan. One that is planned anew starts afresh. */
   planned: string | null;
   /** The tree before any of it was built, and the files that differ from that. */
@@ -29,10 +29,18 @@ export const askedOf = ({ mustHaves }: Plan, { text, serves }: Task): string[] =
   ...serves.flatMap((id) => withId(mustHaves, id)?.text.replace(/ — EXCEPT .*/, '') ?? []),
 ];
 
-export function* recordProgress(name: string, { file, edits, tasks, files }: Build): Flow<void> {
+export function* recordProgress(name: string, { file, edits, tasks, files, warnings, ledger }: Build): Flow<void> {
   const allowed = planAllows(file.plan);
   const changed = distinct([...edits.earlier.files, ...edits.changed.filter(allowed)]);
-  const progress: Progress = { planned: file.plan.head.run ?? null, unbuilt: edits.unbuilt, changed, tasks, files };
+  const progress: Progress = {
+    planned: file.plan.head.run ?? null,
+    unbuilt: edits.unbuilt,
+    changed,
+    tasks,
+    files,
+    warnings,
+    ledger,
+  };
   yield* action(`${name}/progress`, () => progress);
 }
 
@@ -55,6 +63,10 @@ export function* takeOverEarlierWork(build: Build): Flow<void> {
   const isFailing = (mustHave: string): boolean => failing.some(({ serves }) => serves.includes(mustHave));
   build.tasks = build.tasks.filter(({ id }) => !withId(plan.tasks, id)?.serves.some(isFailing));
   const ids = build.tasks.map(({ id }) => id);
+  // A defect or a warning does not go away because the run that found it has ended.
+  build.ledger = earlier.ledger;
+  build.warnings = earlier.warnings.filter(({ step }) => ids.some((id) => step.endsWith(`/${id}`)));
+  yield* recordProgress('lock/taken-over', build);
   if (ids.length > 0) yield* note('lock/built', `Built by an earlier run, and not handed out again: ${listed(ids)}.`);
 }
 

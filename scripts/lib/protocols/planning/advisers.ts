@@ -47,11 +47,13 @@ export interface Advice {
   citations: RecordedRound['citations'];
 }
 
+type Consulted = { notes: Notes } & Pick<Advice, 'citations'>;
+
 export function* takeAdvice(context: RoleContext, wanted: Extras): Flow<Advice> {
-  function* design() {
+  function* design(): Flow<[Consulted, Consulted]> {
     const brief = yield* consult('design-thinker', wanted.design, context);
     const material = { 'Design brief': brief.notes };
-    return [brief, yield* consult('design-critic', Object.keys(brief.notes).length > 0, context, material)] as const;
+    return [brief, yield* consult('design-critic', Object.keys(brief.notes).length > 0, context, material)];
   }
   const [[brief, critique], market] = yield* all([design(), consult('go-to-market', wanted.gtm, context)]);
   return {
@@ -61,11 +63,11 @@ export function* takeAdvice(context: RoleContext, wanted: Extras): Flow<Advice> 
   };
 }
 
-export const adviceMaterial = ({ design, gtm, citations }: Advice) => ({
+export const adviceMaterial = ({ design, gtm, citations }: Advice): object => ({
   "Specialists' advice, as evidence": Object.keys({ ...design, ...gtm }).length > 0 && { ...design, ...gtm, citations },
 });
 
-function* consult(task: keyof typeof TASKS, wanted: boolean, context: RoleContext, material = {}) {
+function* consult(task: keyof typeof TASKS, wanted: boolean, context: RoleContext, material = {}): Flow<Consulted> {
   if (!wanted) return { notes: {}, citations: [] };
   const answer = json<Record<string, unknown>>(TASKS[task]);
   const given = yield* askRole(`advice/${task}`, context, 'specialist', { task, material, answer });

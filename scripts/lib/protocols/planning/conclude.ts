@@ -122,7 +122,7 @@ function nextStep(saved: Saved | null): string {
   return `The plan is locked in \`${saved.path}\`. ${next}`;
 }
 
-const resultOf = ({ feature, mode }: PlanFrame, scope: Scope, outcome: string) => ({
+const resultOf = ({ feature, mode }: PlanFrame, scope: Scope, outcome: string): object => ({
   feature,
   mode,
   outcome,

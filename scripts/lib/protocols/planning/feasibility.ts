@@ -9,6 +9,7 @@ import { all, type Flow } from '../../run/flow.ts';
 import { confidence, costOf, type Design, designFaults, designSchema, withCost, withTraps } from './design.ts';
 import { numbered, withId } from './plan/items.ts';
 import {
+  type Answer,
   askAdvocate,
   askRole,
   citationsAndGaps,
@@ -40,6 +41,8 @@ export const recommendation = {
   recommendation: oneOf(['build', 'kill']),
   reason: filled.optional().describe('only for `kill`'),
 };
+
+const advocateSchema = reviewSchema.extend(recommendation);
 
 const repliesSchema = z.object({
   replies: z.array(z.object({ id, stance: oneOf(['accept', 'reject']), reason: filled, evidence })),
@@ -109,18 +112,26 @@ export function* feasibilityRound(context: RoleContext, scope: Scope): Flow<Feas
 export const killReason = (advocate?: { recommendation: string; reason?: string }): string | null =>
   advocate?.recommendation === 'kill' ? (advocate.reason ?? 'It gave no reason.') : null;
 
-function askForReviews(context: RoleContext, draft: Design) {
+function askForReviews(
+  context: RoleContext,
+  draft: Design,
+): Flow<[Answer<typeof reviewSchema>, Answer<typeof advocateSchema>]> {
   const material = { Design: withCost(draft) };
   const forUsers = { task: 'design-manager', material, answer: json(reviewSchema) };
-  const against = { task: 'design-advocate', material, answer: json(reviewSchema.extend(recommendation)) };
+  const against = { task: 'design-advocate', material, answer: json(advocateSchema) };
   return all([
     askRole('round-2/manager', context, 'product-manager', forUsers),
     askAdvocate('round-2/advocate', context, against),
   ]);
 }
 
-function* revise(context: RoleContext, draft: Design, objections: Objection[], mustHaves: string[]) {
-  if (objections.length === 0) return { role: 'architect' as const };
+function* revise(
+  context: RoleContext,
+  draft: Design,
+  objections: Objection[],
+  mustHaves: string[],
+): Flow<RoleAnswer<{ replies: Replies; design?: Design }>> {
+  if (objections.length === 0) return { role: 'architect' };
   return yield* askRole('round-2/revision', context, 'architect', {
     task: 'design-revision',
     material: { Design: withCost(draft), Objections: objections },

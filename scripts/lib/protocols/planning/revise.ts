@@ -8,12 +8,13 @@ import { action, budget, type Flow, question } from '../../run/flow.ts';
 import { findPlayers, type Players } from '../../run/players.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { recall, remember, snapshot as takeSnapshot } from '../../run/steps.ts';
+import { fitOf } from './fit.ts';
 import { amendPlan } from './plan/amend.ts';
 import { alertBuild } from './plan/builds.ts';
 import { featureOf, openPlan, type PlanFile, planForModels, unescaped } from './plan/file.ts';
 import { changesBetween, describeChange, hashesOf, lockOf, taskChanges, taskLines } from './plan/lock.ts';
 import { type Rewrite, rewriteFaults, rewriteSchema, rewritten } from './rewrite.ts';
-import { askRole } from './roles.ts';
+import { askRole, showing } from './roles.ts';
 
 export interface Revision {
   outcome: 'revised' | 'rejected' | 'unchanged' | 'failed';
@@ -35,7 +36,14 @@ export function* revisePlan(file: PlanFile, change: string, { constraints, ...re
   yield* budget('calls', 1);
   const material = { 'What to change': change, Constraints: constraints, 'The plan': planForModels(file) };
   const context = { ...rest, material, snapshot: yield* takeSnapshot('snapshot') };
-  const answer = json(rewriteSchema, (rewrite) => rewriteFaults(file, rewrite));
+  const { stores } = yield* action('fit', ({ project }) =>
+    fitOf(project, context.snapshot.tree, `${change} ${file.text}`),
+  );
+  const shown = stores ? rewriteSchema : rewriteSchema.omit({ data_changes: true });
+  const answer = showing(
+    shown,
+    json(rewriteSchema, (rewrite) => rewriteFaults(file, rewrite)),
+  );
   const { value: rewrite, failure } = yield* askRole('architect', context, 'architect', { task: 'revision', answer });
   const left = (outcome: Revision['outcome'], why: string, changes: string[] = []): Revision => {
     return { outcome, file, changes, message: `${why} ${file.path} stays as it was.` };

@@ -18,6 +18,7 @@ import {
   type Point,
   position,
   type RecordedRound,
+  type RoleAnswer,
   type RoleContext,
   verdictSchema,
 } from './roles.ts';
@@ -54,7 +55,7 @@ const judgementSchema = z.object({
 
 type Defence = Checked<z.infer<typeof defenceSchema>>;
 type Judgement = z.infer<typeof judgementSchema>;
-type Challenge = ReturnType<typeof challengesIn>[number];
+type Challenge = Checked<z.infer<typeof challenge>> & { id: string; kind: string };
 type Risk = Point<RiskOutcome> & { kind: string; mitigation?: string };
 
 interface Answers {
@@ -96,7 +97,11 @@ export function* riskRound(
   };
 }
 
-function* answerChallenges(context: RoleContext, challenges: Challenge[], plan: object) {
+function* answerChallenges(
+  context: RoleContext,
+  challenges: Challenge[],
+  plan: object,
+): Flow<[RoleAnswer<Defence>, RoleAnswer<Defence>, RoleAnswer<Judgement>]> {
   const eachOnce = ({ replies }: { replies: { id: string }[] }): string[] => answeredOnce(challenges, replies);
   const material = { ...plan, Challenges: challenges };
   const defence = { task: 'risk-defence', material, answer: json(defenceSchema, eachOnce) };
@@ -109,7 +114,7 @@ function* answerChallenges(context: RoleContext, challenges: Challenge[], plan: 
     material: { ...material, 'Product manager': manager.value?.replies, Architect: architect.value?.replies },
     answer: json(judgementSchema, eachOnce),
   });
-  return [manager, architect, advocate] as const;
+  return [manager, architect, advocate];
 }
 
 function riskOf({ id, kind, claim }: Challenge, { manager, architect, advocate }: Answers): Risk {
@@ -137,7 +142,13 @@ const assessmentAfter = (before: Assessment, risks: Risk[], { manager, architect
   killCriteria: advocate?.kill_criteria ?? [],
 });
 
-const challengesIn = ({ failures, creep, cost, against_building, untestable }: Checked<z.infer<typeof attackSchema>>) =>
+const challengesIn = ({
+  failures,
+  creep,
+  cost,
+  against_building,
+  untestable,
+}: Checked<z.infer<typeof attackSchema>>): Challenge[] =>
   numbered('R', [
     ...failures.map((each) => ({ kind: 'failure', ...each })),
     { kind: 'creep', ...creep },

@@ -6,7 +6,7 @@ import { filled } from '../../base/schemas.ts';
 import { listed } from '../../base/text.ts';
 import type { CheckedCitation } from '../../evidence/citation.ts';
 import type { AgentStep, AnswerFormat } from '../../run/agent.ts';
-import { citedIn, json } from '../../run/brief/answers.ts';
+import { type Checked, citedIn, json } from '../../run/brief/answers.ts';
 import { agent, type Flow, Halt } from '../../run/flow.ts';
 import { type Players, playerFor } from '../../run/players.ts';
 import type { Snapshot } from '../../workspace/snapshot.ts';
@@ -42,6 +42,8 @@ export interface RoleAnswer<T> {
   value?: T;
   failure?: string;
 }
+
+export type Answer<Schema> = RoleAnswer<Checked<z.infer<Schema>>>;
 
 /** One thing that was argued over, with what each role said and how it ended. */
 export interface Point<Outcome extends string = string> {

@@ -10,6 +10,7 @@ import { type Size, size } from './design.ts';
 import { numbered, withId } from './plan/items.ts';
 import { MAX_MUST_HAVES } from './plan/read.ts';
 import {
+  type Answer,
   askAdvocate,
   askRole,
   citationsAndGaps,
@@ -102,7 +103,7 @@ export const notNow = ({ items, nice_to_haves }: Scope): string[] =>
   [...items.filter(({ status }) => status !== 'locked'), ...nice_to_haves].map(({ requirement }) => requirement);
 
 /** What later rounds are told, and may not reopen. */
-export const scopeMaterial = (scope: Scope) => ({
+export const scopeMaterial = (scope: Scope): object => ({
   'Locked scope': {
     problem: scope.problem,
     users: scope.users,
@@ -155,7 +156,11 @@ export function* scopeRound(context: RoleContext): Flow<Scope> {
   };
 }
 
-function askForStances(context: RoleContext, proposed: readonly { id: string }[], material: Record<string, unknown>) {
+function askForStances(
+  context: RoleContext,
+  proposed: readonly { id: string }[],
+  material: Record<string, unknown>,
+): Flow<[Answer<typeof architectSchema>, Answer<typeof advocateSchema>]> {
   const eachOnce = ({ items }: { items: { id: string }[] }): string[] => answeredOnce(proposed, items);
   const feasible = { task: 'scope-architect', material, answer: json(architectSchema, eachOnce) };
   const smaller = { task: 'scope-advocate', material, answer: json(advocateSchema, eachOnce) };
@@ -165,8 +170,12 @@ function askForStances(context: RoleContext, proposed: readonly { id: string }[]
   ]);
 }
 
-function* replyTo(contested: readonly { id: string }[], context: RoleContext, material: Record<string, unknown>) {
-  if (contested.length === 0) return { role: 'product-manager' as const };
+function* replyTo(
+  contested: readonly { id: string }[],
+  context: RoleContext,
+  material: Record<string, unknown>,
+): Flow<Answer<typeof replySchema>> {
+  if (contested.length === 0) return { role: 'product-manager' };
   return yield* askRole('round-1/reply', context, 'product-manager', {
     task: 'scope-reply',
     values: { ids: contested.map((item) => item.id).join(', ') },

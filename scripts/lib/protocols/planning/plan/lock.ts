@@ -31,7 +31,12 @@ export function lockOf({ head, mustHaves, exclusions, criteria, paths, formerPat
   return hashesOf(former).boundary_hash === head.boundary_hash ? former : lock;
 }
 
-export const hashesOf = ({ must_haves, exclusions, criteria, paths }: Lock) => ({
+export const hashesOf = ({
+  must_haves,
+  exclusions,
+  criteria,
+  paths,
+}: Lock): Record<'scope_hash' | 'boundary_hash', string> => ({
   scope_hash: sha256(must_haves.join('')),
   boundary_hash: sha256(JSON.stringify([exclusions, criteria, paths])),
 });
