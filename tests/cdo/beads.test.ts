@@ -1,4 +1,4 @@
-// The real bd stores nothing without a Dolt server, which CI lacks, so a stand-in plays a working tracker.
+// The bd that CI can get, 0.62, stores nothing without a Dolt server, so a stand-in plays a working tracker.
 import { expect, test } from 'vitest';
 import { lacks } from '../support/needs.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -11,12 +11,14 @@ function project(programs = [], files = {}) {
   return Object.assign(box, { deliberate: () => box.conclave(['cdo', 'quick,bd --force, or not?', '--json']) });
 }
 
-function standIn(box) {
+function standIn(box, answers = { list: [], create: { id: 'q-1' } }) {
   box.program(
     'bd',
     `const args = process.argv.slice(2);
     require('node:fs').appendFileSync(process.env.HOME + '/bd.log', JSON.stringify(args) + '\\n');
-    console.log(JSON.stringify(args.includes('create') ? { id: 'q-1' } : []));`,
+    const answer = ${JSON.stringify(answers)}[args[2]] ?? [];
+    console.log(JSON.stringify(answer));
+    process.exitCode = answer.data?.error ? 1 : 0;`,
   );
   return () => box.read(`${box.home}/bd.log`).trim().split('\n').map(JSON.parse);
 }
@@ -45,6 +47,27 @@ test.skipIf(lacks('bd'))('the real bd takes our commands, and the run outlives i
   const { code, json, stderr } = await box.deliberate();
   expect([code, json.epic]).toEqual([0, null]);
   expect(stderr).toMatch(/without a beads epic: bd list failed.*dolt is not installed/);
+});
+
+const wrapped = (data) => ({ schema_version: 1, data });
+
+test.each([
+  ['in an envelope', { list: wrapped([]), create: wrapped({ id: 'q-1' }) }, 'q-1', 'list create close'],
+  ['with no list for no issues', { list: wrapped(null), create: wrapped({ id: 'q-1' }) }, 'q-1', 'list create close'],
+  [
+    'with a version beside its fields',
+    { list: [], create: { schema_version: 1, id: 'q-1' } },
+    'q-1',
+    'list create close',
+  ],
+  ['with an epic from before', { list: wrapped([{ id: 'q-0' }]) }, 'q-0', 'list close'],
+  ['with an error', { list: wrapped({ error: 'locked', hint: 'Wait' }) }, null, 'list'],
+])('a bd that answers %s is understood', async (_, answers, epic, commands) => {
+  const box = project([], { '.beads/config.yaml': '' });
+  const calls = standIn(box, answers);
+  const { json, stderr } = await box.deliberate();
+  expect([json.epic, calls().map((args) => args[2])]).toEqual([epic, commands.split(' ')]);
+  if (!epic) expect(stderr).toContain('bd list failed (locked)');
 });
 
 test("a tracker's hooks are the repository's commands, and need approval", async () => {

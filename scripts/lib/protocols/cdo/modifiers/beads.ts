@@ -15,6 +15,8 @@ const TIMEOUT_MS = 60_000;
 const QUIET = { BD_BACKUP_ENABLED: 'false', BD_DISABLE_METRICS: '1', DOLT_DISABLE_EVENT_FLUSH: '1' };
 
 const issueSchema = z.object({ id: z.string().regex(/^\w[\w.-]*$/) });
+/** Newer releases can wrap any answer so. */
+const envelopeSchema = z.object({ schema_version: z.unknown(), data: z.json() });
 
 interface Attempt {
   id?: string;
@@ -51,11 +53,19 @@ function inspectTracker(project: Project): { obstacle?: string; hooks: string[] 
 /** The label finds the epic again if this action runs twice. */
 async function createEpic({ project, run }: ActionContext, problem: string): Promise<string> {
   const label = `conclave-${run}`;
-  const [existing] = z.array(issueSchema).parse(JSON.parse(await bd(project, ['list', '--all', `--label=${label}`])));
+  const [existing] = z
+    .array(issueSchema)
+    .parse(payloadOf(await bd(project, ['list', '--all', `--label=${label}`])) ?? []);
   if (existing) return existing.id;
   const title = `--title=CDO: ${clip(oneLine(problem), 100)}`;
   const fields = [title, `--description=${clip(problem, 4000).replaceAll('\0', '')}`, `--labels=${label}`];
-  return issueSchema.parse(JSON.parse(await bd(project, ['create', '--type=epic', ...fields]))).id;
+  return issueSchema.parse(payloadOf(await bd(project, ['create', '--type=epic', ...fields]))).id;
+}
+
+function payloadOf(output: string): unknown {
+  const answer = JSON.parse(output);
+  const envelope = envelopeSchema.safeParse(answer);
+  return envelope.success ? envelope.data.data : answer;
 }
 
 /** A database server that bd starts for itself ends with bd, as all that our processes start does. */
@@ -63,7 +73,7 @@ async function bd(project: Project, args: string[]): Promise<string> {
   const options = { cwd: project.root, env: { ...process.env, ...QUIET }, timeoutMs: TIMEOUT_MS };
   const { code, ended, stdout, stderr } = await runProcess('bd', ['--sandbox', '--json', ...args], options);
   if (code === 0) return stdout;
-  const said = /"error": "(.*?)(?:\\n|"$)/m.exec(stdout + stderr)?.[1] ?? (stderr.trim() || ended);
+  const said = /"error": ?"((?:[^"\\]|\\[^n])*)/.exec(stdout + stderr)?.[1] ?? (stderr.trim() || ended);
   throw new Error(`bd ${args[0]} failed (${said})`);
 }
 
