@@ -95,6 +95,8 @@ test.each([
   ['.conclave/config.yml', PROJECT],
   ['.conclave/config.json', PROJECT, '{"profile": "budget", "denySeats": ["codex"]}'],
   ['.conclave/config.toml', PROJECT, 'allow_seats = ["claude"]'],
+  ['.conclave/config.yml', PROJECT, 'seats:\n  deny: [codex]'],
+  ['.cnclave/config.yaml', PROJECT],
   ['.conclave/config.yaml.txt', PROJECT],
   ['.conclave/config.local.yaml', PROJECT],
   ['.conclave/settings.yaml', PROJECT],
@@ -124,6 +126,7 @@ test("other programs' files, copies set aside and talk of the setting stop nothi
   const box = withFiles({
     'config.yaml': 'seats: 40\n',
     'conclave/README.md': denial,
+    '../home/conclave/.conclave/config.yaml': denial,
     'conclave.json': JSON.stringify({ reason: 'deny_seats names codex.', quote: '{"deny_seats": []}' }),
     '.conclave/config.yaml.bak': denial,
     '.conclave/config.example.yaml': denial,

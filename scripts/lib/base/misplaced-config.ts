@@ -12,10 +12,11 @@ const MAX_BYTES = 2 ** 20;
 const SETTINGS_FOLDERS = ['.', '.config', '.claude', '.github', 'config'];
 const SYSTEM_SETTINGS_FOLDERS = ['Library/Application Support', 'AppData/Roaming'];
 /** `.conclave`, `Conclave`, `.conclaverc`, `.concalve`, `config.yml`, `settings.json` and the like. */
-const NEAR_NAME = /^\W?(co[nm]?[cf]|settings)/i;
+const NEAR_NAME = /^\W?(co[nm]?[cf]|settings)|clave/i;
 const SETTINGS_NAME = /^\.?[^.]+$|\.(ya?ml|ymal|json[c5]?|toml|ini|conf|cfg|txt)\s*$/i;
 const SET_ASIDE = /\b(examples?|samples?|template|old|bak|backup|disabled)\b|~$/i;
-const SEAT_LIST = /(?:^[\s-]*|[{,]\s*)["']?(?:allow|den[yi])[a-z]*[ _-]?seats?["']?\s*[:=]/im;
+const SEAT_LIST = /(?:^[ \t-]*|[{,] ?)["']?(?:allow|den[yi])[a-z]*[ _-]?seats?["']?\s*[:=]/im;
+const ANY_SETTING = /^[^#\n]*\w/m;
 
 interface Places {
   userFile: string;
@@ -39,12 +40,14 @@ export function refuseMisplacedConfig({ userFile, projectFile, read, projectFold
   for (const { rightFile, folders } of searches) {
     const misplaced = distinct(folders)
       .flatMap(nearMisses)
-      .find((file) => !known.includes(realPath(file)) && listsSeats(file));
+      .find(
+        (file) => !known.includes(realPath(file)) && holds(file, isBeside(file, rightFile) ? ANY_SETTING : SEAT_LIST),
+      );
     if (!misplaced) continue;
     const cure = read.includes(rightFile)
       ? `Move its settings into ${rightFile}, and remove it.`
       : `Move it: mkdir -p ${shellWord(dirname(rightFile))} && mv ${shellWord(misplaced)} ${shellWord(rightFile)}`;
-    throw badInput(`${misplaced} restricts the seats, but Conclave does not read that file.`, cure);
+    throw badInput(`${misplaced} looks like a config, but Conclave does not read it.`, cure);
   }
 }
 
@@ -52,9 +55,7 @@ export function refuseMisplacedConfig({ userFile, projectFile, read, projectFold
 function nearMisses(folder: string): string[] {
   const entries = entriesOf(folder).filter((path) => NEAR_NAME.test(basename(path)));
   const ours = entries.filter((path) => !/^\W?(conf|settings)/i.test(basename(path)));
-  const inside = ours.flatMap((path) =>
-    ['.', 'seats', 'config', '.conclave'].flatMap((name) => entriesOf(join(path, name))),
-  );
+  const inside = ours.flatMap((path) => ['.', 'seats', 'config'].flatMap((name) => entriesOf(join(path, name))));
   return [...entries, ...inside].filter((path) => SETTINGS_NAME.test(basename(path)));
 }
 
@@ -63,8 +64,12 @@ function entriesOf(folder: string): string[] {
   return names.filter((name) => !SET_ASIDE.test(name)).map((name) => join(folder, name));
 }
 
-const listsSeats = (path: string): boolean =>
-  orElse(() => statSync(path).isFile() && SEAT_LIST.test(readText(path, MAX_BYTES)), false);
+/** Next to the right file, a config is ours whatever it sets. Elsewhere only a list of seats shows that. */
+const isBeside = (path: string, rightFile: string): boolean =>
+  dirname(path) === dirname(rightFile) && /^\.?config\b/i.test(basename(path));
+
+const holds = (path: string, pattern: RegExp): boolean =>
+  orElse(() => statSync(path).isFile() && pattern.test(readText(path, MAX_BYTES)), false);
 
 /** The native call gives the name's own case, where the disk ignores case. */
 const realPath = (path: string): string => orElse(() => realpathSync.native(path), path);
