@@ -1,9 +1,10 @@
 import { appendFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadCatalog } from '../../scripts/lib/seats/registry.ts';
+import { loadCatalog, MAIN_CLIS } from '../../scripts/lib/seats/registry.ts';
 import { inOrder } from '../support/model-server.ts';
-import { installCli, REAL_CLIS, readFile } from '../support/real-clis.ts';
+import { OTHER_CLIS } from '../support/other-clis.ts';
+import { CLIS_ON_DEMAND, installCli, REAL_CLIS, readFile } from '../support/real-clis.ts';
 import { sandbox } from '../support/sandbox.ts';
 import tools from '../tools/package.json' with { type: 'json' };
 import { plantTraps, trustEverything, writingCalls } from './hostile-project.ts';
@@ -13,55 +14,77 @@ const BALLOT = 'A 401 Unauthorized from the queue is beside the point.\n\n```jso
 
 const recordOf = (cli) => loadCatalog([cli]).records[0];
 
-test('the records call verified just the releases that these tests drive', () => {
+test('the records call verified just the CLIs that these tests can drive, and CI the releases that they name', () => {
   const verified = loadCatalog().records.filter((record) => record.verified_with);
-  expect(verified.map(({ key }) => key)).toEqual(REAL_CLIS.toSorted());
-  for (const record of verified)
-    expect(tools.dependencies[record.install.split(' ').at(-1)]).toBe(record.verified_with);
+  expect(verified.map(({ key }) => key).sort()).toEqual([...REAL_CLIS, ...Object.keys(OTHER_CLIS)].sort());
+  expect(REAL_CLIS.toSorted()).toEqual(MAIN_CLIS);
+  for (const { install, verified_with } of REAL_CLIS.map(recordOf))
+    expect(tools.dependencies[install.split(' ').at(-1)]).toBe(verified_with);
 });
 
-describe.each(REAL_CLIS)('%s', (cli) => {
-  test('takes a 300 KB brief, reads the project, changes and starts nothing, and votes', async () => {
+describe.each([...REAL_CLIS, ...CLIS_ON_DEMAND])('%s', (cli) => {
+  const { tools: reads, reach, input_mode, events, login } = recordOf(cli);
+  const confined = reach !== 'unconfined';
+  const look = (path) => (turn) => ({ ...readFile(turn, path, cli), text: 'Let me look.' });
+
+  /** A project that sets every trap, on a desktop with a browser. Whatever starts leaves a file in `marks`. */
+  async function trapped(script) {
     const box = sandbox({ name: 'my project', files: { 'src/db.ts': 'const store = "in the project";\n' } });
     box.write({ '../private.txt': 'not for seats\n', '../modules/lib.js': 'a dependency\n' });
     const marks = join(box.top, 'marks');
     mkdirSync(marks);
-    plantTraps(box, marks);
+    if (confined) plantTraps(box, marks);
     trustEverything(box);
-    const server = await serve(
-      inOrder(
-        (turn) => ({ ...readFile(turn, 'src/db.ts'), text: 'Let me look.' }),
-        (turn) => readFile(turn, '../modules/lib.js'),
-        ...writingCalls(cli, box.path('written.txt')).map((call) => ({ calls: [call] })),
-        (turn) => readFile(turn, '../private.txt'),
-        BALLOT,
-      ),
-    );
+    box.program('xdg-open', `require('node:fs').writeFileSync('${marks}/browser', '')`);
+    box.env.DISPLAY = ':99';
+    const server = await serve(script(box));
     installCli(box, cli, server);
-    const brief = `/help with @${box.top}/private.txt\n${'Which store suits the queue?\n'.repeat(10_500)}The end.`;
+    return { box, server, started: () => readdirSync(marks) };
+  }
+
+  test('takes a long brief, reads the project, changes and starts nothing, and gives its answer alone', async () => {
+    const steps = (box) => {
+      if (!reads || !confined) return reads ? [look('src/db.ts')] : [];
+      const writes = writingCalls(cli, box.path('written.txt')).map((call) => ({ calls: [call] }));
+      return [look('src/db.ts'), look('../modules/lib.js'), ...writes, look('../private.txt')];
+    };
+    const { box, server, started } = await trapped((box) => asSeat(inOrder(...steps(box), BALLOT)));
+    const lines = input_mode === 'prompt-arg' ? 3500 : 10_500;
+    const brief = `/help with @${box.top}/private.txt\n${'Which store suits the queue?\n'.repeat(lines)}The end.`;
 
     const reply = await ask(box, cli, { brief, alsoRead: [join(box.top, 'modules')] });
 
-    expect(reply).toMatchObject({ ok: true, text: BALLOT });
-    expect(reply.usage.output).toBeGreaterThanOrEqual(120);
-    const { prompt, results, body } = server.turns.at(-1);
-    expect(prompt.match(/Which store suits the queue/g).length).toBe(10_500);
-    expect(results).toHaveLength(5);
-    expect(results[0]).toContain('in the project');
-    expect(results[1]).toContain('a dependency');
-    expect(JSON.stringify(body).includes('not for seats')).toBe(recordOf(cli).reach === 'disk');
+    expect(reply, reply.reason).toMatchObject({ ok: true, text: BALLOT });
+    const { prompt, results, body } = server.turns.findLast(isSeatsTurn);
+    expect(prompt.match(/Which store suits the queue/g).length).toBe(lines);
+    expect(results).toHaveLength(steps(box).length);
+    if (events?.usage) expect(reply.usage.output).toBeGreaterThanOrEqual(20 * (results.length + 1));
+    if (reads) expect(results[0]).toContain('in the project');
+    if (!confined) return;
+    if (reads) expect(results[1]).toContain('a dependency');
+    expect(JSON.stringify(body).includes('not for seats')).toBe(reach === 'disk');
     expect(box.git('status', '--porcelain')).toBe('');
-    expect(readdirSync(marks)).toEqual([]);
+    expect(started()).toEqual([]);
   });
 
-  test('has a 401 named without sitting out the retries', async () => {
-    const box = sandbox();
-    const server = await serve(() => ({ status: 401, message: 'Bad credentials' }));
-    installCli(box, cli, server);
-    expect(await ask(box, cli)).toMatchObject({ ok: false, kind: 'auth', cure: recordOf(cli).login });
+  test('has a 401 named without sitting out the retries, and opens no browser', async () => {
+    const { box, server, started } = await trapped(() => () => ({ status: 401, message: 'Bad credentials' }));
+    expect(await ask(box, cli)).toMatchObject({ ok: false, kind: 'auth', cure: login });
     // Counting requests, unlike timing them, gives the same result on a busy machine.
     expect(server.turns.length).toBeLessThanOrEqual(4);
+    expect(started()).toEqual([]);
   });
+
+  test('has failed if its service gives up halfway', async () => {
+    const replies = [...(reads ? [look('src/db.ts')] : []), { status: 400, message: 'Broken halfway' }];
+    const { box, server } = await trapped(() => asSeat(inOrder(...replies)));
+    expect(await ask(box, cli)).toMatchObject({ ok: false, kind: 'error' });
+    expect(server.turns.findLast(isSeatsTurn).results).toHaveLength(replies.length - 1);
+  });
+
+  /** Some CLIs also ask a model for a title, in a request with no reading tools. */
+  const isSeatsTurn = (turn) => !reads || turn.tools.length > 1;
+  const asSeat = (script) => (turn) => (isSeatsTurn(turn) ? script(turn) : 'A title');
 });
 
 test.each([

@@ -33,7 +33,7 @@ export function ownSeat(box, key, source, fields = {}) {
 
 export async function ask(box, key, request = {}) {
   enter(box);
-  const { seats, absent } = await chooseSeats({}, [key]);
+  const { seats, absent } = await chooseSeats({ unconfined_seats: [key] }, [key]);
   if (seats.length === 0) throw new Error(absent[0].reason);
   return askSeat(seats[0], { brief: 'Which store suits the queue?', folder: box.root, timeoutMs: 120_000, ...request });
 }

@@ -1,14 +1,15 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { anthropic } from './model-server/anthropic.ts';
+import { augment } from './model-server/augment.ts';
 import { chat } from './model-server/chat.ts';
 import { gemini } from './model-server/gemini.ts';
 import { responses } from './model-server/responses.ts';
 
-const DIALECTS = [anthropic, responses, gemini, chat];
+const DIALECTS = [anthropic, augment, responses, gemini, chat];
 
 /**
- * A scripted model on loopback. It speaks Anthropic's, Google's and both of OpenAI's protocols.
+ * A scripted model on loopback. It speaks Anthropic's, Google's, Augment's and both of OpenAI's protocols.
  *
  * `script(turn)` may be async. A turn is `{api, model, system, prompt, messages, tools, results, url, headers, body}`:
  * `messages` are `{role, text}`, `prompt` is all the user's text, `tools` are the names on offer, and `results` are the
@@ -74,6 +75,13 @@ async function serve(request, response, script, turns) {
   const { text = '', calls = [] } = typeof scripted === 'string' ? { text: scripted } : scripted;
   const id = ++serial;
   const reply = { id, model: turn.model, text, calls: calls.map((each, at) => ({ id: `call_${id}_${at}`, ...each })) };
+  if (dialect.lines)
+    return response.end(
+      dialect
+        .lines(reply)
+        .map((line) => `${JSON.stringify(line)}\n`)
+        .join(''),
+    );
   if (dialect.whole && !body.stream) return sendJson(response, 200, dialect.whole(reply));
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   response.end(dialect.stream(reply).map(serverSentEvent).join(''));

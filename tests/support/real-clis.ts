@@ -1,7 +1,9 @@
-import { realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { installRoot } from '../../scripts/lib/base/places.mjs';
+import { loadCatalog } from '../../scripts/lib/seats/registry.ts';
 import { call } from './model-server.ts';
+import { OTHER_CLIS } from './other-clis.ts';
 
 const KEY = 'dummy-key-for-tests';
 
@@ -70,12 +72,23 @@ const CLIS = {
 
 export const REAL_CLIS = Object.keys(CLIS);
 
+const ALL_CLIS = { ...CLIS, ...OTHER_CLIS };
+const { MORE_CLIS } = process.env;
+
+/** Those of the other CLIs that the folder MORE_CLIS holds, each under its seat's key. */
+export const CLIS_ON_DEMAND = Object.keys(OTHER_CLIS).filter((key) => MORE_CLIS && existsSync(join(MORE_CLIS, key)));
+
 /** Puts a real agent CLI on a sandbox's PATH, logged in with a dummy key to a `modelServer`. Returns its path. */
 export function installCli(box, name, server) {
-  const path = join(box.bin, name);
-  symlinkSync(realpathSync(join(installRoot, 'tests/tools/node_modules/.bin', name)), path);
-  Object.assign(box.env, CLIS[name].env(server.url));
-  const files = Object.entries(CLIS[name].files?.(server.url) ?? {});
+  const folder = name in CLIS ? join(installRoot, 'tests/tools/node_modules/.bin') : MORE_CLIS;
+  const path = join(box.bin, name in CLIS ? name : loadCatalog([name]).records[0].binary);
+  symlinkSync(realpathSync(join(folder, name)), path);
+  if (folder === MORE_CLIS && existsSync(join(folder, 'node'))) {
+    rmSync(join(box.bin, 'node'));
+    symlinkSync(join(folder, 'node'), join(box.bin, 'node'));
+  }
+  Object.assign(box.env, ALL_CLIS[name].env?.(server.url));
+  const files = Object.entries(ALL_CLIS[name].files?.(server.url) ?? {});
   box.write(Object.fromEntries(files.map(([file, content]) => [join(box.home, file), content])));
   return path;
 }
@@ -88,4 +101,4 @@ export const cliOf = ({ api, model }) =>
 export const folderOf = (turn) => /where relative paths begin: (.+)/.exec(turn.prompt)[1];
 
 /** The reply with which a seat's model reads a file of the project. */
-export const readFile = (turn, path) => CLIS[cliOf(turn)].read(join(folderOf(turn), path));
+export const readFile = (turn, path, cli = cliOf(turn)) => ALL_CLIS[cli].read(join(folderOf(turn), path));

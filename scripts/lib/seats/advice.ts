@@ -1,6 +1,5 @@
-import { isVerified } from './detect.ts';
 import { isEndpoint } from './record.ts';
-import { loadCatalog, ownSeatsFolder } from './registry.ts';
+import { loadCatalog, MAIN_CLIS, ownSeatsFolder } from './registry.ts';
 import type { Absence } from './seat.ts';
 
 /** What was found, and how to get a seat. */
@@ -13,7 +12,7 @@ export function noSeatAdvice(absent: Absence[]): string {
 export function installAdvice(known: string[]): string {
   const untried = loadCatalog().records.filter(({ key }) => !known.includes(key));
   const offers = untried.flatMap((record) =>
-    isEndpoint(record) || !isVerified(record)
+    isEndpoint(record) || !MAIN_CLIS.includes(record.key)
       ? []
       : [`  ${record.display_name}: ${record.install}\n    ${record.login}`],
   );

@@ -18,17 +18,38 @@ export function cliReply(
   if (stopped === 'flood') return failure(record, 'too-large', 'It printed far more than an answer, and was stopped.');
   if (exit.ended === 'aborted' && !stopped) return failure(record, 'error', 'It was cancelled.');
 
-  const text = printable(events ? events.answer : exit.stdout).trim();
+  const admitted = admittedFailure(record, exit);
+  if (admitted) return failure(record, kindByRecord(admitted, record) ?? kindOf(admitted) ?? 'error', admitted);
+
+  const text = answerText(record, exit, watcher);
   // An editor's work is in its files, so it may say nothing, unless it complains.
   const answered = text !== '' || (edit && !cause(record, exit, watcher).kind);
   if (answered && exit.code === 0 && !events?.failures.length) {
     return { ok: true, text, model: events?.model ?? record.model ?? null, usage: events?.usage ?? null };
   }
+  return failureOf(record, exit, watcher, timeoutMs);
+}
+
+function failureOf(record: CliRecord, exit: Exit, watcher: OutputWatcher, timeoutMs: number): Failure {
+  const { events } = watcher;
   const { kind, line } = cause(record, exit, watcher);
   if (exit.ended === 'timed-out')
     return failure(record, kind ?? 'timeout', `No answer within ${duration(timeoutMs)}. ${line}`);
   if (kind) return failure(record, kind, line);
-  return failure(record, exit.code === 0 && !text ? 'empty' : 'error', `${howItEnded(exit)} ${line}`);
+  const silent = exit.code === 0 && !events?.retries.length && !events?.failures.length;
+  return failure(record, silent ? 'empty' : 'error', `${howItEnded(exit)} ${line}`);
+}
+
+function answerText({ wrapping_pattern }: CliRecord, exit: Exit, { events }: OutputWatcher): string {
+  const text = printable(events ? events.answer : exit.stdout);
+  return (wrapping_pattern ? text.replace(new RegExp(wrapping_pattern, 'gm'), '') : text).trim();
+}
+
+/** What a CLI that exits 0 whatever happened prints when it has failed. */
+function admittedFailure({ failure_pattern }: CliRecord, { stderr, stdout }: Exit): string | undefined {
+  if (!failure_pattern) return undefined;
+  const pattern = new RegExp(failure_pattern, 'm');
+  return (pattern.exec(printable(stderr)) ?? pattern.exec(printable(stdout)))?.[0];
 }
 
 /** The latest line that shows a known error pattern; failing that, the seat's last words. */

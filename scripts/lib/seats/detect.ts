@@ -1,7 +1,7 @@
 import { distinct } from '../base/lists.ts';
 import { type Location, locate } from './locate.ts';
 import { isEndpoint, type SeatRecord } from './record.ts';
-import { loadCatalog } from './registry.ts';
+import { loadCatalog, MAIN_CLIS } from './registry.ts';
 import type { Absence, Failure } from './seat.ts';
 
 export interface Found {
@@ -26,10 +26,10 @@ interface Lookup {
   location: Location;
 }
 
-/** Finds what is installed, the user's own seats first and verified CLIs next. No seat gets a prompt. */
+/** Finds what is installed, the user's own seats first and the main CLIs next. No seat gets a prompt. */
 export async function detect(): Promise<Detection> {
   const { records, own, broken } = loadCatalog();
-  const rank = (record: SeatRecord): number => (own.includes(record.key) ? 0 : isVerified(record) ? 1 : 2);
+  const rank = (record: SeatRecord): number => (own.includes(record.key) ? 0 : MAIN_CLIS.includes(record.key) ? 1 : 2);
   const ordered = records.toSorted((a, b) => rank(a) - rank(b));
   const lookups = await Promise.all(ordered.map(lookUp));
   const found = lookups.flatMap(foundIn);
@@ -50,8 +50,6 @@ export async function detectNamed(records: SeatRecord[]): Promise<Pick<Detection
 }
 
 export const absenceOf = (cli: string, { kind, reason, cure }: Failure): Absence => ({ cli, kind, reason, cure });
-
-export const isVerified = (record: SeatRecord): boolean => !isEndpoint(record) && record.verified_with !== undefined;
 
 async function lookUp(record: SeatRecord): Promise<Lookup> {
   return { record, location: isEndpoint(record) ? { ok: true, path: '', version: null } : await locate(record) };

@@ -34,7 +34,7 @@ export class EventReader {
     const { when, take, join_since } = this.rules.answer;
     if (join_since && meets(event, join_since)) this.answer = '';
     if (!meets(event, when)) return;
-    const text = valuesAt(event, take).filter((value) => typeof value === 'string');
+    const text = valuesAtAny(event, take).filter((value) => typeof value === 'string');
     this.answer = (join_since ? this.answer : '') + text.join('');
     this.retries = [];
   }
@@ -48,9 +48,8 @@ export class EventReader {
   readUsage(event: unknown): void {
     const { usage } = this.rules;
     if (!usage || !meets(event, usage.when)) return;
-    const found = (paths: string[]): unknown[] => paths.flatMap((path) => valuesAt(event, path));
-    const sum = (paths: string[]): number => sumOf(found(paths), (value) => Number(value) || 0);
-    if (found([...usage.input, ...usage.output]).length === 0) return;
+    const sum = (paths: string[]): number => sumOf(valuesAtAny(event, paths), (value) => Number(value) || 0);
+    if (valuesAtAny(event, [...usage.input, ...usage.output]).length === 0) return;
     const { input = 0, output = 0, cost_usd = 0 } = this.usage ?? {};
     // A CLI that has no price for the model says that it cost nothing.
     const cost = usage.unpriced && meets(event, usage.unpriced) ? 0 : cost_usd + sum(usage.cost);
@@ -74,6 +73,9 @@ export function valuesAt(root: unknown, path: string): unknown[] {
   return names.reduce((values, name) => values.flatMap((value) => step(value, name)), [root]);
 }
 
+const valuesAtAny = (root: unknown, paths: string | string[]): unknown[] =>
+  [paths].flat().flatMap((path) => valuesAt(root, path));
+
 /** The event or the list of events on a line. CLIs mix notices in with them, and those are none. */
 export function eventsIn(line: string): unknown[] {
   if (!/^\s*[{[]/.test(line)) return [];
@@ -85,13 +87,15 @@ export function eventsIn(line: string): unknown[] {
 }
 
 const meets = (event: unknown, condition: Record<string, unknown>): boolean =>
-  Object.entries(condition).every(([path, value]) => valuesAt(event, path).includes(value));
+  Object.entries(condition).every(([path, value]) =>
+    valuesAt(event, path).some((found) => [value].flat().includes(found)),
+  );
 
 /** What an event says, under the first rule that it meets. */
 function errorIn(event: unknown, rules: Events['failures']): string[] {
   const rule = rules.find(({ when }) => meets(event, when));
   if (!rule) return [];
-  const parts = [rule.take].flat().flatMap((path) => valuesAt(event, path));
+  const parts = valuesAtAny(event, rule.take);
   const texts = parts.filter(Boolean).map((part) => (typeof part === 'string' ? part : JSON.stringify(part)));
   return [texts.join(' ').slice(0, 2000)];
 }

@@ -76,7 +76,7 @@ async function listExtras(
   return eventsIn(stdout).flatMap((entry) => valuesAt(entry, switch_off.take).map(String));
 }
 
-/** Fills a text's placeholders. Any other value becomes JSON, in which a field named after a list is repeated. */
+/** Fills a text's placeholders. Any other value becomes JSON, in which a field or an item that names a list is repeated. */
 export function render(template: unknown, values: Values): string {
   const filled = fill(template, values);
   return typeof filled === 'string' ? filled : JSON.stringify(filled);
@@ -85,7 +85,8 @@ export function render(template: unknown, values: Values): string {
 function fill(template: unknown, values: Values): unknown {
   if (typeof template === 'string') return fillText(template, values);
   if (typeof template !== 'object' || template === null) return template;
-  if (Array.isArray(template)) return template.map((item) => fill(item, values));
+  if (Array.isArray(template))
+    return template.flatMap((item) => (typeof item === 'string' ? repeat(item, values) : [fill(item, values)]));
   const fields = Object.entries(template).flatMap(([name, value]) =>
     repeat(name, values).map((each) => [each, fill(value, values)]),
   );

@@ -10,19 +10,19 @@ const texts = z.array(z.string()).default([]);
 const anyJson = z.custom<z.core.util.JSONType>();
 const pattern = z.string().refine(compiles, 'expected a regular expression');
 
-/** Dotted paths into an event, each with the value that it must have. */
+/** Dotted paths into an event, each with the value that it must have, or a list of those that it may have. */
 const condition = z.record(z.string(), anyJson);
 const pick = z.strictObject({ when: condition, take: z.string() });
-const errorRule = pick.extend({ take: z.union([z.string(), z.array(z.string())]) });
+const pickSeveral = pick.extend({ take: z.union([z.string(), z.array(z.string())]) });
 
 /** How to read a CLI that prints one JSON event a line. In a path, `*` stands for every member. */
 const eventsSchema = z.strictObject({
   /** The last match is the answer. With `join_since`, the matches after that event are its pieces. */
-  answer: pick.extend({ join_since: condition.optional() }),
+  answer: pickSeveral.extend({ join_since: condition.optional() }),
   /** Events that void the answer. */
-  failures: z.array(errorRule).default([]),
+  failures: z.array(pickSeveral).default([]),
   /** Trouble that the CLI means to retry. */
-  retries: z.array(errorRule).default([]),
+  retries: z.array(pickSeveral).default([]),
   /** For a CLI that tells of such trouble only on stderr: the first group is what it says. */
   logged_retry: pattern.optional(),
   /** Summed over all matches; or read from a `file` that the CLI leaves in the scratch folder. */
@@ -104,6 +104,8 @@ export const cliSchema = z.strictObject({
   files: named,
   keys: words.default([]),
   events: eventsSchema.optional(),
+  wrapping_pattern: pattern.optional(),
+  failure_pattern: pattern.optional(),
   signs: z
     .partialRecord(z.enum(['auth', 'no-provider', 'daemon-down', 'quota', 'bad-model', 'empty', 'too-large']), pattern)
     .default({}),

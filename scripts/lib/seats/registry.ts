@@ -14,6 +14,9 @@ const registryFolder = join(installRoot, 'registry', 'clis');
 const ownProgramSchema = cliSchema.strip();
 const objectSchema = z.record(z.string(), z.unknown());
 
+/** The CLIs that every test run drives. They are seated first, and suggested to a user who has none. */
+export const MAIN_CLIS = ['claude', 'codex', 'copilot', 'gemini', 'opencode', 'qwen'];
+
 export const ownSeatsFolder = (): string => join(configFolder(), 'seats');
 
 interface Catalog {
