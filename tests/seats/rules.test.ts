@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cliReply } from '../../scripts/lib/seats/cli-reply.ts';
 import { seatEnvironment } from '../../scripts/lib/seats/environment.ts';
 import { EventReader } from '../../scripts/lib/seats/events.ts';
 import { isPermanent, kindOf } from '../../scripts/lib/seats/failures.ts';
 import { render } from '../../scripts/lib/seats/invocation.ts';
-import { lineSplitter } from '../../scripts/lib/seats/output-watcher.ts';
+import { lineSplitter, OutputWatcher } from '../../scripts/lib/seats/output-watcher.ts';
 import { loadCatalog, registryKeys } from '../../scripts/lib/seats/registry.ts';
 import { vendorOf } from '../../scripts/lib/seats/vendors.ts';
 
@@ -78,6 +79,54 @@ test('an answer in pieces is what follows the last tool, and lines that are no e
   const lines = [piece('Looking.'), '{"type":"tool_result"}', 'Loaded', '{"torn', '[null]', piece('SQL'), piece('ite')];
   for (const line of lines) reader.read(line);
   expect(reader.answer).toBe('SQLite');
+});
+
+const jsonLines = (...events) => events.map((event) => JSON.stringify(event)).join('\n');
+const piSays = (text, stopReason, errorMessage) => ({
+  type: 'message_end',
+  message: { role: 'assistant', content: [{ text }], stopReason, errorMessage },
+});
+const AIDER = 'Aider v0.86.2\nRepo-map: disabled\n\n';
+const FORGE = '● [10:00:00] Initialize 1f\n';
+
+test.each([
+  ['forge', `${FORGE}● [10:00:01] ERROR: 503\nSQLite\n● [10:00:09] Finished 1f\n`, '', { text: 'SQLite' }],
+  ['forge', `${FORGE}SQL`, '● [10:00:01] ERROR: POST failed\n    Caused by: 401 Unauthorized\n', { kind: 'auth' }],
+  ['forge', FORGE, '', { kind: 'empty' }],
+  ['pi', jsonLines(piSays('SQL', 'error', 'Stream ended')), '', { kind: 'error' }],
+  ['pi', jsonLines(piSays('SQL', 'error', '503'), piSays('SQLite', 'stop')), '', { text: 'SQLite' }],
+  ['aider', `${AIDER}litellm.AuthenticationError: Bad key\nCheck it.\n`, '', { kind: 'auth' }],
+  [
+    'aider',
+    `${AIDER}litellm.APIError: It means this.\n\nTokens: 1k sent, 9 received.\n`,
+    '',
+    { text: 'litellm.APIError: It means this.' },
+  ],
+  [
+    'grok-community',
+    jsonLines({ role: 'user', content: 'Which?' }, { role: 'assistant', content: 'SQLite' }),
+    '',
+    { text: 'SQLite' },
+  ],
+  [
+    'grok-community',
+    jsonLines({ role: 'assistant', content: 'Sorry, I encountered an error: 400' }),
+    '',
+    { kind: 'error' },
+  ],
+  [
+    'openhands',
+    `${jsonLines({ source: 'agent', action: { message: 'SQLite' } })}\n│ SQLite │\n`,
+    '',
+    { text: 'SQLite' },
+  ],
+  ['kimi', 'kimi-cli is no longer maintained. Please use the new one.\n', '', { ok: false }],
+])('%s exits 0 after %j %j: %j', (key, stdout, stderr, expected) => {
+  const record = recordOf(key);
+  const watcher = new OutputWatcher(record.events, 'Which?');
+  watcher.onStdout(Buffer.from(stdout));
+  watcher.finish();
+  expect(cliReply(record, { ended: 'exited', code: 0, stdout, stderr }, watcher, {})).toMatchObject(expected);
 });
 
 test('lines come out whole however a stream is cut, and overlong ones not at all', () => {
