@@ -8,6 +8,7 @@ import type { AgentOutcome, AgentStep } from '../run/agent.ts';
 import { action, agent, type Flow, note } from '../run/flow.ts';
 import { backupText } from '../workspace/backup.ts';
 import { captureTree, diffTrees, overlayTree } from '../workspace/trees.ts';
+import { agentsTree } from '../workspace/worktree-record.ts';
 import { replaceInPlace } from './in-place.ts';
 import { openWorktree, pathsBetween } from './worktree.ts';
 
@@ -55,7 +56,7 @@ export function* edit<Account>(
   );
   const outcome = yield* agent(name, { ...step, workspace: folder ? { access: 'edit', folder } : undefined });
   if (copy) yield* bringIn(copy, before, frozen);
-  const after = yield* holdFrozen('after', task);
+  const after = yield* holdFrozen('after', task, { asAgentLeftIt: true });
   return { outcome, change: yield* action('change', ({ project }) => readChange(project, task, before, after)) };
 }
 
@@ -67,10 +68,15 @@ function* bringIn(copy: string, before: string, frozen?: Frozen): Flow<void> {
 }
 
 /** The tree where the agent works, with the reproducer as it was frozen. In the user's tree it is really put there. */
-export function* holdFrozen(name: string, { base, folder, frozen }: EditTask): Flow<string> {
+export function* holdFrozen(
+  name: string,
+  { base, folder, frozen }: EditTask,
+  { asAgentLeftIt = false } = {},
+): Flow<string> {
   const { tree, undone, backup } = yield* action(name, async (context) => {
     const { project } = context;
-    const found = await captureTree(project, folder);
+    const left = asAgentLeftIt && folder ? agentsTree(folder) : undefined;
+    const found = left?.tree ?? (await captureTree(project, folder));
     const tree = await layFrozen(project, found, frozen);
     if (tree === found) return { tree, undone: [], backup: null };
     const edited = await pathsBetween(project, base, found);

@@ -110,6 +110,11 @@ export const all = <const Flows extends readonly Flow<unknown>[]>(
 ): Flow<{ -readonly [At in keyof Flows]: Flows[At] extends Flow<infer T> ? T : never }> =>
   request({ kind: 'all', branches: [...branches], limit });
 
+/** For a branch of `all` that is not always taken. */
+export function* when<T>(wanted: unknown, flow: Flow<T>): Flow<T | undefined> {
+  return wanted ? yield* flow : undefined;
+}
+
 /** Runs a flow, or another protocol, with its step names under a prefix. */
 export const within = <T>(prefix: string, flow: Flow<T>): Flow<T> => request({ kind: 'within', prefix, flow });
 

@@ -40,7 +40,7 @@ export async function listEntries(
   flags: readonly string[] = [],
 ): Promise<Map<string, TreeEntry>> {
   const entries = new Map<string, TreeEntry>();
-  for (const record of records(await repository.text(['ls-tree', '-r', '-z', ...flags, tree]))) {
+  for (const record of records(await aboutTrees(repository, ['ls-tree', '-r', '-z', ...flags], [tree]))) {
     const tab = record.indexOf('\t');
     const id = record.slice(record.indexOf(' ', 7) + 1, tab);
     entries.set(record.slice(tab + 1), { mode: record.slice(0, 6), id });
@@ -49,7 +49,22 @@ export async function listEntries(
 }
 
 export const compareTrees = async (repository: Repository, from: string, to: string): Promise<Difference[]> =>
-  parseDifferences(await repository.text(['diff-tree', '-r', '-z', from, to]));
+  from === to ? [] : parseDifferences(await aboutTrees(repository, ['diff-tree', '-r', '-z'], [from, to]));
+
+const MOST_REMEMBERED = 16;
+const MAX_REMEMBERED_LENGTH = 2 ** 20;
+const remembered = new Map<string, Promise<string>>();
+
+/** Git's answer about trees. One that is named by its id never changes, and a check asks the same things many times. */
+async function aboutTrees(repository: Repository, args: string[], trees: string[]): Promise<string> {
+  const key = [repository.gitFolder, ...args, ...trees].join(' ');
+  const asked = remembered.get(key) ?? repository.text([...args, ...trees]);
+  if (trees.every((id) => /^[\da-f]{40,64}$/.test(id))) remembered.set(key, asked);
+  for (const old of [...remembered.keys()].slice(0, -MOST_REMEMBERED)) remembered.delete(old);
+  const answer = await asked.catch(() => undefined);
+  if (answer === undefined || answer.length > MAX_REMEMBERED_LENGTH) remembered.delete(key);
+  return asked;
+}
 
 /** Reads git's raw diff format. */
 export function parseDifferences(output: string): Difference[] {

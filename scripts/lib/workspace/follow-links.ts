@@ -1,4 +1,4 @@
-import { readlinkSync } from 'node:fs';
+import { lstatSync, readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, sep } from 'node:path';
 
 const MAX_HOPS = 40;
@@ -29,7 +29,8 @@ const namesIn = (path: string): string[] => path.slice(parse(path).root.length).
 /** Undefined for anything but a symlink. */
 export function readLink(path: string): string | undefined {
   try {
-    return readlinkSync(path);
+    // Most paths are no link, and an error for each costs more than the look.
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
   } catch {
     return undefined;
   }

@@ -109,7 +109,9 @@ export async function overlayTree(
 ): Promise<string> {
   if (paths.length === 0) return baseTree;
   const store = openStore(project);
-  const chosen = (await compareTrees(store, baseTree, fromTree)).filter(under(paths));
+  const differences = await compareTrees(store, baseTree, fromTree);
+  const chosen = differences.filter(under(paths));
+  if (chosen.length === differences.length) return fromTree;
   return editTree(store, baseTree, new Map(chosen.map(({ path, after }) => [path, after])));
 }
 

@@ -5,7 +5,7 @@ import type { Kept } from '../../change/apply.ts';
 import type { Handover } from '../../change/handover.ts';
 import type { Disagreement } from '../../change/rank.ts';
 import { closeWorktrees, strayEdits } from '../../change/worktree.ts';
-import { action, all, type Flow } from '../../run/flow.ts';
+import { action, all, type Flow, when } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { emit, remember } from '../../run/steps.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
@@ -56,19 +56,18 @@ export function* conclude(results: Results): Flow<Conclusion> {
   const { outcome, winner } = ending;
   const made = candidatesIn(tries);
 
-  const [files, experience] = yield* all([
+  const isConfined = setting.trust === 'sandbox' && !setting.fixers.includes(null);
+  // A file that git ignores is in no patch, so its worktree holds the only copy.
+  const holdsWork = !winner && made.some((each) => warningsOf(each).some(({ kind }) => kind === 'ignored_file'));
+  const [files, experience, strays = []] = yield* all([
     writePatches(setting.base, made),
     remember('memory', { status: outcome, experience: miss ? undefined : experienceOf(ending) }),
+    when(!isConfined, strayEdits('strays', setting.base)),
+    when(!holdsWork, closeWorktrees('worktrees')),
   ]);
-  const isConfined = setting.trust === 'sandbox' && !setting.fixers.includes(null);
-  const strays = isConfined ? [] : yield* strayEdits('strays', setting.base);
   const merge = winner && { base: setting.base, changed: winner.change.tree };
   const applied = merge && setting.apply ? yield* applyNow(merge) : undefined;
   if (winner) yield* emit('event', 'bug_fixed', { skill: 'fix', iterations: made.length });
-  // A file that git ignores is in no patch, so its worktree holds the only copy.
-  if (winner || !made.some((each) => warningsOf(each).some(({ kind }) => kind === 'ignored_file'))) {
-    yield* closeWorktrees('worktrees');
-  }
 
   const { sections, ...top } = fixReport(ending, { ...files, strays, applied });
   // The verdict alone keeps a CI job's log short, and may go on into a pull request.

@@ -1,5 +1,5 @@
 // A fix run's report. Its verdict is one screen: what held, what is in doubt, what to type next, and the diff.
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { clip, listed, oneLine, plural } from '../../base/text.ts';
 import type { Disagreement } from '../../change/rank.ts';
 import { strayNotice } from '../../change/worktree.ts';
@@ -141,6 +141,7 @@ function remarks(ending: Ending, best: Candidate | undefined, { strays }: Afterm
     miss?.reason,
     task?.brokenLint && `Warning: ${task.brokenLint.reason}`,
     ...doubts.map((doubt) => `In doubt: ${doubt}`),
+    ...(best ? ignoredFileOf(best) : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
     ...beaten.map(({ test, fails }) => `It passes ${quoted(test)}, which ${listed(fails)} failed.`),
     symptom &&
@@ -160,6 +161,11 @@ function remarks(ending: Ending, best: Candidate | undefined, { strays }: Afterm
     setting.apply && outcome !== 'fixed' && 'Nothing was applied.',
   ].flatMap((remark) => remark || []);
 }
+
+const ignoredFileOf = (each: Candidate): string[] =>
+  warningsOf(each).flatMap(({ kind, path }) =>
+    kind === 'ignored_file' ? `That file is kept as ${join(each.folder, path)}.` : [],
+  );
 
 function nextMoves({ outcome, miss, tries }: Ending, { run, applied }: Aftermath): string[] {
   const deeper = `\`conclave debug-loop --from ${run}\``;

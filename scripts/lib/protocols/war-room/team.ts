@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { filled } from '../../base/schemas.ts';
 import { openWorktree } from '../../change/worktree.ts';
 import { type Checked, evidence, json } from '../../run/brief/answers.ts';
-import { action, all, type Flow, note } from '../../run/flow.ts';
+import { action, all, type Flow, note, when } from '../../run/flow.ts';
 import { voter } from '../../run/players.ts';
 import { snapshot } from '../../run/steps.ts';
 import { writePatch } from '../../workspace/patches.ts';
@@ -59,10 +59,6 @@ export function* investigate(intake: Intake): Flow<Team> {
   ]);
   const instrumentation = forLogging ? yield* keepLogging(bug, forLogging) : null;
   return { gate, instrumentation, findings: found.flatMap((each) => each ?? []) };
-}
-
-function* when<T>(wanted: unknown, flow: Flow<T>): Flow<T | undefined> {
-  return wanted ? yield* flow : undefined;
 }
 
 function* inquire(member: string, { bug, scouting }: Intake, spec: Omit<RoleStep<never>, 'answer'>): Flow<Findings[]> {

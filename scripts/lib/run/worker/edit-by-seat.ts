@@ -11,6 +11,7 @@ import { records } from '../../workspace/entries.ts';
 import { followLinks } from '../../workspace/follow-links.ts';
 import { openCheckout, openStore } from '../../workspace/repository.ts';
 import { captureTree } from '../../workspace/trees.ts';
+import { agentsTree, startingTree } from '../../workspace/worktree-record.ts';
 import { createWorktree, resetWorktree } from '../../workspace/worktrees.ts';
 
 /** A worktree as a call found it. */
@@ -52,7 +53,7 @@ async function startFrom(project: Project, worktree: string, call: string): Prom
   }
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   const [tree, ignored] = await Promise.all([
-    captureTree(project, worktree),
+    (!last && !agentsTree(worktree) && startingTree(worktree)) || captureTree(project, worktree),
     openCheckout(openStore(project), worktree).text(['ls-files', ...flags]),
   ]);
   const checkpoint = { call, tree, ignored: records(ignored) };
