@@ -138,27 +138,30 @@ describe.skipIf(lacks('bwrap', 'jq'))('a pull request', () => {
   });
 });
 
-test.skipIf(lacks('actionlint'))('the action, its steps and the documented workflow pass actionlint', async () => {
-  const page = readFileSync(join(installRoot, 'docs/review.md'), 'utf8');
-  const documented = /```yaml\n([^`]*)```/.exec(page)[1].replace(/OWNER\S+/, './');
-  // actionlint reads a composite action's inputs and not its steps, so those stand in a workflow too.
-  const inputs = Object.fromEntries(Object.keys(ACTION.inputs).map((name) => [name, { type: 'string' }]));
-  const steps = {
-    on: { workflow_call: { inputs } },
-    jobs: { steps: { 'runs-on': 'ubuntu-latest', steps: ACTION.runs.steps } },
-  };
-  const files = {
-    'action.yml': stringify(ACTION),
-    '.github/workflows/a.yml': documented,
-    '.github/workflows/b.yml': stringify(steps),
-  };
-  expect(await sandbox({ files, programs: ['actionlint'] }).exec('actionlint', [])).toMatchObject({
-    code: 0,
-    stdout: '',
-  });
-  expect(parse(documented).permissions).toMatchObject({
-    actions: 'read',
-    'pull-requests': 'write',
-    'security-events': 'write',
-  });
-});
+test.skipIf(lacks('actionlint', 'shellcheck'))(
+  'the action and the documented workflow pass actionlint and shellcheck',
+  async () => {
+    const page = readFileSync(join(installRoot, 'docs/review.md'), 'utf8');
+    const documented = /```yaml\n([^`]*)```/.exec(page)[1].replace(/OWNER\S+/, './');
+    // actionlint reads a composite action's inputs and not its steps, so those stand in a workflow too.
+    const inputs = Object.fromEntries(Object.keys(ACTION.inputs).map((name) => [name, { type: 'string' }]));
+    const steps = {
+      on: { workflow_call: { inputs } },
+      jobs: { steps: { 'runs-on': 'ubuntu-latest', steps: ACTION.runs.steps } },
+    };
+    const files = {
+      'action.yml': stringify(ACTION),
+      '.github/workflows/a.yml': documented,
+      '.github/workflows/b.yml': stringify(steps),
+    };
+    expect(await sandbox({ files, programs: ['actionlint', 'shellcheck'] }).exec('actionlint', [])).toMatchObject({
+      code: 0,
+      stdout: '',
+    });
+    expect(parse(documented).permissions).toMatchObject({
+      actions: 'read',
+      'pull-requests': 'write',
+      'security-events': 'write',
+    });
+  },
+);

@@ -57,6 +57,18 @@ describe('answers', () => {
     });
   });
 
+  test('a serious claim that cannot be placed is no clean reading, in this review or the next', async () => {
+    const { box, script, review } = payments();
+    const invented = { ...UNTESTED, quote: 'eval(request.body);', title: 'Code injection' };
+    script({ a: { findings: [invented] } });
+    expect(await review()).toMatchObject({ code: 3, outcome: 'incomplete', unplaced: [{ severity: 'high' }] });
+    const council = await box.conclave(['council', '--diff', 'main', '--seats', 'a,b', '--json']);
+    expect(council).toMatchObject({ code: 0, json: { outcome: 'clean' } });
+    script({ a: { findings: [{ ...invented, severity: 'medium' }] } });
+    expect(await review('--fail-on', 'medium')).toMatchObject({ code: 3 });
+    expect(await review()).toMatchObject({ code: 0, outcome: 'clean', usage: { calls: 2 } });
+  });
+
   test('a cap that stops the seats leaves it incomplete', async () => {
     expect(await payments().review('--max-calls', '1')).toMatchObject({ code: 3, outcome: 'incomplete' });
   });

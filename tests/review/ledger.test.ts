@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FACTOR, PAY, payments, UNTESTED, ZERO } from './support.ts';
+import { FACTOR, PAY, payments, testOf, UNTESTED, ZERO } from './support.ts';
 
 const NO_CALLS = { usage: { calls: 0 } };
 const lines = (count, line) => `${Array.from({ length: count }, (_, at) => line(at)).join('\n')}\n`;
@@ -64,6 +64,34 @@ test('a reproduced finding is fixed when its test passes, and only then', async 
   expect((await box.conclave(['dashboard'])).stdout).toMatch(/Reproduced +Fixed +Dismissed\n +a +1 +1 +1 /);
 });
 
+test("a fix that passes one seat's test and fails another's is none", async () => {
+  const { script, review, push } = payments();
+  const large = { ...FACTOR, test: testOf('large', 'assert.strictEqual(it.pay(50), 5000);') };
+  script({ a: { findings: [FACTOR] }, b: { findings: [large] } });
+  await review('--no-sandbox');
+  script({});
+  const half = async (factor) => {
+    push({ 'src/pay.js': PAY.broken.replace('* 10', `* (${factor})`) });
+    return review('--no-sandbox');
+  };
+  expect(await half('euros < 9 ? 100 : 10')).toMatchObject({ fixed: [], findings: [{ id: 'F1', test: large.test }] });
+  expect(await half('euros < 9 ? 10 : 100')).toMatchObject({ fixed: [], findings: [{ id: 'F1', test: FACTOR.test }] });
+  expect(await half('100')).toMatchObject({ outcome: 'clean', fixed: [{ id: 'F1', proof: 'reproduced' }] });
+});
+
+test('a ledger that was edited by hand gives no id twice', async () => {
+  const { box, script, review } = payments();
+  const file = '../ledger.json';
+  const edit = (change) => box.write({ [file]: JSON.stringify(change(JSON.parse(box.read(file)))) });
+  script({ a: { findings: [UNTESTED] } });
+  await review('--ledger', file);
+  edit((ledger) => ({ ...ledger, next: 1 }));
+  script({ a: { findings: [{ ...UNTESTED, line: 2, quote: 'if (euros <= 0)', title: 'NaN gets through' }] } });
+  expect((await review('--ledger', file, '--fresh')).findings.map(({ id }) => id).sort()).toEqual(['F1', 'F2']);
+  edit((ledger) => ({ ...ledger, findings: ledger.findings.map((each) => ({ ...each, id: 'F1' })) }));
+  expect(await review('--ledger', file)).toMatchObject({ code: 2 });
+});
+
 test('one whose test no longer loads follows its code, and is put to the seats', async () => {
   const { box, script, review, push } = payments();
   script({ a: { findings: [FACTOR] } });
@@ -115,7 +143,10 @@ test('a dismissed finding stays so in any words, until its line changes', async 
 
   script({ b: { findings: [{ ...UNTESTED, line: 4, severity: 'critical', title: 'Customers are undercharged' }] } });
   push({ 'src/pay.js': `'use strict';\n${PAY.broken}` });
-  expect(await review('--fresh')).toMatchObject({ outcome: 'clean', dismissed: [{ id: 'F1', line: 4 }] });
+  const again = await review('--fresh');
+  expect(again).toMatchObject({ outcome: 'clean', dismissed: [{ id: 'F1', line: 4 }] });
+  expect(again.briefs.b[0]).toContain('Dimes');
+  expect(box.read(again.report).split('## Answers')[0]).toContain('Customers are undercharged');
 
   script({ b: { findings: [{ ...UNTESTED, quote: 'return Math.round(euros * 1);' }] } });
   push({ 'src/pay.js': PAY.broken.replace('* 10', '* 1') });

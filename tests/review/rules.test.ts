@@ -57,16 +57,52 @@ describe('claims', () => {
         ['b', 132, 'No null check on order', 'order.total'],
       ],
     ],
+    [
+      2,
+      [
+        ['a', 124, 'Missing await'],
+        ['a', 125, 'Missing await'],
+      ],
+    ],
+    [
+      2,
+      [
+        ['a', 124, 'Missing await'],
+        ['b', 126, 'Missing await'],
+        ['b', 132, 'Missing await'],
+      ],
+    ],
   ])('%i findings come of %j', (expected, claims) => expect(count(claims)).toBe(expected));
 
-  test('a dismissal does not swallow the same mistake in new code beside it', () => {
-    const [dismissed] = mergeClaims([claim(['a', 10, 'Missing await'])], [], '').map((each) => ({
-      ...each,
-      state: 'dismissed',
-    }));
-    const again = (fresh) => mergeClaims([claim(['b', 12, 'Missing await'], fresh)], [dismissed], '').length;
-    expect([again(false), again(true)]).toEqual([1, 2]);
+  describe('after a dismissal', () => {
+    const known = claim(['a', 10, 'No null check on user', 'user.name']);
+    const [dismissed] = mergeClaims([known], [], '').map((each) => ({ ...each, state: 'dismissed' }));
+    const reworded = claim(['b', 10, 'Guests crash the page', 'user.name']);
+    const wider = claim(['b', 9, 'The total is never saved', 'total = 0'], true);
+    wider.place.anchor.own.push('user.name');
+
+    test.each([
+      ['other words on its line', [reworded], []],
+      ['like words two lines on', [claim(['b', 12, 'A null check on user is missing'])], []],
+      ['the same mistake in new code', [claim(['b', 12, 'No null check on user'], true)], [12]],
+      ['the same mistake about the next line', [claim(['b', 11, 'No null check on order', 'order.total'])], [11]],
+      ['it, and its like on the next line', [known, claim(['a', 11, 'No null check'])], [11]],
+      ['it, and another defect of its line', [known, claim(['a', 10, 'The name is not escaped', 'user.name'])], [10]],
+      ['new code, in a quote that reaches its line', [wider], [9]],
+    ])('a seat that gives %s', (_, claims, lines) => {
+      const [{ repeats = [] }, ...raised] = mergeClaims(claims, [dismissed], '');
+      expect(raised.map((finding) => finding.claims[0].line)).toEqual(lines);
+      expect(repeats).toHaveLength(claims.length - lines.length);
+    });
   });
+
+  test.each([
+    ['non-blocking', 'low'],
+    ['Low (security)', 'low'],
+    ['overflow: CRITICAL', 'critical'],
+    ['sev_high', 'high'],
+    ['unheard of', 'medium'],
+  ])('a severity of %s is %s', (severity, read) => expect(readClaim({ severity }, false).severity).toBe(read));
 
   test('anything at all can be read as one', () => {
     const keys = fc.constantFrom('path', 'line', 'quote', 'severity', 'title', 'test', 'code');

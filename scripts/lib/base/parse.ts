@@ -3,11 +3,11 @@ import { badInput, errorMessage } from './errors.ts';
 import { snakeCase } from './text.ts';
 
 /** Parses JSON from outside; `source` names it in the error. */
-export function parseJson(text: string, source: string): unknown {
+export function parseJson(text: string, source: string, cure = 'Mend it and try again.'): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw badInput(`${source} is not valid JSON: ${errorMessage(error)}`, 'Mend it and try again.');
+    throw badInput(`${source} is not valid JSON: ${errorMessage(error)}`, cure);
   }
 }
 

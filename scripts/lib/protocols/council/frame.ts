@@ -47,7 +47,8 @@ export function* findMembers(seats: string[], before?: readonly Member[]): Flow<
 
 export function* announce({ members, settings, frame }: Council, notice: string): Flow<void> {
   yield* note('frame/notice', notice);
-  yield* budget('frame/calls', plannedCalls(members.length, settings, frame.options.length === 0));
+  const { most, likely } = plannedCalls(members.length, settings, frame.options.length === 0);
+  yield* budget('frame/calls', most, likely);
 }
 
 export function* confirmSending(text: string): Flow<void> {

@@ -38,8 +38,8 @@ function hasNewEvidence(rounds: readonly Round[]): boolean {
   return places(lastOf(rounds)).some((place) => !known.has(place));
 }
 
-/** The most agent steps that a council of this size can take. */
-export function plannedCalls(members: number, settings: Settings, open: boolean): number {
-  const clerking = settings.clerk ? 1 + (open ? settings.rounds : 0) : 0;
-  return members * settings.rounds + clerking;
+/** The agent steps of a council of this size: at most, and if the blind round settles it. */
+export function plannedCalls(members: number, settings: Settings, open: boolean): { most: number; likely: number } {
+  const callsIn = (rounds: number): number => members * rounds + (settings.clerk ? 1 + (open ? rounds : 0) : 0);
+  return { most: callsIn(settings.rounds), likely: callsIn(1) };
 }

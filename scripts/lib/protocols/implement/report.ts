@@ -142,7 +142,9 @@ function reviewLine({ review }: Inspection): string {
   if (!review) return 'Not held.';
   const { outcome, fixed, unread } = review;
   return [
-    { clean: 'Nothing stands.', findings: '', incomplete: 'Incomplete: not all of the change was read.' }[outcome],
+    { clean: 'Nothing stands.', findings: '', incomplete: 'Incomplete: a part was not read, or a claim not placed.' }[
+      outcome
+    ],
     fixed.length > 0 && `Mended: ${fixed.map(({ title }) => title).join('; ')}.`,
     unread.length > 0 && `Not read: ${someOf(unread.map(({ path }) => path))}.`,
   ]

@@ -13,10 +13,10 @@ import { type Claim, type Opinion, SEVERITIES, type Severity } from './findings.
 const MAX_TITLE = 300;
 
 const SEVERITY_WORDS: Record<Severity, RegExp> = {
-  critical: /critical|block|fatal|severe|security|^p0/i,
-  high: /high|major|error|serious|important|^p1/i,
-  medium: /medium|moderate|warn|^p2/i,
-  low: /low|minor|nit|info|note|trivial|style|suggest|^p[3-9]/i,
+  critical: /\b(?:critical|block|fatal|severe|security|p0)/i,
+  high: /\b(?:high|major|error|serious|important|p1)/i,
+  medium: /\b(?:medium|moderate|warn|p2)/i,
+  low: /\b(?:low|minor|nit|info|note|trivial|style|suggest|p[3-9]|no[nt].?(?:block|critical))/i,
 };
 
 export type GivenClaim = Omit<Claim, 'member' | 'seat'>;
@@ -33,26 +33,20 @@ const claimSchema = z.object({
   quote: filled.describe("that line's exact text, without the diff's + or -"),
   severity: z.enum(SEVERITIES),
   title: filled.describe('what goes wrong, in one line'),
-  detail: z.string().default('').describe('the input or state that triggers it, and the fix'),
+  detail: z.string().describe('the input or state that triggers it, and the fix'),
 });
 
 const opinionSchema = z.object({ id, verdict: oneOf(['confirmed', 'refuted', 'unsure']), reason: filled, evidence });
 
-const findingsShape = (tests: boolean): AnswerFormat<unknown>['shape'] =>
-  json(
-    z.object({
-      findings: z
-        .array(tests ? claimSchema.extend({ test: testSchema.optional() }) : claimSchema)
-        .describe('empty if you found nothing'),
-    }),
-  ).shape;
+const shapeOf = (finding: z.ZodType, whenEmpty: string): AnswerFormat<unknown>['shape'] =>
+  json(z.object({ findings: z.array(finding).describe(`empty if ${whenEmpty}`) })).shape;
 
 /** An answer that was left unfinished, or none of whose findings can be read, must not pass for one that found nothing. */
 export function findingsFormat(tests: boolean): AnswerFormat<{ findings: GivenClaim[] }> {
   const entries = z.array(z.unknown()).transform((given) => given.map((entry) => readClaim(entry, tests)));
   const format = json(z.object({ findings: entries }));
   return {
-    shape: findingsShape(tests),
+    shape: shapeOf(tests ? claimSchema.extend({ test: testSchema.optional() }) : claimSchema, 'you found nothing'),
     async read(text, context) {
       const reading = await format.read(text, context);
       const findings = reading.value?.findings;
@@ -69,7 +63,7 @@ export function findingsFormat(tests: boolean): AnswerFormat<{ findings: GivenCl
 
 /** A second try at tests. Whatever comes stands, since a test goes back only once. */
 export const retestFormat: AnswerFormat<GivenClaim[]> = {
-  shape: findingsShape(true),
+  shape: shapeOf(z.object({ title: filled.describe('as it stands above'), test: testSchema }), 'no test can show any'),
   async read(text, context) {
     const { value } = await json(z.looseObject({})).read(text, context);
     return { value: [value?.findings ?? value].flat().map((entry) => readClaim(entry, true)) };
@@ -109,6 +103,12 @@ function withReason(entry: unknown): unknown {
   return { ...entry, reason: entry.reason || excused, evidence: cited };
 }
 
+/** The first word counts, as in "low (security)" and "non-blocking". */
+function severityIn(text: string): Severity {
+  const at = (level: Severity): number => text.search(SEVERITY_WORDS[level]);
+  return SEVERITIES.filter((level) => at(level) >= 0).sort((a, b) => at(a) - at(b))[0] ?? 'medium';
+}
+
 /** Saves what it can. A claim that is left with no path is set apart later, like any whose line is not found. */
 export function readClaim(entry: unknown, tests: boolean): GivenClaim {
   const fields = typeof entry === 'string' ? { title: entry } : evenKeys(entry);
@@ -120,7 +120,7 @@ export function readClaim(entry: unknown, tests: boolean): GivenClaim {
     path,
     line,
     quote: quote.trim(),
-    severity: SEVERITIES.find((level) => SEVERITY_WORDS[level].test(text('severity', 'priority'))) ?? 'medium',
+    severity: severityIn(text('severity', 'priority').replaceAll('_', ' ')),
     title: clip(oneLine(text('title', 'summary', 'message', 'issue') || detail), MAX_TITLE),
     detail,
     test: tests ? testSchema.safeParse(fields.test).data : undefined,

@@ -28,7 +28,7 @@ export function toComment(review: Review, result: Outcome, bill: string): string
     ),
     ...listing(
       'Set apart, as the quoted line was not found',
-      review.unplaced.map(({ title }) => quoted(title)),
+      review.unplaced.map(({ severity, title }) => `(${severity}) ${quoted(title)}`),
     ),
     ...listing(
       'Not read',

@@ -7,6 +7,7 @@ import {
   type Finding,
   failsOnChange,
   isHeldByTest,
+  mapClaims,
   type Opinion,
   type PlacedClaim,
   raisers,
@@ -14,6 +15,8 @@ import {
 } from './findings.ts';
 import { type Answer, ask, type Review } from './round.ts';
 import { runNewTests } from './tests.ts';
+
+type GivenOpinion = Opinion & { id: string };
 
 /** Runs the tests. One that shows nothing goes back to its author once, and its finding stands either way. */
 export function* testFindings(review: Review): Flow<Review> {
@@ -30,10 +33,7 @@ export function* testFindings(review: Review): Flow<Review> {
     }),
   );
   const mended = new Map(retries.flatMap((retry) => retry.mended));
-  const findings = tested.map((finding) => ({
-    ...finding,
-    claims: finding.claims.map((claim) => mended.get(claim) ?? claim) as Finding['claims'],
-  }));
+  const findings = tested.map((finding) => mapClaims(finding, (claim) => mended.get(claim) ?? claim));
   const fresh = findings.filter(({ claims }) => claims.some((claim) => [...mended.values()].includes(claim)));
   const retested = yield* runNewTests('test-2', reviewers.tests, change, fresh);
   return {
@@ -86,13 +86,7 @@ export function* examine(review: Review): Flow<Review> {
   const opinions = given.flatMap((each) => each.opinions);
   return {
     ...review,
-    findings: findings.map((finding) =>
-      withOpinions(
-        finding,
-        opinions.filter(({ id }) => id === finding.id),
-        review,
-      ),
-    ),
+    findings: findings.map((finding) => withOpinions(finding, opinions, review)),
     answers: [...answers, ...given.map(({ answer }) => answer)],
   };
 }
@@ -100,7 +94,7 @@ export function* examine(review: Review): Flow<Review> {
 function* askForOpinions(
   { reviewers, change, findings }: Review,
   member: Member,
-): Flow<{ answer: Answer; opinions: (Opinion & { id: string })[] }[]> {
+): Flow<{ answer: Answer; opinions: GivenOpinion[] }[]> {
   const needsOthers = (finding: Finding): boolean => {
     const run = testedClaim(finding)?.testRun;
     if (finding.state === 'new') return raisers(finding).length === 1 || failsOnChange(run);
@@ -141,15 +135,13 @@ function shown(finding: Finding, isEarlier: boolean): object {
     quote,
     lines_around: place.excerpt?.text,
     code_changed_since: isEarlier || undefined,
-    test:
-      testRun && failsOnChange(testRun)
-        ? { content: test?.content, result: testRun.reason, output: testRun.output }
-        : undefined,
+    test: testRun && failsOnChange(testRun) ? { ...test, result: testRun.reason, output: testRun.output } : undefined,
   };
 }
 
 /** An earlier finding is fixed when enough seats have looked and none still sees it. Silence closes nothing. */
-export function withOpinions(finding: Finding, given: readonly Opinion[], { reviewers, change }: Review): Finding {
+function withOpinions(finding: Finding, opinions: readonly GivenOpinion[], { reviewers, change }: Review): Finding {
+  const given = opinions.filter(({ id }) => id === finding.id);
   const kept = finding.opinions.filter(({ member }) => !given.some((opinion) => opinion.member === member));
   const judged = { ...finding, opinions: [...kept, ...given] };
   if (!isInDoubt(finding, change) || reviewers.members.length === 0) return judged;

@@ -13,11 +13,11 @@ export interface Test {
   command: string;
 }
 
-/** What running a test showed. Most telling first. */
-const TEST_RESULTS = ['regression', 'fails-on-new-code', 'nothing', 'invalid', 'not-run'] as const;
+/** What running a test showed, most telling first. One that is `spent` showed the defect, and now passes or cannot load. */
+const TEST_RESULTS = ['regression', 'fails-on-new-code', 'spent', 'nothing', 'invalid', 'not-run'] as const;
 
 export interface TestRun {
-  result: (typeof TEST_RESULTS)[number];
+  result: Exclude<(typeof TEST_RESULTS)[number], 'spent'>;
   reason: string;
   /** The part of the output that matters, if it failed. */
   output?: string;
@@ -25,6 +25,8 @@ export interface TestRun {
   tree?: string;
   /** It once failed in earnest, and now cannot load. */
   broken?: boolean;
+  /** It once failed in earnest, and now passes. */
+  passes?: boolean;
   /** It failed on both sides in the sandbox, which may be the cause. */
   confined?: boolean;
 }
@@ -47,7 +49,7 @@ export interface Claim {
 /** Where code found a claim's quote. A removed line has the number that it had before the change. */
 export interface Place extends CheckedCitation {
   removed: boolean;
-  /** It was added since the last review, so no earlier finding is about it. */
+  /** It was added or removed since the last review, so no earlier finding is about it. */
   fresh: boolean;
   /** It is in a file that the change leaves alone, so the cause lies elsewhere. */
   untouched: boolean;
@@ -79,7 +81,14 @@ export interface Finding {
   edited?: boolean;
   /** Why it was dismissed, or how it is known to be fixed. */
   reason?: string;
+  /** What this review's seats said of a dismissed one. It is shown and not kept, in case it is another defect. */
+  repeats?: Claim[];
 }
+
+export const mapClaims = (finding: Finding, change: (claim: PlacedClaim) => PlacedClaim): Finding => ({
+  ...finding,
+  claims: finding.claims.map(change) as Finding['claims'],
+});
 
 export const raisers = ({ claims }: Finding): string[] => distinct(claims.map(({ member }) => member));
 
@@ -130,4 +139,5 @@ export const ranked = (findings: readonly Finding[]): Finding[] =>
 export const bySeverity = (a: { severity: Severity }, b: { severity: Severity }): number =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
-const resultRank = ({ testRun }: Claim): number => TEST_RESULTS.indexOf(testRun?.result ?? 'not-run');
+const resultRank = ({ testRun }: Claim): number =>
+  TEST_RESULTS.indexOf(testRun?.broken || testRun?.passes ? 'spent' : (testRun?.result ?? 'not-run'));

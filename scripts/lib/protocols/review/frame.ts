@@ -14,7 +14,7 @@ import type { Frame } from '../council/record.ts';
 import { findBase, readConstraints, readRules } from './base.ts';
 import { type Change, readChange, refuseIfTooLarge } from './change.ts';
 import { isInDoubt } from './examine.ts';
-import type { Finding, Severity } from './findings.ts';
+import { type Finding, SEVERITIES, type Severity } from './findings.ts';
 import { EMPTY_LEDGER, type Ledger, readLedger } from './ledger.ts';
 import { followFindings } from './place.ts';
 import type { Review, Reviewers } from './round.ts';
@@ -47,14 +47,15 @@ interface Opened {
 }
 
 export function* openReview(input: ReviewInput): Flow<Review> {
-  const { frame, files, timeout, tests } = input;
+  const { frame, files, timeout, tests, failOn } = input;
   const skill = files.ledger ? 'review' : 'council';
   const { constraints } = yield* recall('frame/memory', { skill, task: `Review: ${frame.question}` });
   const { snapshot, background, ...opened } = yield* action('frame/change', ({ project, run }) =>
     readOpening(project, run, input, constraints),
   );
   const reviewers: Reviewers = { members: [], missing: [], needed: 1, snapshot, timeout, background, tests };
-  return { ...opened, reviewers, ledgerFile: files.ledger, unplaced: [], answers: [] };
+  const serious = files.ledger ? SEVERITIES.findLast((level) => level === 'high' || level === failOn) : undefined;
+  return { ...opened, reviewers, ledgerFile: files.ledger, serious, unplaced: [], answers: [] };
 }
 
 /** Seats nobody if there is nothing to ask, since even to look for seats may cost a call. */

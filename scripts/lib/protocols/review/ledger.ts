@@ -43,15 +43,17 @@ const ledgerSchema = z.looseObject({
   format: z.literal(FORMAT),
   next: z.number().int().positive(),
   reviewed: z.object({ patch: z.string(), by: texts }).optional(),
-  findings: z.array(
-    z.looseObject({
-      id: z.string().regex(/^F\d+$/),
-      state: z.enum(['open', 'dismissed']),
-      severity: z.enum(SEVERITIES),
-      claims: z.array(claimSchema).min(1),
-      opinions: z.array(z.looseObject({})),
-    }),
-  ),
+  findings: z
+    .array(
+      z.looseObject({
+        id: z.string().regex(/^F\d+$/),
+        state: z.enum(['open', 'dismissed']),
+        severity: z.enum(SEVERITIES),
+        claims: z.array(claimSchema).min(1),
+        opinions: z.array(z.looseObject({})),
+      }),
+    )
+    .refine((findings) => distinct(findings.map(({ id }) => id)).length === findings.length, 'two have the same id'),
 });
 
 /** In the user's state folder, where no repository can supply one. Every detached HEAD shares one. */
@@ -65,8 +67,13 @@ export function readLedger(file: string): Ledger {
   if (!text.trim()) return EMPTY_LEDGER;
   const cure =
     "It is damaged, it is no review's ledger, or a newer Conclave wrote it. Move it away to begin a new one.";
-  return validate(ledgerSchema, parseJson(text, file), file, cure) as unknown as Ledger;
+  const ledger = validate(ledgerSchema, parseJson(text, file, cure), file, cure) as unknown as Ledger;
+  return { ...ledger, next: nextNumber(ledger.next, ledger.findings) };
 }
+
+/** Past every id that is in use, whatever a hand or a merge made of `next`. */
+export const nextNumber = (next: number, findings: readonly Finding[]): number =>
+  Math.max(next, ...findings.map(({ id }) => Number(id.slice(1)) + 1));
 
 /** Under a lock, since a dismissal or another review may come while a review runs. */
 export const changeLedger = (project: Project, file: string, edit: (ledger: Ledger) => Ledger): Promise<Ledger> =>

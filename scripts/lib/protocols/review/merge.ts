@@ -15,7 +15,7 @@ const SAME_LINE_BONUS = 0.1;
 export function mergeClaims(claims: readonly PlacedClaim[], earlier: readonly Finding[], tree: string): Finding[] {
   const findings = [...earlier];
   for (const claim of claims.toSorted(bySeverity)) {
-    const scores = findings.map((finding) => likeness(finding, claim));
+    const scores = findings.map((finding) => likeness(finding, claim, claims));
     const at = scores.indexOf(Math.max(Number.MIN_VALUE, ...scores));
     const same = findings[at];
     if (same) findings[at] = withClaim(same, claim, tree);
@@ -36,7 +36,8 @@ function findingFrom(claim: PlacedClaim, others: readonly Finding[], judgedOn: s
 }
 
 function withClaim(finding: Finding, claim: PlacedClaim, judgedOn: string): Finding {
-  if (finding.state === 'dismissed' || finding.state === 'fixed') return finding;
+  if (finding.state === 'fixed') return finding;
+  if (finding.state === 'dismissed') return { ...finding, repeats: [...(finding.repeats ?? []), claim] };
   const isRepeat = finding.claims.some(
     ({ member, title, test }) =>
       member === claim.member && title === claim.title && (!claim.test || claim.test.content === test?.content),
@@ -51,17 +52,20 @@ function withClaim(finding: Finding, claim: PlacedClaim, judgedOn: string): Find
   };
 }
 
-/** Zero for a claim that is about something else. */
-function likeness(finding: Finding, claim: PlacedClaim): number {
-  const { state, claims } = finding;
+/** Zero for a claim that is about something else. `given` holds all the claims of this review. */
+function likeness(finding: Finding, claim: PlacedClaim, given: readonly PlacedClaim[]): number {
+  const others = given.filter((other) => other !== claim && other.member === claim.member && isSameFile(other, claim));
   const scoreOf = (known: PlacedClaim): number => {
     // A test has shown the defect gone, so other words for it may be a defect of the fix.
-    if (state === 'fixed') return Number(known.title === claim.title && isSameTest(known, claim));
-    if (!isSameLine(known, claim)) return nearbyLikeness(finding, known, claim);
+    if (finding.state === 'fixed') return Number(known.title === claim.title && isSameTest(known, claim));
+    // A seat that lists the known defect, and this beside it, means two.
+    const listsBoth = others.some((other) => isSameLine(known, other) && sharedWords(known, other) >= ALIKE.nearby);
+    if (!isSameLine(known, claim)) return listsBoth ? 0 : nearbyLikeness(finding, known, claim);
     const shared = sharedWords(known, claim);
-    return shared >= ALIKE.sameLine || state === 'dismissed' ? shared + SAME_LINE_BONUS : 0;
+    const isDismissed = finding.state === 'dismissed' && !listsBoth && !quotesNewCode(known, claim);
+    return shared >= ALIKE.sameLine || isDismissed ? shared + SAME_LINE_BONUS : 0;
   };
-  return Math.max(0, ...claims.filter(({ place }) => place.anchor.path === claim.place.anchor.path).map(scoreOf));
+  return Math.max(0, ...finding.claims.filter((known) => isSameFile(known, claim)).map(scoreOf));
 }
 
 function nearbyLikeness({ state, claims, edited }: Finding, known: PlacedClaim, claim: PlacedClaim): number {
@@ -69,11 +73,18 @@ function nearbyLikeness({ state, claims, edited }: Finding, known: PlacedClaim, 
   const shared = distance > LINES.nearby ? 0 : sharedWords(known, claim);
   if (shared < ALIKE.nearby) return 0;
   if (state !== 'new' && claim.place.fresh && (state === 'dismissed' || !edited)) return 0;
-  // A seat that lists two places means two defects.
-  const listsBoth = state === 'new' && claims.some(({ member }) => member === claim.member);
-  const differs = listsBoth || (namesOwnCode(known, claim) && namesOwnCode(claim, known));
-  return distance > LINES.adjacent && differs ? 0 : shared - distance / 1000;
+  const hasListed = state === 'new' && claims.some(({ member }) => member === claim.member);
+  // What joins a dismissed finding is dropped, so there even the next line gets no benefit of the doubt.
+  const mayDiffer = distance > LINES.adjacent || state === 'dismissed';
+  return mayDiffer && (hasListed || (namesOwnCode(known, claim) && namesOwnCode(claim, known)))
+    ? 0
+    : shared - distance / 1000;
 }
+
+const quotesNewCode = (known: PlacedClaim, { place }: PlacedClaim): boolean =>
+  place.fresh && place.anchor.own.some((line) => !known.place.anchor.own.includes(line));
+
+const isSameFile = (one: PlacedClaim, other: PlacedClaim): boolean => one.place.anchor.path === other.place.anchor.path;
 
 const isSameTest = (known: PlacedClaim, { test }: PlacedClaim): boolean =>
   !test || test.content === known.test?.content;

@@ -4,6 +4,7 @@ import { failedAbsence, failedSeat } from '../council/verdict.ts';
 import { pathsIn } from './change.ts';
 import {
   bySeverity,
+  type Claim,
   type Finding,
   holding,
   isDisputed,
@@ -16,7 +17,7 @@ import {
   type Severity,
   testedClaim,
 } from './findings.ts';
-import type { Ledger } from './ledger.ts';
+import { type Ledger, nextNumber } from './ledger.ts';
 import type { Review } from './round.ts';
 import type { Unread } from './unread.ts';
 
@@ -29,13 +30,16 @@ export interface Outcome {
   unread: Unread[];
   /** The parts of the diff that too few seats answered for, with how many did. */
   lacking: { part: number; readers: number }[];
+  /** Serious claims that could not be placed. Nobody could check them, so the change is read again. */
+  unchecked: Claim[];
   /** The members that answered for every part; where nothing was new, those of the last review. */
   readers: string[];
   /** What the next review starts from. */
   ledger: Ledger;
 }
 
-export function outcomeOf({ reviewers, change, findings, answers, earlier }: Review): Outcome {
+export function outcomeOf(review: Review): Outcome {
+  const { reviewers, change, findings, answers, earlier, unplaced, serious } = review;
   const read = answers.filter(({ step, failure }) => step === 'read' && !failure);
   const parts = change.parts.map((_, at) => ({
     part: at + 1,
@@ -50,14 +54,22 @@ export function outcomeOf({ reviewers, change, findings, answers, earlier }: Rev
       : distinct(read.map(({ member }) => member)).filter(hasReadAll);
   const open = ranked(findings.filter(isOpen));
   const dismissed = findings.filter(({ state }) => state === 'dismissed');
+  const unchecked = unplaced.filter((claim) => serious && claim.title && bySeverity(claim, { severity: serious }) <= 0);
+  // Beside a finding as grave that stands, they change no verdict.
+  const isOutweighed = open.some((finding) => serious && fails(finding, serious, { unlessDisputed: true }));
+  const isIncomplete = lacking.length > 0 || (unchecked.length > 0 && !isOutweighed);
+  const isRead = change.patch !== '' && lacking.length + unchecked.length === 0;
   const ledger: Ledger = {
     ...earlier,
-    next: Math.max(earlier.next, ...findings.map(({ id }) => Number(id.slice(1)) + 1)),
-    reviewed: lacking.length > 0 ? earlier.reviewed : { patch: change.patch, by: readers },
-    findings: [...open.map((finding): Finding => ({ ...finding, state: 'open' })), ...dismissed],
+    next: nextNumber(earlier.next, findings),
+    reviewed: isRead ? { patch: change.patch, by: readers } : earlier.reviewed,
+    findings: [
+      ...open.map((finding): Finding => ({ ...finding, state: 'open' })),
+      ...dismissed.map(({ repeats: _, ...kept }) => kept),
+    ],
   };
   return {
-    outcome: lacking.length > 0 ? 'incomplete' : open.length > 0 ? 'findings' : 'clean',
+    outcome: isIncomplete ? 'incomplete' : open.length > 0 ? 'findings' : 'clean',
     open,
     refuted: ranked(findings.filter(isRefuted)),
     fixed: findings.filter(({ state }) => state === 'fixed'),
@@ -67,6 +79,7 @@ export function outcomeOf({ reviewers, change, findings, answers, earlier }: Rev
       ({ path }) => path,
     ),
     lacking,
+    unchecked,
     readers,
     ledger,
   };

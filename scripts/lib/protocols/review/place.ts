@@ -50,14 +50,10 @@ export async function placeClaims(
     if (!spots[at] || !claim.title) return claim;
     const { newLine, ...spot } = spots[at];
     const { path, removed } = spot;
-    const anchor = anchorAt(
-      path,
-      files.get(path) ?? [],
-      newLine,
-      removed ? 0 : Math.min(MAX_OWN_LINES, claim.quote.split('\n').length),
-    );
-    const isAdded = pushed.some((file) => file.path === path && file.added.some(({ line }) => line === newLine));
-    const fresh = !removed && isAdded;
+    const length = Math.min(MAX_OWN_LINES, claim.quote.split('\n').length);
+    const anchor = anchorAt(path, files.get(path) ?? [], newLine, removed ? 0 : length);
+    const isQuoted = (row: DiffLine): boolean => row.newLine >= newLine && row.newLine < newLine + length;
+    const fresh = pushed.some((file) => file.path === path && file[removed ? 'removed' : 'added'].some(isQuoted));
     // A search among the changed lines knows nothing of those around them.
     const whole = removed ? before[at] : now[at];
     const excerpt = whole?.path === path && whole.line === spot.line ? whole.excerpt : spot.excerpt;

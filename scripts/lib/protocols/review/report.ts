@@ -1,4 +1,5 @@
 import { clip, listed, oneLine, plural } from '../../base/text.ts';
+import { foundLines } from '../../evidence/citation.ts';
 import {
   appendix,
   type Block,
@@ -12,9 +13,11 @@ import {
   text,
 } from '../../report/document.ts';
 import { sameVendorWarning } from '../council/members.ts';
-import { type Finding, isReproduced, SEVERITIES, testedClaim } from './findings.ts';
+import { type Claim, type Finding, isHeldByTest, isReproduced, SEVERITIES, testedClaim } from './findings.ts';
 import { type FindingJson, findingJson, type Outcome } from './outcome.ts';
 import { type Answer, nameIn, type Review } from './round.ts';
+
+const MAX_ASSERTION = 120;
 
 const STEPS: Record<Answer['step'], { title: string; failed: string }> = {
   read: { title: 'Round 1', failed: 'failed' },
@@ -27,9 +30,9 @@ export function reviewReport(review: Review, result: Outcome): Report {
   const { open, fixed, dismissed, refuted, unread } = result;
   const name = (key: string): string => nameIn(review, key);
   const closed = ({ id, claims, reason }: Finding): string => `${id} ${claims[0].title} (${reason})`;
-  const apart = unplaced.map(
-    ({ member, path, line, title }) => `${title} (${name(member)}${path && `, citing \`${path}:${line}\``})`,
-  );
+  const apart = ({ member, severity, path, line, title, detail }: Claim): string =>
+    `${title} (${severity}, ${name(member)}${path && `, citing \`${path}:${line}\``})${detail && `: ${detail}`}`;
+  const shown = open.map(findingJson);
   return {
     kind: 'Review',
     subject: `${plural(change.paths.length, 'file')}. ${clip(String(reviewers.background.Intent), 400)}`,
@@ -37,7 +40,10 @@ export function reviewReport(review: Review, result: Outcome): Report {
       headline: headlineOf(review, result),
       tone: toneOf(review, result),
       blocks: blocks(
-        findingsTable(open.map(findingJson), name),
+        findingsTable(shown, name),
+        list(
+          shown.flatMap(({ id, assertion }) => (assertion ? `${id}: ${clip(oneLine(assertion), MAX_ASSERTION)}` : [])),
+        ),
         text(fixed.length > 0 && `Fixed: ${listed(fixed.map(({ id }) => id))}.`),
         text(caveats(review, result).join(' ')),
         advice && { type: 'verbatim', title: 'Too few seats', text: advice, open: true },
@@ -52,12 +58,16 @@ export function reviewReport(review: Review, result: Outcome): Report {
       ...open.flatMap((finding) => section(`${finding.id}. ${finding.claims[0].title}`, ...detailOf(finding, name))),
       ...section('Fixed', list(fixed.map(closed))),
       ...section('Dismissed', list(dismissed.map(closed))),
+      ...section(
+        'Taken for a dismissed finding',
+        list(dismissed.flatMap(({ id, repeats = [] }) => repeats.map((claim) => `${id}: ${apart(claim)}`))),
+      ),
       ...section('Not read', list(unread.map(({ path, reason }) => `\`${path}\`: ${reason}`))),
       ...section(
         'Refuted',
         ...refuted.flatMap((finding) => [text(finding.claims[0].title), ...detailOf(finding, name)]),
       ),
-      ...section('Set apart: the quoted line was not found', list(apart)),
+      ...section('Set apart: the quoted line was not found', list(unplaced.map(apart))),
       ...appendix(
         'Answers',
         ...answers.map(
@@ -136,22 +146,35 @@ function detailOf(finding: Finding, name: (key: string) => string): Block[] {
   return blocks(
     exhibits([{ ...place, note: place.removed ? 'removed by this change' : undefined }]),
     list(said),
+    exhibits(
+      opinions.flatMap(({ member, evidence }) =>
+        foundLines(evidence).map((cited) => ({ ...cited, note: name(member) })),
+      ),
+    ),
     text(test && proof_reason),
     test && output && { type: 'verbatim', title: test.command, text: output, open: Boolean(assertion) },
   );
 }
 
 /** All that makes the review less than it seems. */
-function caveats(review: Review, { lacking, unread, open }: Outcome): string[] {
+function caveats(review: Review, { lacking, unchecked, unread, open, dismissed }: Outcome): string[] {
   const { reviewers, change, answers, unplaced } = review;
   const partName = (part?: number): string => (part && change.parts.length > 1 ? ` part ${part}` : '');
   const notRun = open.flatMap((finding) => {
     const run = testedClaim(finding)?.testRun;
     return run?.result === 'not-run' ? run.reason : [];
   });
+  const unsettled = open.filter((finding) => finding.edited && !isHeldByTest(finding)).map(({ id }) => id);
+  const repeats = dismissed.flatMap((finding) => finding.repeats ?? []).length;
   const sentences = [
+    change.paths.length + unread.length === 0 &&
+      'There is no change to read. To have commits read, name the branch that they will join.',
     change.increment && 'Only what changed since the last review was sent.',
-    change.increment === '' && 'The change is as it was at the last review.',
+    change.increment === '' && 'The change is as it was at the last review; --fresh has it read again.',
+    unsettled.length > 0 &&
+      `The code of ${listed(unsettled)} has changed, but too few seats said that the defect is gone; --fresh asks again.`,
+    repeats > 0 &&
+      `${plural(repeats, 'claim was', 'claims were')} taken for a dismissed finding, and the report has the words.`,
     ...lacking.map(
       ({ part, readers }) =>
         `${plural(readers, 'seat')} read${partName(part) || ' the diff'}, and ${reviewers.needed} must.`,
@@ -166,6 +189,8 @@ function caveats(review: Review, { lacking, unread, open }: Outcome): string[] {
     notRun[0] && `${plural(notRun.length, 'test')} did not run. ${notRun[0]}`,
     unplaced.length > 0 &&
       `${plural(unplaced.length, 'claim')} quoted a line that is not there, and the report sets that apart.`,
+    unchecked.length > 0 &&
+      `A serious claim that nobody can check is no clean reading: the next review sends this change again.`,
     sameVendorWarning(reviewers.members),
   ];
   return sentences.flatMap((sentence) => sentence || []);

@@ -60,7 +60,7 @@ export function* openReview(request: TreeReviewRequest): Flow<Review> {
   const tests = { sandbox: true, mayAsk: false, setup, timeout, ...request.tests };
   const background = { Intent: intent, Constraints: constraints, "The project's rules": rules };
   const reviewers = { members, missing: [], needed: majorityOf(members.length), snapshot, background, tests };
-  const review: Review = { reviewers, change, earlier, findings, unplaced: [], answers: [] };
+  const review: Review = { reviewers, change, earlier, findings, serious: 'high', unplaced: [], answers: [] };
   if (change.parts.length > 1) yield* declareCalls(review);
   return yield* recheck(review);
 }

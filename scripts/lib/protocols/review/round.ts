@@ -8,7 +8,7 @@ import { personaValues } from '../council/members.ts';
 import { type Member, nameOf } from '../council/record.ts';
 import { findingsFormat } from './answers.ts';
 import type { Change } from './change.ts';
-import type { Claim, Finding, PlacedClaim } from './findings.ts';
+import type { Claim, Finding, PlacedClaim, Severity } from './findings.ts';
 import { type Ledger, takeIds } from './ledger.ts';
 import { mergeClaims } from './merge.ts';
 import { placeClaims } from './place.ts';
@@ -52,6 +52,8 @@ export interface Review {
   findings: Finding[];
   /** Claims whose quote is neither in the code nor removed from it. */
   unplaced: Claim[];
+  /** One of those that is this grave leaves the change unread. `council --diff` only sets it apart. */
+  serious?: Severity;
   answers: Answer[];
   /** Set if too few seats could sit: why, and what would help. */
   advice?: string;
@@ -93,12 +95,15 @@ export function* readBlind(review: Review): Flow<Review> {
 }
 
 function* readPart(
-  { reviewers, change }: Review,
+  { reviewers, change, findings }: Review,
   member: Member,
   part: number,
 ): Flow<{ answer: Answer; claims: Claim[] }> {
   const { parts, paths, unread } = change;
   const isIncrement = change.increment !== null;
+  const dismissed = findings
+    .filter(({ state }) => state === 'dismissed')
+    .map(({ claims: [{ place, title }], reason }) => `${place.path}:${place.line}: ${title} (${reason})`);
   const split = parts.length > 1 && { part, parts: parts.length };
   const { answer, value } = yield* ask(
     `round-1/${member.key}${split ? `/part-${part}` : ''}`,
@@ -107,10 +112,17 @@ function* readPart(
     'read',
     {
       task: 'review/read',
-      values: { persona: personaValues(member), split, isIncrement, tests: Boolean(reviewers.tests) },
+      values: {
+        persona: personaValues(member),
+        split,
+        isIncrement,
+        dismissed: dismissed.length > 0,
+        tests: Boolean(reviewers.tests),
+      },
       material: {
         'All changed files': (split || isIncrement) && few(paths),
         'Changed, and not shown': few(unread.map(({ path, reason }) => `${path} (${reason})`)),
+        Dismissed: few(dismissed),
         Diff: parts[part - 1],
       },
       answer: findingsFormat(Boolean(reviewers.tests)),

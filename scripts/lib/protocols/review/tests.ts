@@ -7,10 +7,10 @@ import {
   failsOnChange,
   isOpen,
   isReproduced,
+  mapClaims,
   type PlacedClaim,
   type Test,
   type TestRun,
-  testedClaim,
 } from './findings.ts';
 import type { Review } from './round.ts';
 import { failsToLoad, judgeRerun, judgeTest, pathFault } from './test-result.ts';
@@ -19,20 +19,17 @@ import { runTests, type TestJob, type TestPolicy } from './test-runner.ts';
 const SANDBOX_HINT =
   'The sandbox has no network, database or keys. If it needs them, --ask runs it outside, once approved.';
 
-/** Runs each test that has not had its chance, unless another already shows its finding. */
+/** Runs each test that has not had its chance. */
 export function* runNewTests(name: string, policy: TestPolicy, change: Change, findings: Finding[]): Flow<Finding[]> {
   const unconfined = policy.ask || !policy.sandbox;
   const isDue = ({ test, testRun }: PlacedClaim): boolean =>
     Boolean(test && (!testRun || testRun.result === 'not-run' || (testRun.confined && unconfined)));
-  const due = findings
-    .filter((finding) => isOpen(finding) && !failsOnChange(testedClaim(finding)?.testRun))
-    .flatMap(({ claims }) => claims.filter(isDue));
+  const due = findings.filter(isOpen).flatMap(({ claims }) => claims.filter(isDue));
   const tests = due.map(({ test }) => test as Test);
   const runs = yield* runTests(name, policy, change, tests, (job) => runOnBothSides(job, change, policy));
-  return findings.map((finding) => {
-    const claims = finding.claims.map((claim) => ({ ...claim, testRun: runs[due.indexOf(claim)] ?? claim.testRun }));
-    return { ...finding, claims: claims as Finding['claims'] };
-  });
+  return findings.map((finding) =>
+    mapClaims(finding, (claim) => ({ ...claim, testRun: runs[due.indexOf(claim)] ?? claim.testRun })),
+  );
 }
 
 async function runOnBothSides(job: TestJob, { base, tree }: Change, { setup, feature }: TestPolicy): Promise<TestRun> {
@@ -53,12 +50,15 @@ async function runOnBothSides(job: TestJob, { base, tree }: Change, { setup, fea
 export function* recheck(review: Review): Flow<Review> {
   const { reviewers, change, findings } = review;
   if (!reviewers.tests) return review;
-  const due = findings.filter(
-    (each) => isOpen(each) && isReproduced(each) && testedClaim(each)?.testRun?.tree !== change.tree,
-  );
-  const tests = due.map((finding) => testedClaim(finding)?.test as Test);
+  const due = findings
+    .filter((finding) => isOpen(finding) && isReproduced(finding))
+    .flatMap(({ claims }) => claims.filter(({ testRun }) => failsOnChange(testRun) && testRun?.tree !== change.tree));
+  const tests = due.map(({ test }) => test as Test);
   const runs = yield* runTests('recheck', reviewers.tests, change, tests, (job) => rerun(job, change.tree));
-  return { ...review, findings: findings.map((finding) => afterRerun(finding, runs[due.indexOf(finding)])) };
+  const rechecked = findings.map((finding) =>
+    mapClaims(finding, (claim) => afterRerun(claim, runs[due.indexOf(claim)])),
+  );
+  return { ...review, findings: rechecked.map((finding) => settle(finding, change.tree)) };
 }
 
 /** One pass could be chance, or a new `exit(0)` that ends the test before its assertion. */
@@ -77,15 +77,21 @@ async function rerun({ test, run, edits }: TestJob, tree: string): Promise<TestR
   return judged;
 }
 
-function afterRerun(finding: Finding, now: TestRun | undefined): Finding {
-  const tested = testedClaim(finding);
-  if (!now || !tested?.testRun) return finding;
-  if (now.result === 'nothing') return { ...finding, state: 'fixed', reason: now.reason };
-  const testRun: TestRun =
+/** The test keeps its `result`, which says how it first showed the finding. */
+function afterRerun(claim: PlacedClaim, now: TestRun | undefined): PlacedClaim {
+  if (!now || !claim.testRun) return claim;
+  const testRun =
     now.result === 'not-run'
-      ? { ...tested.testRun, reason: `Its test was not run again. ${now.reason}` }
-      : { ...now, result: tested.testRun.result };
-  const claims = finding.claims.map((claim) => (claim === tested ? { ...claim, testRun } : claim));
-  const stillFails = now.result === 'regression' && !now.broken;
-  return { ...finding, claims: claims as Finding['claims'], edited: finding.edited && !stillFails };
+      ? { ...claim.testRun, reason: `Its test was not run again. ${now.reason}` }
+      : { ...now, result: claim.testRun.result, passes: now.result === 'nothing' };
+  return { ...claim, testRun };
+}
+
+/** Seats that agree may each have shown another side of a defect, so none of their tests may still fail. */
+function settle(finding: Finding, tree: string): Finding {
+  const runs = finding.claims.flatMap(({ testRun }) => (testRun && failsOnChange(testRun) ? testRun : []));
+  if (!isOpen(finding) || !isReproduced(finding) || runs.some((run) => run.tree !== tree)) return finding;
+  if (runs.some(({ passes, broken }) => !passes && !broken)) return { ...finding, edited: false };
+  const passed = runs.find(({ passes }) => passes);
+  return passed ? { ...finding, state: 'fixed', reason: passed.reason } : finding;
 }

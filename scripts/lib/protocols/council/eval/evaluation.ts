@@ -20,7 +20,8 @@ export const evaluation: Protocol<{ source: string; questions: KnownQuestion[]; 
     const { council, notice, obstacle } = yield* convene(NO_FRAME, settings);
     if (obstacle) throw new Halt('No council can sit.', obstacle);
     yield* note('frame/notice', notice);
-    yield* budget('frame/calls', questions.length * plannedCalls(council.members.length, settings, false));
+    const { most, likely } = plannedCalls(council.members.length, settings, false);
+    yield* budget('frame/calls', questions.length * most, questions.length * likely);
 
     const trials: Trial[] = [];
     for (const [at, known] of questions.entries()) {
