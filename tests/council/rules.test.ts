@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { tally } from '../../scripts/lib/protocols/council/ballot/tally.ts';
 import { sameVendorWarning, seatMembers } from '../../scripts/lib/protocols/council/members.ts';
-import { goesOn } from '../../scripts/lib/protocols/council/rules.ts';
+import { goesOn, plannedCalls } from '../../scripts/lib/protocols/council/rules.ts';
 
 /** One letter a member: its choice, in capitals if it found new evidence, or `-` for no ballot. */
 const round = (choices, at) => {
@@ -33,6 +33,14 @@ test.each([
   ['ab ba ab ba ab', false],
 ])('after %s the debate goes on: %s', (rounds, expected) => {
   expect(goesOn(rounds.split(' ').map(round), { rounds: 5, stopAt: 'rebuttal' })).toBe(expected);
+});
+
+test.each([
+  [{ rounds: 3, clerk: true }, false, { most: 10, likely: 4 }],
+  [{ rounds: 3, clerk: true }, true, { most: 13, likely: 5 }],
+  [{ rounds: 1, clerk: false }, true, { most: 3, likely: 3 }],
+])('three seats with %j, on a question that is open: %s, announce %j', (settings, open, calls) => {
+  expect(plannedCalls(3, settings, open)).toEqual(calls);
 });
 
 const seat = (vendor) => ({ key: vendor, display_name: vendor, vendor, model: null, other_models: ['m2'] });

@@ -79,6 +79,15 @@ test("a fix that passes one seat's test and fails another's is none", async () =
   expect(await half('100')).toMatchObject({ outcome: 'clean', fixed: [{ id: 'F1', proof: 'reproduced' }] });
 });
 
+test("a test that the project's script now skips has not passed", async () => {
+  const { script, review, push } = payments({ files: { 'check.sh': 'node "$1"\n' } });
+  script({ a: { findings: [{ ...FACTOR, test: { ...FACTOR.test, command: `sh check.sh ${FACTOR.test.path}` } }] } });
+  await review('--no-sandbox');
+  script({});
+  push({ 'check.sh': 'true\n' });
+  expect(await review('--no-sandbox')).toMatchObject({ fixed: [], findings: [{ id: 'F1', proof: 'reproduced' }] });
+});
+
 test('a ledger that was edited by hand gives no id twice', async () => {
   const { box, script, review } = payments();
   const file = '../ledger.json';

@@ -16,6 +16,8 @@ import type { Review } from './round.ts';
 import { failsToLoad, judgeRerun, judgeTest, pathFault } from './test-result.ts';
 import { runTests, type TestJob, type TestPolicy } from './test-runner.ts';
 
+/** No language takes this. */
+const UNLOADABLE = ')(\n';
 const SANDBOX_HINT =
   'The sandbox has no network, database or keys. If it needs them, --ask runs it outside, once approved.';
 
@@ -54,27 +56,25 @@ export function* recheck(review: Review): Flow<Review> {
     .filter((finding) => isOpen(finding) && isReproduced(finding))
     .flatMap(({ claims }) => claims.filter(({ testRun }) => failsOnChange(testRun) && testRun?.tree !== change.tree));
   const tests = due.map(({ test }) => test as Test);
-  const runs = yield* runTests('recheck', reviewers.tests, change, tests, (job) => rerun(job, change.tree));
+  const runs = yield* runTests('recheck', reviewers.tests, change, tests, (job) => rerun(job, change));
   const rechecked = findings.map((finding) =>
     mapClaims(finding, (claim) => afterRerun(claim, runs[due.indexOf(claim)])),
   );
   return { ...review, findings: rechecked.map((finding) => settle(finding, change.tree)) };
 }
 
-/** One pass could be chance, or a new `exit(0)` that ends the test before its assertion. */
-async function rerun({ test, run, edits }: TestJob, tree: string): Promise<TestRun> {
+/** One pass could be chance, a new `exit(0)` that ends the test before its assertion, or a script that now skips it. */
+async function rerun({ test, run, edits }: TestJob, { base, tree }: Change): Promise<TestRun> {
   const first = await run(tree);
   const judged = judgeRerun(test, edits, first.passed ? await run(tree) : first);
   if (judged.result !== 'nothing') return judged;
-  for (const { files, isSprung, reason } of tripwires(
-    test.command,
-    '.',
-    [{ path: test.path, after: test.content }],
-    edits,
-  )) {
+  const wires = tripwires(test.command, '.', [{ path: test.path, after: test.content }], edits);
+  for (const { files, isSprung, reason } of wires) {
     if (isSprung(await run(tree, files))) return { result: 'regression', reason: `Its test is cut short: ${reason}.` };
   }
-  return judged;
+  const skipsIt = async (on: string): Promise<boolean> => (await run(on, new Map([[test.path, UNLOADABLE]]))).passed;
+  const isSkippedNow = (await skipsIt(tree)) && !(await skipsIt(base));
+  return isSkippedNow ? { result: 'regression', reason: 'Its command no longer runs its test.', broken: true } : judged;
 }
 
 /** The test keeps its `result`, which says how it first showed the finding. */
@@ -83,7 +83,12 @@ function afterRerun(claim: PlacedClaim, now: TestRun | undefined): PlacedClaim {
   const testRun =
     now.result === 'not-run'
       ? { ...claim.testRun, reason: `Its test was not run again. ${now.reason}` }
-      : { ...now, result: claim.testRun.result, passes: now.result === 'nothing' };
+      : {
+          ...now,
+          result: claim.testRun.result,
+          output: now.output ?? claim.testRun.output,
+          passes: now.result === 'nothing',
+        };
   return { ...claim, testRun };
 }
 
