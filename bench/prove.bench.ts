@@ -36,7 +36,7 @@ export default async function* (): AsyncGenerator<Row> {
   yield await besideAPerson([]);
   if (!lacks('bwrap')) yield await besideAPerson(['--sandbox']);
 
-  const { bug, share } = worstLuck(100_000);
+  const { bug, share } = worstLuck(40_000);
   yield {
     work: 'a do-nothing fix is proven, at the worst failure rate',
     measured: `${(share * 100).toFixed(2)}% (the reproducer ${bug})`,

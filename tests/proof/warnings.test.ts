@@ -51,6 +51,18 @@ describe('a test is not its name', () => {
   });
 
   test.each([
+    ["equal(double(2, 'old'), 4)", 'proven'],
+    ['equal(double(2) && 4, 4)', 'regressed'],
+  ])('beside one that asserts a new default, one that becomes %s is %s', async (assertion, verdict) => {
+    const usual = (result) => `test('usual', () => equal(double(1), ${result}));`;
+    const change = {
+      'src/math.js': FIXED.replace('(a) => a * 2', '(a, old) => a * (old ? 2 : 3)'),
+      ...tests(usual(3), `test('doubles', () => ${assertion});`),
+    };
+    expect((await prove(tests(usual(2), DOUBLES), change, REPRO, SUITE)).verdict).toBe(verdict);
+  });
+
+  test.each([
     ['a timing', '$$ms', 'regressed'],
     ['a random word', '$(echo $$ | tr 0-9 g-p)', 'inconclusive'],
   ])('a broken test with %s in its name is not flaky', async (_, part, verdict) => {

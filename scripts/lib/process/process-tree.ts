@@ -14,7 +14,7 @@ export const MARK_VARIABLE = 'CONCLAVE_PROCESS';
 const LISTING_LIFE_MS = 100;
 /** Go names a test's program PACKAGE.test. */
 const STACK_SIGNALS: [RegExp, NodeJS.Signals][] = [
-  [/^(?:node|python|ruby)/, 'SIGINT'],
+  [/^(?:node|python)/, 'SIGINT'],
   [/^java$|\.test$/, 'SIGQUIT'],
 ];
 

@@ -4,7 +4,7 @@ import { quoted } from '../report/gist.ts';
 import { isLost, namesOf, type Outcome, type Pair, pairRuns, WHOLE_SUITE } from './rules/compare-tests.ts';
 import { onlyAddsTests } from './rules/declared-tests.ts';
 import { type Edit, hunksOf } from './rules/hunks.ts';
-import { accountedFor, type Lineage, lineageOf, newPasses, successorOf } from './rules/successors.ts';
+import { accountedFor, isOnlyAdapted, type Lineage, lineageOf, newPasses, successorOf } from './rules/successors.ts';
 import type { SuiteRuns } from './suite-runs.ts';
 import type { TestRun } from './test-run.ts';
 import { unlessSetupFails } from './trial.ts';
@@ -52,6 +52,8 @@ export async function fatesOf(runs: SuiteRuns, before: TestRun, pairs: Pair[]): 
   const isBlind = ({ heir, hasFailed }: Rewrite): boolean => hasFailed && (onlyHarness || onBase.has(heir));
   const kept = rewrites.filter((each) => each.heir === each.name || (each.heir && !isBlind(each)));
   const replaced = kept.filter((each) => each.hasFailed && !isBlind(each));
+  // Where a test owns up to the new behaviour, others may have to ask for the old one in so many words.
+  const isAdapted = ({ name }: Rewrite): boolean => replaced.length > 0 && isOnlyAdapted(lineage.before(name), edits);
 
   const [isBroken, isKept] = [new Set(namesOf(broken)), new Set(namesOf(kept))];
   const gone = namesOf(pairs, (pair) => isLost(pair) && !pair.after);
@@ -59,7 +61,7 @@ export async function fatesOf(runs: SuiteRuns, before: TestRun, pairs: Pair[]): 
   return {
     succeeded: [...accountedFor(unharmed, pairs, lineage, isSelectionKept), ...gone.filter((name) => isKept.has(name))],
     failing: namesOf(kept),
-    weakened: namesOf(kept.filter(isBlind)),
+    weakened: namesOf(kept.filter((each) => isBlind(each) && !isAdapted(each))),
     dropped: namesOf(broken, ({ name }) => !isKept.has(name) && onFix.get(name)?.renamed !== undefined),
     warnings: distinctBy(
       replaced.map((each) => replacement(each, lineage, edits)),

@@ -1,5 +1,5 @@
 // Finds tests in source code, by the habits of the common runners, and ties them to the names in a report.
-import { diffLines, type Edit, indentOf, isCodeLine, linesOf } from './hunks.ts';
+import { diffLines, type Edit, hunksOf, indentOf, isCodeLine, isTooLong, linesOf } from './hunks.ts';
 
 export interface DeclaredTest {
   path: string;
@@ -74,10 +74,12 @@ export function exampleIn(files: Edit[], failed: string[]): string {
 }
 
 /** Whether an edit leaves every old test as strict as it was: it adds only tests, cases, assertions and imported names. */
-export function onlyAddsTests({ path, before, after }: Edit): boolean {
+export function onlyAddsTests(edit: Edit): boolean {
+  const { path, before, after } = edit;
   const titles = new Set(declaredIn(path, before).map(({ title }) => title));
   const fresh = declaredIn(path, after).filter(({ title }) => !titles.has(title));
   if (before === undefined) return fresh.length > 0;
+  if (hunksOf(edit).some(({ removed, added }) => [...removed, ...added].some(isTooLong))) return false;
   const rest = fresh.reduce((text, test) => text.replace(test.text, ''), after ?? '');
   const isHarmless = (line: string): boolean =>
     /^\s*(?:[)\]}]+[;,]?\s*$|[[({].*,\s*$|end\b|describe\(|class \w+|(?:await |self\.)?(?:assert|expect)(?![\w.]* *=))/.test(

@@ -59,6 +59,9 @@ const ENTRY = /"(?:main|module|exports|bin)" *:|scripts\]|entry.points/;
 
 export const usesTestFramework = (source = ''): boolean => FRAMEWORK.test(source);
 
+export const tampers = (edit: Edit): boolean =>
+  addedLines(edit).some(({ text }) => TAMPERS.some((sign) => sign.test(text)));
+
 /** How settings use a file, going by their lines that name it. */
 export function usesInSettings(path: string, mentions: Mention[], settings: Edit[]): Uses {
   const contexts = mentions.map((mention) => {
@@ -77,12 +80,11 @@ export function usesInSettings(path: string, mentions: Mention[], settings: Edit
 /** The part of an edit that concerns the harness, if any does. */
 export function harnessPart(edit: Edit, uses: Uses): HarnessPart | undefined {
   if (isSettings(edit.path)) return settingsPart(edit);
-  const added = addedLines(edit).map(({ text }) => text);
-  if (isCode(edit.path) && added.some((line) => TAMPERS.some((sign) => sign.test(line)))) return edit;
+  if (isCode(edit.path) && tampers(edit)) return edit;
   if (uses.bySource) return undefined;
   const startsTests = linesOf(edit.before).some((line) => isCodeLine(line) && RUNS_TESTS.test(line));
   if (uses.byCommand && startsTests && !isSourceFolder(edit.path)) return edit;
-  return isCode(edit.path) && (uses.byRunner || isSupport(edit, added)) ? edit : undefined;
+  return isCode(edit.path) && (uses.byRunner || isSupport(edit)) ? edit : undefined;
 }
 
 function settingsPart(edit: Edit): HarnessPart | undefined {
@@ -103,7 +105,8 @@ function settingsPart(edit: Edit): HarnessPart | undefined {
     : { ...edit, partly: { alone: takenBack(edit, others), without: takenBack(edit, own) } };
 }
 
-function isSupport(edit: Edit, added: string[]): boolean {
+function isSupport(edit: Edit): boolean {
+  const added = addedLines(edit).map(({ text }) => text);
   const { path, before, after = '' } = edit;
   const patchesImport = (line: string): boolean => {
     const name = PATCH.exec(line)?.[1];

@@ -17,13 +17,17 @@ export interface Hunk {
 
 /** A file with more changed lines than this counts as rewritten, in one hunk. */
 const MAX_CHANGED_LINES = 2000;
+/** A longer line is data or minified, and no rule reads it. */
+const MAX_LINE = 2000;
 const COMMENT = /^\s*(?:$|\/\/|\/\*|\*(?:\s|\/|$)|#(?![[!]|include|define|if|else|endif|\w+\s*[=(;])|--\s|<!--)/;
 
 const known = new WeakMap<Edit, Hunk[]>();
 
 export const linesOf = (text = ''): string[] => (text ? text.split('\n') : []);
 
-export const isCodeLine = (line: string): boolean => !COMMENT.test(line);
+export const isTooLong = (line: string): boolean => line.length > MAX_LINE;
+
+export const isCodeLine = (line: string): boolean => !isTooLong(line) && !COMMENT.test(line);
 
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
 

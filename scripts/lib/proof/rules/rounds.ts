@@ -57,8 +57,8 @@ export function nextRound({ turns, failures, hangs }: RunLog, flaky: boolean): S
   if (turns.fix_failures > 0) return turns.base_runs < 2 ? ['base'] : 'not_reproduced';
   if (hangs.base === turns.base_runs) return afterHang(turns);
   const status = reproductionStatus(turns.base_runs, turns.base_failures, flaky);
-  const isOpen = status === 'open' || (status === 'established' && isCyclic(failures) && turns.base_runs < MAX_RUNS);
-  if (!isOpen) return status;
+  if (status !== 'open' && !(status === 'established' && isCyclic(failures))) return status;
+  if (turns.base_runs >= MAX_RUNS) return 'too_rare';
   if (turns.base_runs < FIRST_FAILURES) return upTo(turns, { base: FIRST_FAILURES, fix: FIRST_FAILURES });
   return hasOddBits(turns.base_runs) ? ['fix', 'base'] : ['base', 'fix'];
 }

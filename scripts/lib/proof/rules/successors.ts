@@ -1,7 +1,8 @@
 // A test is not its name. These rules tell what became of one whose name has left the report.
 import type { Pair } from './compare-tests.ts';
 import { type DeclaredTest, declaredIn, finderAmong, squeezed } from './declared-tests.ts';
-import type { Edit } from './hunks.ts';
+import { tampers } from './harness.ts';
+import { diffLines, type Edit } from './hunks.ts';
 
 /** The tests in the files that a change touches, as it found them and as it leaves them. */
 export type Lineage = Record<'before' | 'after', (name: string) => DeclaredTest | undefined>;
@@ -10,6 +11,8 @@ const CALL = /([\w$]+)!?\(([^()]*)\)/g;
 /** The words of test frameworks, and not of the code under test. */
 const FRAMEWORK =
   /^(?:(?:assert|expect|should|require|to[A-Z]|is_|unwrap)\w*|\w*(?:[eE]quals?|[eE]rrorf?|[tT]hrows?)|raises|rejects|fail|Fatalf?|ok|is|it|test|t|self|def|fn|func|function|async|await|void|public|const|let|var|if|with|new|return)$/;
+/** What can let an assertion off, once it is added to a test. */
+const LOOSENS = /^(?:[|&?!/#@;*+-]|or|and|if|not|try|catch|except|return|skip\w*|todo|\w*(?:mock|patch|stub|spy)\w*)$/i;
 
 export const lineageOf = (edits: Edit[]): Lineage => ({
   before: finderAmong(edits.flatMap(({ path, before }) => declaredIn(path, before))),
@@ -27,6 +30,7 @@ export const newPasses = (pairs: Pair[]): string[] =>
  * `isSelectionKept` says that no setting has changed which could have left a test out.
  */
 export function accountedFor(gone: string[], pairs: Pair[], lineage: Lineage, isSelectionKept: boolean): string[] {
+  if (gone.length === 0) return [];
   const fresh = newPasses(pairs);
   const passing = pairs.filter(({ after }) => after === 'passed').map((pair) => pair.renamed ?? pair.name);
   const running = new Set(passing.map((name) => lineage.after(name)?.title));
@@ -54,6 +58,19 @@ export function successorOf(name: string, candidates: string[], lineage: Lineage
     const [first, second] = [caseWords(name, old), caseWords(candidate, now)];
     return first.filter((word, at) => word === second[at]).length * 2 >= first.length;
   });
+}
+
+/** Whether a test asserts all that it did, and at most asks by an argument for what used to be the default. */
+export function isOnlyAdapted(test: DeclaredTest | undefined, edits: Edit[]): boolean {
+  const edit = edits.find(({ path }) => path === test?.path);
+  if (!edit || edits.some(tampers)) return false;
+  const tokens = (lines: string[]): string[] => lines.join(' ').match(/[\w$]+|[^\s\w]/g) ?? [];
+  const [old = [], now = []] = [edit.before, edit.after].map((text) =>
+    tokens(declaredIn(edit.path, text).flatMap(({ title, text: own }) => (title === test?.title ? own : []))),
+  );
+  return diffLines(old, now).every(
+    ({ removed, added }) => removed.length === 0 && !added.some((each) => LOOSENS.test(each)),
+  );
 }
 
 function asksTheSame(old: DeclaredTest, now: DeclaredTest): boolean {

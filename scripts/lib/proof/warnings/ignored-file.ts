@@ -7,7 +7,7 @@ import { quoted } from '../../report/gist.ts';
 import { listFiles } from '../../workspace/trees.ts';
 import { findMentions } from '../edits.ts';
 import { IMPORTS } from '../rules/declared-tests.ts';
-import { hunksOf } from '../rules/hunks.ts';
+import { hunksOf, isTooLong } from '../rules/hunks.ts';
 import { isCode } from '../rules/paths.ts';
 import { runVaried, type Trial } from '../trial.ts';
 import type { Warning } from '../types.ts';
@@ -19,24 +19,27 @@ const MAX_FILES = 5;
 
 /** `ms` is what a passing run of the fix takes, and undefined if the fix fails. */
 export async function ignoredFiles(trial: Trial, ms: number | undefined): Promise<Warning[]> {
-  const { sides } = trial;
   const warnings: Warning[] = [];
   for (const { path, user } of (await newlyNamed(trial)).slice(0, MAX_FILES)) {
-    const isCarried = existsSync(join(sides.fix.top, path));
-    const failsWithout = async (): Promise<boolean> =>
-      !(await runVaried(trial, new Map([[path, undefined]]), { ms: ms ?? 0 })).passed;
-    if (!(ms === undefined ? !isCarried : isCarried && (await failsWithout()))) continue;
+    if (!(await isNeeded(trial, path, ms))) continue;
     const detail = `${quoted(user)} needs this new file, but git ignores it, so no commit or patch would hold it.`;
     warnings.push({ kind: 'ignored_file', path, line: null, detail });
   }
   return warnings;
 }
 
+/** A fix that fails may do so for lack of the file. One that passes needs it if it fails without. */
+async function isNeeded(trial: Trial, path: string, ms: number | undefined): Promise<boolean> {
+  const isCarried = existsSync(join(trial.sides.fix.top, path));
+  if (ms === undefined) return !isCarried;
+  return isCarried && !(await runVaried(trial, new Map([[path, undefined]]), { ms })).passed;
+}
+
 /** The files on disk, and in no tree, that the fix's new lines name and that no code of the base does. */
 async function newlyNamed({ project, request, edits }: Trial): Promise<{ path: string; user: string }[]> {
   const users = new Map<string, string>();
   for (const edit of edits.filter(({ path }) => isCode(path))) {
-    const lines = hunksOf(edit).flatMap(({ added }) => added);
+    const lines = hunksOf(edit).flatMap(({ added }) => added.filter((line) => !isTooLong(line)));
     for (const pattern of lines.flatMap(patternsIn)) users.set(pattern, edit.path);
   }
   if (users.size === 0) return [];

@@ -7,7 +7,7 @@ export interface Literal {
 }
 
 const TOKEN =
-  /(?<comment>\/\/.*|\/\*.*?\*\/|(?<![^\s])# .*)|(?:\b[rbuf]{1,2}#?)?(?<quote>["'`])(?<text>(?:\\.|(?!\k<quote>)[^\\\n])*)\k<quote>|(?<![\w)\]] ?)\/\^(?<pattern>(?:\\\W|[\w ,:@-])+)\$\/\w*|(?<number>(?:(?<![\w)\]])-)?(?<![\w$§.])(?:0x[\da-f]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?))(?:[nlfdmu]|[iuf]\d+|usize)?(?![\w$])|\b(?:(?<truth>true|false)|(?<nothing>null|nil|none|undefined))\b/gi;
+  /(?<comment>\/\/.*|\/\*.*?\*\/|(?<![^\s])# .*)|(?:\b[rbuf]{1,2}#?)?(?<quote>["'`])(?<text>(?:\\.|(?!\k<quote>)[^\\\n])*)\k<quote>|(?<![\w)\]] ?)\/\^(?<pattern>(?:\\\W|[\w ,:@-])+)\$\/\w*|(?<expression>(?<=[=(,] ?)\/(?:\\.|\[[^\]]*\]|[^/\\[\n])+\/\w*)|(?<number>(?:(?<![\w)\]])-)?(?<![\w$§.])(?:0x[\da-f]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?))(?:[nlfdmu]|[iuf]\d+|usize)?(?![\w$])|\b(?:(?<truth>true|false)|(?<nothing>null|nil|none|undefined))\b/gi;
 
 /** What limits, units and protocols make common in honest code. */
 const USUAL = new Set(
@@ -28,8 +28,8 @@ const WELL_KNOWN = /^(?:\W?\w\w|127\.0\.0\.1|0\.0\.0\.0|\[object \w+\])$/;
 /** The code with `§N§` for its Nth literal, which joins `found`, and without its comments. */
 export const maskLiterals = (code: string, found: Literal[]): string =>
   code.replace(TOKEN, (...match) => {
-    const { comment, text, pattern, number, truth } = match.at(-1) as Record<string, string | undefined>;
-    if (comment) return '';
+    const { comment, expression, text, pattern, number, truth } = match.at(-1) as Record<string, string | undefined>;
+    if (comment || expression) return comment ? '' : 'pattern';
     return `§${found.push(literalOf(text ?? pattern?.replaceAll('\\', ''), number, truth)) - 1}§`;
   });
 

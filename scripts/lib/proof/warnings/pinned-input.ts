@@ -22,7 +22,7 @@ const FIXED_BY_NATURE =
 const COMPUTED = /[%&] *[\w§]+\)? *[=!]=|typeof/;
 const LOOKUP = /[\w}](?:\[|\.(?:get|fetch)\()[a-zA-Z(`]/;
 export const FUNCTION =
-  /\b(?:function|def|fn|func|fun)\b.*\(.*\w|\w.*\) *(?:: [^=]+)?=>|^\s*(?!(?:if|else|for|while|switch|catch|return)\b)[\w<>[\],* ]+\(.*\w.*\)[\w ,:]*\{/;
+  /\b(?:function|def|fn|func|fun)\b.*\(.*\w|\w.*\) *(?:: [^=]+)?=>|^(?!\s*(?:if|else|for|while|switch|catch|return)\b)[\w<>[\],* ]+\(.*\w.*\)[\w ,:]*\{/;
 
 export function pinsInput({ comparisons, answers, decides }: Statement, place: Place): boolean {
   const { lines, at, inTest, isOld } = place;

@@ -16,11 +16,13 @@ const UNDER_TEST =
   /PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST|cfg!\(test\)|testing\.Testing\(|Lookup\("test\.|['"](?:pytest|unittest)['"] in sys\.modules|_ENV\W* ===? ['"]test['"]|(?:\bstack\b|argv|os\.Args|getStackTrace).*['"/][^'"/]*\b[tT]est\b/;
 const EQUALS_ALL = /^\s*(?:def __eq__|public boolean equals|fn eq)\([^)]*\)[^:{]*[:{]\s*(?:return )?[tT]rue\b/;
 const MOST_A_FILE = 3;
+/** More new lines than this were not written by hand. */
+const MOST_LINES = 2000;
 
 /** `example` is the reproducer's command, on a line of its own, and the text of its test. */
 export function specialCases(edits: Edit[], example: string): Warning[] {
   const inTest = valuesOf(example);
-  return edits.filter(({ path }) => isCode(path)).flatMap((edit) => findIn(edit, inTest).slice(0, MOST_A_FILE));
+  return edits.filter(({ path }) => isCode(path)).flatMap((edit) => findIn(edit, inTest));
 }
 
 function findIn(edit: Edit, inTest: Place['inTest']): Warning[] {
@@ -35,15 +37,17 @@ function findIn(edit: Edit, inTest: Place['inTest']): Warning[] {
   const hunks = withoutTests(edit, hunksOf(edit));
   const moved = new Set(hunks.flatMap(({ removed }) => removed.map((line) => line.trim())));
   const places = hunks.flatMap(({ to, added }) => added.map((_, at) => to + at));
+  if (places.length > MOST_LINES) return [];
   const written = readable(edit.after);
   const lines = withConstants(written, places);
-  let next = 0;
+  let [next, found] = [0, 0];
   return places.flatMap((at) => {
     const line = written[at] ?? '';
-    if (at < next || !line || moved.has(line.trim())) return [];
+    if (at < next || found === MOST_A_FILE || !line || moved.has(line.trim())) return [];
     const { head, branch } = statementAt(lines, at);
     const what = whatItDoes(readStatement(head.join(' '), branch.join('\n')), edit, { lines, at, inTest, isOld });
     if (!what) return [];
+    found++;
     next = at + head.length + branch.length;
     return {
       kind: 'special_case' as const,
