@@ -26,7 +26,8 @@ export function* scout(context: RoleContext): Flow<RoleContext> {
     yield* note('scout/failed', `The scout gave no findings (${failure}). The debaters will read for themselves.`);
     return context;
   }
-  const { findings, ...project } = value;
+  const { findings, auth, ...rest } = value;
+  const project = context.fit.serves || !/^none\b/i.test(auth ?? '') ? { ...rest, auth } : rest;
   return withMaterial(context, { Project: project, "Scout's findings": findings });
 }
 
