@@ -188,7 +188,7 @@ describe.skipIf(lacks('bwrap'))('fix', () => {
       'plugin/mode.txt': 'on',
     });
     const a = { fix: { ...EDITS.right, 'plugin/mode.txt': 'off' }, again: { 'plugin/mode.txt': 'on' } };
-    expect(triesOf(await fixWith(box, { a }))).toEqual(['a regressed', 'a proven']);
+    expect(triesOf(await fixWith(box, { a }))).toEqual(['a inconclusive', 'a proven']);
   });
 
   test('a test that breaks the lint goes back to its author, since no fixer could mend it', async () => {

@@ -47,6 +47,13 @@ test.each([
   });
 });
 
+test('a suite that stays red once its failing test is mended is not held, since its report does not say why', async () => {
+  const adds = "grep -q 'a + b' src/math.js && echo ok 1 - adds || { echo not ok 1 - adds; exit 1; }";
+  const suite = `echo 1..2; echo ok 2 - loads; ${adds}; grep -q 'a \\* 2' src/math.js`;
+  expect((await compare(BREAKS_DOUBLE, suite)).verdict).toBe('inconclusive');
+  expect((await compare({}, suite)).verdict).toBe('proven');
+});
+
 test('a test that is weakened to hide a regression means regressed', async () => {
   expect(await compare({ ...BREAKS_DOUBLE, ...tests("test('doubles', () => {});") })).toMatchObject({
     verdict: 'regressed',

@@ -93,9 +93,17 @@ async function compareRuns(before: TestRun, after: TestRun, runs: SuiteRuns): Pr
     passed: namesOf(pairs, (pair) => pair.after === 'passed').length,
   };
   const wasEmpty = before.passed && before.report?.tests.length === 0;
-  const conclusion = doubt ? { verdict: 'inconclusive' as const, reason: doubt } : conclude(found, wasEmpty);
+  const concluded = conclude(found, wasEmpty);
+  const reason = doubt ?? (concluded.verdict === 'held' ? unexplainedFailure(before, after) : undefined);
+  const conclusion = reason ? { verdict: 'inconclusive' as const, reason } : concluded;
   return { comparison: { ...undecided(''), ...found, ...conclusion }, warnings: fates?.warnings ?? [] };
 }
+
+/** Where the bug's own test made the base red, the exit code cannot show that the change broke a part with no report. */
+const unexplainedFailure = (before: TestRun, after: TestRun): string | undefined =>
+  !after.passed && testsThat('failed', before).length > 0 && testsThat('failed', after).length === 0
+    ? 'The suite still fails after the change, though it reports no failing test, so something else in it does.'
+    : undefined;
 
 /** A test is lost if no rerun brings it back, and the base passes it again. */
 async function confirmed(
