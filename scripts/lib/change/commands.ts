@@ -21,7 +21,7 @@ export interface Trees {
 }
 
 /** What an action gives a check: worktrees named for its step, and an end when the run is cancelled. */
-export const jobFor = ({ key, abort }: ActionContext, { setup, timeout, sandbox }: Settings): Job & Settings => ({
+export const jobFor = ({ key, abort }: ActionContext, { setup, timeout, sandbox }: Settings): Job => ({
   holder: key.replaceAll('/', '-'),
   setup,
   sandbox,

@@ -6,7 +6,7 @@ import { permit, sandboxObstacle, setupRefusal, type Trust } from '../../change/
 import { type ApprovedChecks, brokenTool, runTools } from '../../change/verify.ts';
 import { openWorktree } from '../../change/worktree.ts';
 import { failingAssertion } from '../../proof/reports/failing-assertion.ts';
-import { quoted } from '../../report/gist.ts';
+import { quoted, someOf } from '../../report/gist.ts';
 import { action, all, type Flow, within } from '../../run/flow.ts';
 import { writeFiles } from '../../workspace/trees.ts';
 import { linkFor } from './fix.ts';
@@ -86,7 +86,9 @@ function* writeAndSee(
 
 function* see(setting: Setting, draft: Draft, trust: Trust = setting.trust): Flow<Seen & { isFinal?: boolean }> {
   const { base, timeout, expect = draft.expect ?? '' } = setting;
-  const permitted = yield* permit('approval', trust, OUTSIDE, { repro: draft.repro, ...setting.checks });
+  const where = draft.folder ? `, in ${draft.folder}` : ', as its review shows it';
+  const why = draft.files.length > 0 ? `${OUTSIDE} A model wrote ${someOf(draft.files)}${where}.` : OUTSIDE;
+  const permitted = yield* permit('approval', trust, why, { repro: draft.repro, ...setting.checks });
   if (!permitted)
     return { ...unproven('The commands were not approved.', 'Start again to be asked again.'), isFinal: true };
 
@@ -102,7 +104,7 @@ function* see(setting: Setting, draft: Draft, trust: Trust = setting.trust): Flo
     // A user who declines is saying that this failure is the bug.
     const leave = yield* approveCommands(
       'leave',
-      `${lack.problem} ${OUTSIDE}`,
+      `${lack.problem} ${why}`,
       { repro, ...setting.checks },
       { afresh: true, optional: true },
     );

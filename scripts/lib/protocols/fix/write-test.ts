@@ -31,6 +31,8 @@ export interface Draft extends Omit<Hints, 'command'> {
   repro: string;
   tree: string;
   files: string[];
+  /** Where the user can read them. */
+  folder?: string;
 }
 
 /** Why a test does not count. */
@@ -79,5 +81,9 @@ export function* writeTest(
   const found = yield* action('tests', ({ project }) => findCommands(project, { tree, base }));
   const files = touched.filter((path) => isTestPath(path) || found.tests.includes(path));
   const repro = command ?? found.repro ?? (files.length > 0 ? setting.checks.suite : undefined);
-  return { draft: repro ? { ...hints, repro, tree, files } : undefined, touched, words: gist(outcome.text, 400) };
+  return {
+    draft: repro ? { ...hints, repro, tree, files, folder } : undefined,
+    touched,
+    words: gist(outcome.text, 400),
+  };
 }
