@@ -106,7 +106,11 @@ export function costOf(tasks: readonly { size: Size }[]): string {
 export const taskWording = ({ title, details }: Design['tasks'][number]): string =>
   details ? `${title} — ${details}` : title;
 
-export const withCost = (design: Design): Design & { cost: string } => ({ ...design, cost: costOf(design.tasks) });
+/** The design as the other roles read it: with its cost, and without its empty lists. */
+export const withCost = (design: Design): object => ({
+  ...Object.fromEntries(Object.entries(design).filter(([, value]) => !Array.isArray(value) || value.length > 0)),
+  cost: costOf(design.tasks),
+});
 
 export const layersOf = ({ tasks }: { tasks: readonly { layer: Layer }[] }): Layer[] =>
   LAYERS.filter((layer) => tasks.some((task) => task.layer === layer));
