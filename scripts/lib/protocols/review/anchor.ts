@@ -24,7 +24,7 @@ export interface Anchor {
   block: string;
 }
 
-export interface Followed {
+interface Followed {
   anchor: Anchor;
   /** Its own lines read as they did. */
   intact: boolean;

@@ -29,7 +29,7 @@ export interface Change {
   parts: string[];
 }
 
-export interface ChangeRequest {
+interface ChangeRequest {
   base: string;
   tree: string;
   /** Only these files belong to the change. */
