@@ -5,8 +5,8 @@ tests:
   - { path: '^(?:(.*)/)?[^/]*_test\.go$', as: [./$1] }
 names:
   pattern: '^func (?!TestMain\b)((?:Test|Example|Fuzz)\w*)\((?:.*\}$|[^]*?^\})'
-  between: '|'
-  as: '-run=^({names})$'
+  between: "|"
+  as: "-run=^({names})$"
 options:
   # Without a count, Go answers from its cache.
   - run: -json -count=1

@@ -8,8 +8,8 @@ program:
 tests:
   - path: '^(.*/)?src/test/(?:.*/)?(\w+)\.(?:java|kt|groovy)$'
     holds: '@[\w.]*Test|\bTestCase\b|\bSpecification\b'
-    as: [':$1test', --tests, $2]
-    slash: ':'
+    as: [":$1test", --tests, $2]
+    slash: ":"
 options:
   # A daemon would outlive the worktree, and the build cache would answer for the tests.
   - run: --no-daemon --no-build-cache --console=plain --continue
@@ -17,6 +17,6 @@ options:
   - { run: --info, for: repro }
 everything: test
 lint:
-  - { run: '{program} --no-daemon check -x test', text: 'checkstyle|spotless|detekt|ktlint' }
+  - { run: "{program} --no-daemon check -x test", text: "checkstyle|spotless|detekt|ktlint" }
 build:
-  - run: '{program} --no-daemon assemble'
+  - run: "{program} --no-daemon assemble"

@@ -6,7 +6,7 @@ program:
   - run: mocha
 script:
   call: '(?:\S*/)?(?:_|ts-)?mocha(?:\.js)?'
-  switches: '--(?:recursive|check-leaks|exit|bail|watch|colors?|parallel|sort|full-trace|inline-diffs|forbid-.*|async-only|enable-source-maps|(?:no|trace|throw)-.*)|-[bcpwAS]'
-  drops: '--(?:reporter(?:-options?)?|bail|watch)|-[RObw]'
+  switches: "--(?:recursive|check-leaks|exit|bail|watch|colors?|parallel|sort|full-trace|inline-diffs|forbid-.*|async-only|enable-source-maps|(?:no|trace|throw)-.*)|-[bcpwAS]"
+  drops: "--(?:reporter(?:-options?)?|bail|watch)|-[RObw]"
 options:
   - run: --reporter=tap

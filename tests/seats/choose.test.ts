@@ -91,3 +91,10 @@ test('a seat file as Windows saves it reads like a clean one', async () => {
   });
   expect(keysOf(await chooseSeats({}, ['mine']))).toEqual(['mine']);
 });
+
+test("a seat's name reaches the program that has succeeded it", async () => {
+  fakeCli(withSeats({}), 'kimi', '2.1.0');
+  expect(await chooseSeats({}, ['kimi'])).toMatchObject({ seats: [{ key: 'kimi-code' }], absent: [] });
+  const denied = { seatLists: [{ file: 'config.yaml', own: true, deny: ['kimi'] }] };
+  expect(keysOf(await chooseSeats(denied, ['kimi']))).toEqual([]);
+});

@@ -3,7 +3,7 @@ import { badInput } from '../base/errors.ts';
 import { distinct } from '../base/lists.ts';
 import { listed, plural } from '../base/text.ts';
 import { detectNamed } from './detect.ts';
-import { type SeatRecord, seatOf } from './record.ts';
+import { isEndpoint, type SeatRecord, seatOf } from './record.ts';
 import { loadCatalog, registryKeys } from './registry.ts';
 import { exclusionOf, refuseUnknownDenials } from './restrictions.ts';
 import type { Absence, Seat } from './seat.ts';
@@ -45,12 +45,23 @@ async function chooseNamed(config: Config, keys: string[]): Promise<Seating> {
     const known = listed(distinct([...own, ...registryKeys()]), 'or');
     throw badInput(`There is no seat "${key}".`, `Name ${known}; or give \`all\` by itself.`);
   });
-  const { found, absent } = await detectNamed(named.filter((record) => !exclusionOf(record, config, true)));
+  const allowed = (record: SeatRecord): boolean => !exclusionOf(record, config, true);
+  const { found, absent: missing } = await detectNamed(named.filter(allowed));
+  const successors = (await detectNamed(successorsOf(missing, keys).filter(allowed))).found;
+  const absent = missing.filter(({ cli }) => !successors.some(({ record }) => succeeds(record, cli)));
   return {
-    seats: found.map(({ record }) => seatOf(record)),
+    seats: [...found, ...successors].map(({ record }) => seatOf(record)),
     absent: [...named.flatMap((record) => exclusionOf(record, config, true) ?? []), ...absent],
   };
 }
+
+/** A name that users have in their scripts goes on working when its program is replaced by a new one. */
+const successorsOf = (missing: Absence[], named: string[]): SeatRecord[] =>
+  missing.flatMap(({ cli }) =>
+    loadCatalog().records.filter((record) => succeeds(record, cli) && !named.includes(record.key)),
+  );
+
+const succeeds = (record: SeatRecord, key: string): boolean => !isEndpoint(record) && record.succeeds === key;
 
 async function chooseUsable(
   config: Config,

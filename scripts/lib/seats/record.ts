@@ -78,6 +78,7 @@ export const cliSchema = z.strictObject({
   binary_env: filled.optional(),
   version_pattern: pattern.optional(),
   verified_with: filled.optional(),
+  succeeds: filled.optional(),
   reach: oneOf(['snapshot', 'disk', 'unconfined']).default('unconfined'),
   runs_in: oneOf(['snapshot', 'empty']).default('snapshot'),
   headless_args: texts,
