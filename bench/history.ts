@@ -26,7 +26,7 @@ interface Answer {
   verdict: string;
   reason: string;
   next?: string;
-  warnings?: { kind: string }[];
+  suite?: object | null;
 }
 
 program
@@ -106,7 +106,9 @@ function tryFix(fix: Fix): { skipped?: string; bare?: Answer; flagged?: Answer; 
   const emptied = proveBare(fix);
   checkOut(fix);
   const bare = proveBare(fix);
-  const flagged = bare.verdict === 'proven' ? undefined : proveBare(fix, ['--repro', command, '--suite', 'auto']);
+  // Another reproducer cannot change what the suite has said.
+  const flagged =
+    bare.verdict === 'proven' || bare.suite ? undefined : proveBare(fix, ['--repro', command, '--suite', 'auto']);
   return { bare, flagged, emptied };
 }
 
