@@ -9,4 +9,5 @@ script:
   switches: "--(?:recursive|check-leaks|exit|bail|watch|colors?|parallel|sort|full-trace|inline-diffs|forbid-.*|async-only|enable-source-maps|(?:no|trace|throw)-.*)|-[bcpwAS]"
   drops: "--(?:reporter(?:-options?)?|bail|watch)|-[RObw]"
 options:
-  - run: --reporter=tap
+  # Early versions take no `=`.
+  - run: --reporter tap

@@ -50,8 +50,8 @@ describe('a test script', () => {
     ],
     [
       { test: 'nyc --reporter html mocha -r ./setup.js --recursive test -R dot --bail' },
-      "npx -c 'nyc --reporter html mocha -r ./setup.js --recursive --reporter=tap test'",
-      'npx --no-install mocha -r ./setup.js --recursive --reporter=tap test/a.js',
+      "npx -c 'nyc --reporter html mocha -r ./setup.js --recursive --reporter tap test'",
+      'npx --no-install mocha -r ./setup.js --recursive --reporter tap test/a.js',
     ],
     [
       { pretest: 'tsc', test: 'node --experimental-vm-modules node_modules/jest/bin/jest.js --coverage' },
@@ -65,15 +65,15 @@ describe('a test script', () => {
     ],
     [
       { test: 'run-s e2e unit', e2e: 'mocha -t 9000 e2e', unit: 'mocha ./test/' },
-      'npx --no-install mocha -t 9000 --reporter=tap e2e && npx --no-install mocha --reporter=tap ./test/',
-      'npx --no-install mocha --reporter=tap test/a.js',
+      'npx --no-install mocha -t 9000 --reporter tap e2e && npx --no-install mocha --reporter tap ./test/',
+      'npx --no-install mocha --reporter tap test/a.js',
     ],
     [
       { test: 'eslint --plugin mocha . && ./node_modules/.bin/mocha' },
-      "./node_modules/.bin/mocha --reporter=tap && npx -c 'eslint --plugin mocha .'",
-      './node_modules/.bin/mocha --reporter=tap test/a.js',
+      "./node_modules/.bin/mocha --reporter tap && npx -c 'eslint --plugin mocha .'",
+      './node_modules/.bin/mocha --reporter tap test/a.js',
     ],
-    [{ test: 'env TZ=UTC mocha' }, 'npm test -- --reporter=tap', "npx -c 'env TZ=UTC mocha --reporter=tap test/a.js'"],
+    [{ test: 'env TZ=UTC mocha' }, 'npm test -- --reporter tap', "npx -c 'env TZ=UTC mocha --reporter tap test/a.js'"],
     [{ test: 'tsc && node --test dist/' }, `npm test --node-options=${TAP}`, `npm test --node-options=${TAP}`],
     [{ test: 'node test/all.js || exit 1' }, 'npm test', `node --test ${TAP} test/a.js`],
     [{ test: 'npm test' }, 'npm test', `node --test ${TAP} test/a.js`],
@@ -84,7 +84,7 @@ describe('a test script', () => {
 
   test('that the change narrows is written out as it was', () => {
     const script = (targets) => ({ 'package.json': manifest({ test: `mocha --bail ${targets}` }) });
-    expect(choose(script('test'), script('test/a.js')).suite).toBe('npx --no-install mocha --reporter=tap test');
+    expect(choose(script('test'), script('test/a.js')).suite).toBe('npx --no-install mocha --reporter tap test');
   });
 
   test('that is absent or broken gives way to the dependencies', () => {
