@@ -17,8 +17,8 @@ main(
       const run = findRun(project, id);
       await cancelRun(run, project);
       const finished = readFinishedRun(run);
-      const { status, backups } = finished ?? {};
-      print({ run: run.id, status, steps: [], backups }, () =>
+      const { status, backups, unsaved } = finished ?? {};
+      print({ run: run.id, status, steps: [], backups, unsaved }, () =>
         finished?.status === 'cancelled'
           ? cancelledText(run, finished)
           : `Run ${run.id} had already ended (${status}).`,

@@ -8,6 +8,7 @@ import { keptDecision, runReport } from './lib/dashboard/run-report.ts';
 import { savePage } from './lib/report/html/save.ts';
 import { toMarkdown } from './lib/report/markdown.ts';
 import { findRun, type Run } from './lib/run/store/runs.ts';
+import { maskSecrets } from './lib/secrets/mask.ts';
 
 main(
   command('report', "Show a run's report, or save it as a page or a decision record.")
@@ -18,7 +19,7 @@ main(
       const project = findProject();
       const run = findRun(project, id);
       if (adr) return writeRecord(project, run);
-      const { status, report, colophon } = runReport(run);
+      const { status, report, colophon } = await maskSecrets(project, runReport(run));
       if (html === undefined) return print({ run: run.id, status, report }, () => toMarkdown(report));
       const path = await savePage(html, report, colophon);
       if (path) print({ run: run.id, status, html: path }, () => `${report.verdict.headline}\nThe page: ${path}`);
@@ -30,7 +31,8 @@ async function writeRecord(here: Project, run: Run): Promise<void> {
   const isOurs = run.state.startsWith(here.state);
   if (!isOurs && !existsSync(root)) throw badInput(`The run's project, ${root}, is gone.`, 'Move it back first.');
   const { recordDecision } = await import('./lib/report/adr.ts');
-  const { path, created } = await recordDecision(isOurs ? here : findProject(root), decided);
+  const project = isOurs ? here : findProject(root);
+  const { path, created } = await recordDecision(project, await maskSecrets(project, decided));
   print({ run: run.id, status: 'done', adr: path, created }, () =>
     created
       ? `Wrote ${path}\nIts status is "proposed". Change that to "accepted" once you agree.`

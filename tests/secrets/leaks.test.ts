@@ -39,16 +39,38 @@ test('a review leaves out an .env that nothing ignores, and names it', async () 
 });
 
 test.each([
-  ['in place', debugLoop, {}],
-  ['in a worktree', warRoom, { 'local.db': SECRET }],
-])('a fixer who rewrites .gitignore %s lets nothing in, and nothing is lost', async (_, protocol, more) => {
+  ['in place', debugLoop],
+  ['in a worktree', warRoom],
+])('a fixer who rewrites .gitignore %s lets nothing in, and nothing is lost', async (_, protocol) => {
   const box = example();
-  box.write({ '.gitignore': '.env\n*.db\n' });
+  box.write({ '.gitignore': '.env\n*.db\nnotes/\n' });
   box.commit();
-  box.write({ '.env': ENV, ...more });
-  const { json } = await protocol(box, { fixer: fixing({ [MONEY]: money.right, '.gitignore': 'dist\n' }) });
-  expect(json).toMatchObject({ outcome: 'fixed', files: ['.gitignore', MONEY, 'test/cents.test.js'] });
+  box.write({ '.env': ENV, 'data/local.db': SECRET, 'notes/mine.txt': SECRET });
+  const fixer = (step) => {
+    const answer = fixing({ [MONEY]: money.right, '.gitignore': 'dist\n', 'data/rates.js': '' })(step);
+    box.git('add', '-f', 'notes');
+    return answer;
+  };
+  const { json, notes } = await protocol(box, { fixer });
+  expect(json).toMatchObject({ outcome: 'fixed', files: ['.gitignore', 'data/rates.js', MONEY, 'test/cents.test.js'] });
+  expect(notes.join('\n')).toMatch(/no longer ignores .*notes/);
   expect([leaks(box), box.read('.env')]).toEqual([[], ENV]);
+});
+
+test('a password that a command prints is in no brief, report, page, record or memory', async () => {
+  const predictions = [{ choice: 'postgres', output_contains: 'connecting' }];
+  const experiment = { question: 'Where does it connect?', command: 'cat "$HOME/settings"', predictions };
+  const { box, seats, flags } = table({
+    a: { choice: 'postgres', experiment },
+    b: [{ choice: 'sqlite' }, { choice: 'postgres' }],
+  });
+  box.write({ '../home/settings': `connecting to postgres://app:${SECRET}@db/shop\nSMTP_PASSWORD=${SECRET}\n` });
+  await playHost(box, [...ASK, ...flags, '--host', '--no-subagents'], (step) => (step.commands ? true : 'go'));
+  const page = (await box.conclave(['report', 'last', '--html', '-'])).stdout;
+  const { adr } = (await box.conclave(['report', 'last', '--adr', '--json'])).json;
+  expect(page).toContain('app:[masked]@db');
+  expect([page, box.read(adr), ...seats.b.briefs()].filter((text) => text.includes(SECRET))).toEqual([]);
+  expect(leaks(box).filter((file) => !/\/runs\/.*\.json$/.test(file))).toEqual([]);
 });
 
 test('a test that needs an untracked .env has it on both sides of a proof, and its output is masked', async () => {

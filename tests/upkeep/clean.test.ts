@@ -147,3 +147,17 @@ test('the cache loses the bundles of vanished copies and superseded dependencies
   await box.conclave(['clean', '--yes'], { env: { XDG_CACHE_HOME: join(box.top, 'cache') } });
   expect(Object.keys(files).map((path) => box.exists(join(cache, path)))).toEqual([false, true, false, true]);
 });
+
+test("a deleted branch's review ledger goes once it is old, and a living branch's stays", async () => {
+  const { box } = table({ a: { findings: [] } });
+  box.write({ 'new.js': 'run();\n' });
+  for (const branch of ['feature/kept', 'feature/gone']) {
+    box.git('switch', '-qc', branch);
+    await box.conclave(['review', '--seats', 'a']);
+  }
+  box.git('switch', '-q', 'main');
+  box.git('branch', '-D', 'feature/gone');
+  expect(kindsOf((await box.conclave(['clean', '--json'])).json)).not.toContain('ledger');
+  await sweep(box);
+  expect(filesOf(box).filter((path) => path.includes('/reviews/'))).toEqual([expect.stringContaining('/kept-')]);
+});

@@ -12,8 +12,10 @@ import { building, COUPON, writes } from '../planning/support.ts';
 import { stopWorker } from '../support/crashes.ts';
 import { PAUSE, playHost } from '../support/scripted.ts';
 
-const SEED = Number(process.env.SEED ?? 15);
-const HISTORIES = Number(process.env.HISTORIES ?? 3);
+// A history takes many seconds, so each protocol gets one, and a wider search is `HISTORIES=20 SEED=1`.
+const HISTORIES = Number(process.env.HISTORIES ?? 1);
+/** All four kill the worker. Two cancel the run, and two go on to a killed `apply`. */
+const SEEDS = [13, 29, 26, 16];
 
 /** `contested` is a file that the protocol's agent writes over whole. */
 const PROTOCOLS = {
@@ -108,7 +110,9 @@ async function applyThroughKills(box, meanwhile) {
   }
 }
 
-test.each(Object.keys(PROTOCOLS))('nothing is lost to %s', async (name) => {
+const CASES = Object.keys(PROTOCOLS).map((name, at) => [name, Number(process.env.SEED ?? SEEDS[at])]);
+
+test.each(CASES)('nothing is lost to %s', async (name, seed) => {
   const check = fc.asyncProperty(history, async ({ before, atSteps, cancelAt, duringApply }) => {
     const { box, args, contested, play } = PROTOCOLS[name]();
     const user = userOf(box, contested);
@@ -143,5 +147,5 @@ test.each(Object.keys(PROTOCOLS))('nothing is lost to %s', async (name) => {
     expect(user.lines.filter((line) => !held.includes(line))).toEqual([]);
     expect(user.committed.filter((path) => !box.exists(path))).toEqual([]);
   });
-  await fc.assert(check, { seed: SEED, numRuns: HISTORIES, endOnFailure: true });
+  await fc.assert(check, { seed, numRuns: HISTORIES, unbiased: true, endOnFailure: true });
 });

@@ -66,3 +66,24 @@ test("`clean` spares a run whose folder holds an earlier release's patch of a re
   expect((await sweep(box)).spared).toEqual([{ name: run, reason: expect.stringContaining('check-1-reverted.patch') }]);
   expect(box.exists(patch)).toBe(true);
 });
+
+test('an env file that a fixer writes over is backed up, and one that it adds to is not', async () => {
+  const box = example();
+  box.write({ '.git/info/exclude': '.env\n', '.env': 'PAY_KEY=mine\n', 'api/.env.local': 'A=1\n', 'ci.env': 'B=1\n' });
+  const edits = { '.env': 'PAY_KEY=\n', 'api/.env.local': '', 'ci.env': 'B=1\nC=2\n' };
+  const { run } = await debugLoop(box, { fixer: (step) => write(step, edits) ?? PAUSE });
+  await restore(box, (await box.conclave(['cancel', run])).stdout);
+  expect(Object.keys(edits).map(box.read)).toEqual(['PAY_KEY=mine\n', 'A=1\n', 'B=1\nC=2\n']);
+});
+
+test('a backup that cannot be made is told of, and the work can still be had after `clean`', async () => {
+  const box = example();
+  box.write({ [MONEY]: `${money.buggy}// mine\n` });
+  const { run } = await debugLoop(box, { fixer: (step) => write(step, { [MONEY]: money.right }) ?? PAUSE });
+  box.write({ '.conclave/backups': 'in the way' });
+  const { stdout } = await box.conclave(['cancel', run]);
+  expect(stdout).toContain('could not be backed up');
+  expect((await sweep(box)).spared).toMatchObject([{ name: run }]);
+  await restore(box, stdout);
+  expect(box.read('before.tar')).toContain('// mine');
+});

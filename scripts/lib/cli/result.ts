@@ -29,7 +29,8 @@ export function presentResult(run: Run, finished: FinishedRun): void {
   const history = new History(readIntactPart(run.journal));
   const hosted = history.start.host !== null;
   const notes = hosted && finished.status === 'done' ? untoldNotes(run, history.notes) : [];
-  const backups = (finished.backups ?? []).map(backupText).filter((text) => !notes.some((note) => note.includes(text)));
+  const saved = (finished.backups ?? []).map(backupText).filter((text) => !notes.some((note) => note.includes(text)));
+  const backups = [...saved, ...(finished.unsaved ?? [])];
   if (finished.status === 'done') {
     print({ ...resultJson(finished), ...(hosted && { notes }) }, () =>
       [...forTheUser(notes), reportText(finished, hosted), ...backups].join('\n\n'),
@@ -44,11 +45,11 @@ export function presentResult(run: Run, finished: FinishedRun): void {
 }
 
 export function resultJson(finished: FinishedRun): object {
-  const { run, status, backups } = finished;
+  const { run, status, backups, unsaved } = finished;
   const usage = usageOf(finished);
   if (status === 'done')
-    return { run, status, steps: [], ...finished.result, usage, backups, report: reportFile(finished) };
-  return { run, status, steps: [], ...(status === 'failed' && { error: finished.error }), usage, backups };
+    return { run, status, steps: [], ...finished.result, usage, backups, unsaved, report: reportFile(finished) };
+  return { run, status, steps: [], ...(status === 'failed' && { error: finished.error }), usage, backups, unsaved };
 }
 
 export const reportFile = ({ root, run }: FinishedRun): string =>

@@ -13,6 +13,7 @@ const HEADINGS: Record<LeftoverKind, string> = {
   worktrees: 'Worktrees with no unmerged work',
   snapshot: 'Snapshots that no run is reading',
   proof: 'Proofs',
+  ledger: 'Review ledgers of branches that are gone',
   store: "Conclave's own git store",
   cache: 'Cache',
 };

@@ -5,6 +5,7 @@ import { listFolder, listPaths } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { clip } from '../base/text.ts';
 import { clearAbandoned, listChecks } from '../proof/sides/with-sides.ts';
+import { orphanedLedgers } from '../protocols/review/ledger.ts';
 import { type FinishedRun, readFinishedRun } from '../run/store/finished-run.ts';
 import { listRuns, type Run, runFolder } from '../run/store/runs.ts';
 import { listBackups } from '../workspace/backup.ts';
@@ -15,7 +16,7 @@ import { unneededFiles } from '../workspace/store-objects.ts';
 import { removeWorktrees } from '../workspace/worktrees.ts';
 import { staleCaches } from './caches.ts';
 import { changedAt, type Leftover, type Spared } from './leftover.ts';
-import { onlyCopiesIn, revertedFilesIn } from './only-copies.ts';
+import { onlyCopiesIn, revertedFilesIn, unsavedWorkOf } from './only-copies.ts';
 import { unappliedFix, unmergedWork } from './unmerged.ts';
 
 interface Leftovers {
@@ -44,7 +45,9 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
   for (const { run, finished } of aged) {
     // A fix whose trees are gone cannot be applied either.
     const reason =
-      revertedFilesIn(runFolder(project, run.id)) ?? (await unappliedFix(finished, run.state).catch(() => undefined));
+      unsavedWorkOf(run, finished) ??
+      revertedFilesIn(runFolder(project, run.id)) ??
+      (await unappliedFix(finished, run.state).catch(() => undefined));
     if (reason) onlyCopies.push({ name: run.id, reason });
   }
   const old = aged.filter(({ run }) => !onlyCopies.some(({ name }) => name === run.id));
@@ -54,7 +57,7 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
     if (reason) onlyCopies.push({ name, reason });
     else backups.push({ kind: 'backup', name, paths: [backup.folder] });
   }
-  // A proof does not name its run, so all stay that a spared run could have made.
+  // A proof does not name its run, nor does a ledger, so all stay that a spared run could have made.
   const proofsBefore = Math.min(
     before.getTime(),
     ...runs.filter(({ run }) => spared.has(run.id) || onlyCopies.some(({ name }) => name === run.id)).map(startOf),
@@ -74,6 +77,9 @@ export async function findLeftovers(project: Project, before: Date): Promise<Lef
       ...listPaths(join(project.state, 'proofs'))
         .filter((path) => changedAt(path) < proofsBefore)
         .map((path): Leftover => ({ kind: 'proof', name: basename(path, '.json'), paths: [path] })),
+      ...(await orphanedLedgers(project))
+        .filter((path) => changedAt(path) < proofsBefore)
+        .map((path): Leftover => ({ kind: 'ledger', name: basename(path, '.json'), paths: [path] })),
       ...objects,
       ...staleCaches(before),
     ],

@@ -2,7 +2,7 @@ import { listPaths } from '../base/files.ts';
 import { sumOf } from '../base/lists.ts';
 import { entryAt, removeFolder } from '../workspace/disk.ts';
 
-export type LeftoverKind = 'run' | 'backup' | 'worktrees' | 'snapshot' | 'proof' | 'store' | 'cache';
+export type LeftoverKind = 'run' | 'backup' | 'worktrees' | 'snapshot' | 'proof' | 'ledger' | 'store' | 'cache';
 
 /** Something that `clean` can remove. */
 export interface Leftover {

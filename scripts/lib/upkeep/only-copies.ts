@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { listFolder } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { someOf } from '../report/gist.ts';
+import type { FinishedRun } from '../run/store/finished-run.ts';
+import type { Run } from '../run/store/runs.ts';
 import { type Backup, copyIn } from '../workspace/backup.ts';
 import { readDiskFile } from '../workspace/disk.ts';
 import { git } from '../workspace/git.ts';
@@ -15,6 +17,9 @@ export function revertedFilesIn(runFolder: string): string | undefined {
   if (names.length === 0) return undefined;
   return `It may hold the only copy of what it replaced, in ${someOf(names)}.\nTo give that up, delete it from ${runFolder}`;
 }
+
+export const unsavedWorkOf = (run: Run, finished?: FinishedRun): string | undefined =>
+  finished?.unsaved && `${finished.unsaved.join('\n')}\nTo give that up, delete ${run.state}`;
 
 /** Says which of a backup's files neither the user's tree nor their history has, if any. */
 export async function onlyCopiesIn(project: Project, { folder, paths, restore }: Backup): Promise<string | undefined> {

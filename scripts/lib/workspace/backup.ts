@@ -1,6 +1,6 @@
 // Whatever overwrites or removes the user's work saves it here first. A backup is a patch with the whole files beside
 // it, so it needs neither Conclave nor its store to be read.
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ensureStore, listPaths, writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
@@ -44,6 +44,8 @@ export async function backUp(project: Project, { name, before, after }: Change):
     if (!isWhole(folder)) {
       ensureStore(project);
       removeFolder(folder);
+      // It may hold an env file that only its owner could read.
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
       for (const [path, content] of files) writeText(copyIn(folder, path), content, { durable: true });
       await writePatch(project, after, before, patchIn(folder));
     }

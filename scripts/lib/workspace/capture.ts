@@ -7,6 +7,7 @@ import { cacheFolder, stateFolder } from '../base/places.mjs';
 import { entryAt } from './disk.ts';
 import { editTree, MODE, nulSeparated, records } from './entries.ts';
 import { filteredFiles, hasLooseAttributes } from './filters.ts';
+import { ignoredAtStart, keptOutBy } from './ignored-files.ts';
 import { gitFolders } from './layout.ts';
 import { isHome, LEFT_OUT, refuseCrowdedFolder, refuseHeavyFiles } from './plain-folder.ts';
 import { copyIndex, openCheckout, type Repository, withScratch } from './repository.ts';
@@ -38,11 +39,11 @@ export async function captureFolder(store: Repository, folder: string, heldTree:
   const { tree, nested } = await withScratch(store, async (index) => {
     copyIndex(join(checkout.gitFolder, 'index'), index);
     const draft = checkout.with({ GIT_INDEX_FILE: index });
-    const [{ tree, nested }, held] = await Promise.all([
+    const [{ tree, nested, ignored }, held] = await Promise.all([
       stageEverything(checkout, draft, plain),
       inGit ? heldTree(checkout) : undefined,
     ]);
-    return { nested, tree: inGit ? await admit(store, draft, tree, held) : tree };
+    return { nested, tree: inGit ? await admit(store, draft, { tree, ignored }, held) : tree };
   });
 
   const grafts = new Map<string, string>();
@@ -52,30 +53,47 @@ export async function captureFolder(store: Repository, folder: string, heldTree:
   return editTree(store, tree, new Map(), grafts);
 }
 
-/** Copies a staged tree into the store, less the secret files that are new in it: `git add -A` does not make them public. */
-async function admit(store: Repository, draft: Repository, tree: string, held: string | undefined): Promise<string> {
+interface Staged {
+  tree: string;
+  /** What git ignored when the run began. */
+  ignored: ReadonlySet<string>;
+}
+
+/** Copies a staged tree into the store, less the private files that are new in it: `git add -A` does not make them public. */
+async function admit(store: Repository, draft: Repository, { tree, ignored }: Staged, held?: string): Promise<string> {
   if (isInStore(store, tree, held)) return tree;
   const differences = await differencesFrom(draft, held, tree);
   const added = differences.filter(({ before, after }) => !before && after?.mode !== MODE.folder);
-  const secrets = added.map(({ path }) => path).filter((path) => isSecretFile(draft.folder, path));
-  if (secrets.length === 0) {
+  const withheld = added.map(({ path }) => path).filter((path) => staysOut(draft.folder, ignored, path));
+  if (withheld.length === 0) {
     await copyIntoStore(store, draft, tree, held, differences);
     return tree;
   }
-  noteLeftOut(secrets);
-  await draft.text(['update-index', '--force-remove', '-z', '--stdin'], nulSeparated(secrets));
+  await draft.text(['update-index', '--force-remove', '-z', '--stdin'], nulSeparated(withheld));
   const rest = await draft.text(['write-tree', '--missing-ok']);
   await copyIntoStore(store, draft, rest, held);
   return rest;
 }
 
-/** The secret files that a capture leaves out, though git does not ignore them. */
-export async function unignoredSecretFiles(checkout: Repository, plain: boolean): Promise<string[]> {
-  const [untracked, staged] = await Promise.all([
+/** Whether a file that no commit holds is to be left out of the tree. If so it is noted, so that the user is told. */
+function staysOut(folder: string, ignored: ReadonlySet<string>, path: string): boolean {
+  const isSecret = !path.endsWith('/') && isSecretFile(folder, path);
+  const wasIgnored = keptOutBy(ignored, path) !== undefined;
+  if (isSecret && !wasIgnored) noteLeftOut(path);
+  return isSecret || wasIgnored;
+}
+
+/** The files and folders that a capture leaves out, though git does not ignore them. */
+export async function withheldPaths(checkout: Repository, plain: boolean): Promise<string[]> {
+  const [ignored, untracked, staged] = await Promise.all([
+    ignoredAtStart(checkout, excludesFor(checkout, plain)),
     listUntracked(checkout, plain),
     checkout.attempt(['diff-index', '--cached', '--diff-filter=A', '--name-only', '-z', 'HEAD', '--']),
   ]);
-  return [...untracked.map(asName), ...records(staged.stdout)].filter((path) => isSecretFile(checkout.folder, path));
+  const paths = [...untracked.map(asName), ...records(staged.stdout)];
+  return distinct(
+    paths.flatMap((path) => keptOutBy(ignored, path) ?? (isSecretFile(checkout.folder, path) ? path : [])),
+  );
 }
 
 export async function headTree(checkout: Repository): Promise<string | undefined> {
@@ -96,29 +114,40 @@ async function stageEverything(
   checkout: Repository,
   draft: Repository,
   plain: boolean,
-): Promise<{ tree: string; nested: string[] }> {
-  const [submodules, untracked] = await Promise.all([stageTracked(draft), listUntracked(checkout, plain)]);
-  const secrets = new Set(untracked.filter((path) => !path.endsWith('/') && isSecretFile(draft.folder, asName(path))));
-  noteLeftOut([...secrets].map(asName));
-  const files = untracked.filter((path) => !path.endsWith('/') && !secrets.has(path));
+): Promise<Staged & { nested: string[] }> {
+  const [submodules, found, ignored] = await Promise.all([
+    stageTracked(draft),
+    listUntracked(checkout, plain),
+    ignoredAtStart(checkout, excludesFor(checkout, plain)),
+  ]);
+  const untracked = found.filter((path) => !staysOut(draft.folder, ignored, asName(path)));
+  const files = untracked.filter((path) => !path.endsWith('/'));
   const repositories = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
   if (plain) refuseHeavyFiles(draft.folder, files.map(asName));
   if (files.length > 0)
     await draft.text(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], asBytes(files));
   const nested = distinct([...submodules, ...repositories]).map(asName);
-  return { tree: await draft.text(['write-tree', '--missing-ok']), nested };
+  return { tree: await draft.text(['write-tree', '--missing-ok']), nested, ignored };
 }
 
 /** Reads the checkout's own index, since the copy is changing meanwhile. */
 async function listUntracked(checkout: Repository, plain: boolean): Promise<string[]> {
-  const { folder } = checkout;
+  const output = await checkout.bytes([
+    'ls-files',
+    '-z',
+    '--others',
+    '--exclude-standard',
+    ...excludesFor(checkout, plain),
+  ]);
+  return records(output.toString('latin1'));
+}
+
+function excludesFor({ folder }: Repository, plain: boolean): string[] {
   const ours = [cacheFolder(), stateFolder()]
     .filter((each) => isInside(folder, each))
     .map((each) => `/${relative(folder, each).replaceAll(sep, '/')}`);
   const patterns = ['.conclave', ...ours, ...(plain ? LEFT_OUT : []), ...(isHome(folder) ? ['/.*'] : [])];
-  const excludes = patterns.map((pattern) => `--exclude=${pattern}`);
-  const output = await checkout.bytes(['ls-files', '-z', '--others', '--exclude-standard', ...excludes]);
-  return records(output.toString('latin1'));
+  return patterns.map((pattern) => `--exclude=${pattern}`);
 }
 
 /** Brings the tracked files up to date, and returns the submodules' paths. */

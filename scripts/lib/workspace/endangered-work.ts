@@ -1,14 +1,18 @@
 // Finds the user's work in the two places where Conclave's own writes do not come upon it: under an agent that edits
 // their tree, and in a worktree that is about to go.
-import { join } from 'node:path';
+import { accessSync, constants, mkdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { type Backup, backUp } from './backup.ts';
-import { entryAt } from './disk.ts';
+import { entryAt, filesUnder, readOptional } from './disk.ts';
 import { compareTrees, type Difference, editTree, listEntries, MODE, records, storeFiles } from './entries.ts';
+import { ignoredAtStart } from './ignored-files.ts';
 import { mergeDifferences } from './merge.ts';
 import { LEFT_OUT } from './plain-folder.ts';
 import { openCheckout, openStore, type Repository } from './repository.ts';
 import { readRefs } from './revisions.ts';
+import { isSecretFile, secretFilesLeftOut } from './secret-files.ts';
 import { captureTree, resolveRevision } from './trees.ts';
 import { agentsTree, startingTree } from './worktree-record.ts';
 
@@ -35,6 +39,32 @@ export async function backUpOverwritten(project: Project, name: string, earlier:
   return backUp(project, { name, before, after: current });
 }
 
+/** No tree holds the env and key files that the last capture passed over, so they are copied to a private folder. */
+export async function copySecretFiles(project: Project, folder: string): Promise<void> {
+  const { root } = project;
+  const ignored = await ignoredAtStart(openCheckout(openStore(project), root));
+  const paths = [...secretFilesLeftOut(), ...[...ignored].filter((path) => isSecretFile(root, path))];
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const path of paths.filter((each) => isReadableFile(join(root, each))))
+    writeText(join(folder, path), readFileSync(join(root, path)));
+}
+
+/** Saves those of the copies from which the user's own file has since lost a line. */
+export async function backUpSecretFiles(project: Project, name: string, copies: string): Promise<Backup | null> {
+  const linesAt = (folder: string, path: string): string[] => readOptional(join(folder, path)).split(/\r?\n/);
+  const lost = (entryAt(copies) ? filesUnder(copies, '.') : []).map(posix.normalize).filter((path) => {
+    const present = new Set(['', ...linesAt(project.root, path)]);
+    return linesAt(copies, path).some((line) => !present.has(line));
+  });
+  if (lost.length === 0) return null;
+  const current = await captureTree(project);
+  const [before, after] = await Promise.all([
+    withFilesOf(openStore(project), current, copies, lost),
+    withFilesOf(openStore(project), current, project.root, lost),
+  ]);
+  return backUp(project, { name, before, after });
+}
+
 /** Saves what has been edited in a worktree since its last agent left, as a change to the user's tree. */
 export async function backUpWorktree(project: Project, name: string, folder: string): Promise<Backup | null> {
   const left = agentsTree(folder);
@@ -55,6 +85,16 @@ export async function backUpWorktree(project: Project, name: string, folder: str
     withFilesOf(store, current, project.root, ignored),
   ]);
   return backUp(project, { name, before, after });
+}
+
+/** A key may belong to a container's user. */
+function isReadableFile(file: string): boolean {
+  try {
+    accessSync(file, constants.R_OK);
+    return entryAt(file)?.isFile() === true;
+  } catch {
+    return false;
+  }
 }
 
 const withDifferences = (store: Repository, tree: string, differences: readonly Difference[]): Promise<string> =>

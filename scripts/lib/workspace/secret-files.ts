@@ -40,8 +40,8 @@ function readSmall(file: string): string {
 
 const leftOut = new Set<string>();
 
-export function noteLeftOut(paths: readonly string[]): void {
-  for (const path of paths) leftOut.add(path);
+export function noteLeftOut(path: string): void {
+  leftOut.add(path);
 }
 
 /** The secret files that git does not ignore, and that this process has kept out of its trees. */

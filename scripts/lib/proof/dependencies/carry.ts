@@ -4,7 +4,7 @@ import { errorCode } from '../../base/errors.ts';
 import { isInside } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
-import { unignoredSecretFiles } from '../../workspace/capture.ts';
+import { withheldPaths } from '../../workspace/capture.ts';
 import { entryAt } from '../../workspace/disk.ts';
 import { records } from '../../workspace/entries.ts';
 import { ancestors } from '../../workspace/paths.ts';
@@ -121,13 +121,13 @@ async function ignoredPaths(project: Project): Promise<string[]> {
   const checkout = openCheckout(openStore(project), project.root);
   const excludes = project.git ? [] : LEFT_OUT.map((name) => `--exclude=${name}`);
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
-  // No tree holds an uncommitted env or key file, so it counts as ignored.
-  const [ignored, secrets] = await Promise.all([
+  // What no tree holds, such as an uncommitted env file, counts as ignored.
+  const [ignored, withheld] = await Promise.all([
     checkout.text(['ls-files', ...flags]),
-    unignoredSecretFiles(checkout, !project.git),
+    withheldPaths(checkout, !project.git),
   ]);
   const listed = records(ignored).map((path) => path.replace(/\/$/, ''));
-  const paths = new Set([...listed, ...secrets, ...USUAL.filter((path) => isInstalled(project.root, path))]);
+  const paths = new Set([...listed, ...withheld, ...USUAL.filter((path) => isInstalled(project.root, path))]);
 
   // Git also lists a folder that merely holds nothing but ignored things. Those things decide, not the folder's name.
   const isWhole = (path: string): boolean => holdsPackages(project.root, path);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { badInput } from '../../base/errors.ts';
-import { readText, writeUsersFile } from '../../base/files.ts';
+import { listPaths, readText, writeUsersFile } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
 import { parseJson, validate } from '../../base/parse.ts';
 import { folderKey, type Project } from '../../base/places.mjs';
@@ -59,8 +59,19 @@ const ledgerSchema = z.looseObject({
 /** In the user's state folder, where no repository can supply one. Every detached HEAD shares one. */
 export async function branchLedger(project: Project): Promise<string> {
   const { stdout } = await tryGit(project.root, ['symbolic-ref', '-q', 'HEAD']);
-  return join(project.state, 'reviews', `${folderKey(stdout.trim() || 'HEAD')}.json`);
+  return ledgerOf(project, stdout.trim() || 'HEAD');
 }
+
+/** The ledgers of branches that are gone. None, where git cannot list those that are left. */
+export async function orphanedLedgers(project: Project): Promise<string[]> {
+  const files = listPaths(join(project.state, 'reviews'));
+  if (files.length === 0) return [];
+  const { code, stdout } = await tryGit(project.root, ['for-each-ref', '--format=%(refname)', 'refs/heads']);
+  const live = [await branchLedger(project), ...['HEAD', ...stdout.split('\n')].map((ref) => ledgerOf(project, ref))];
+  return code === 0 ? files.filter((file) => !live.includes(file)) : [];
+}
+
+const ledgerOf = (project: Project, ref: string): string => join(project.state, 'reviews', `${folderKey(ref)}.json`);
 
 export function readLedger(file: string): Ledger {
   const text = existsSync(file) ? readText(file) : '';

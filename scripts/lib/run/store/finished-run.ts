@@ -14,22 +14,28 @@ export type Finish =
   | { status: 'failed'; error: { problem: string; cure: string }; exitCode: ExitCode }
   | { status: 'cancelled' };
 
-/** How a run ended. Once it is stored the run is never replayed. */
-export type FinishedRun = Finish & {
-  format: number;
-  run: string;
-  protocol: string;
-  subject: string;
-  root: string;
-  started: string;
-  ended: string;
-  calls: number;
-  tokens: number;
-  /** Absent from the first release's results. */
-  usage?: Bill;
-  /** Of whatever the run reverted, or its agents wrote over. */
+/** What became of whatever the run reverted, or its agents wrote over. */
+export interface Safekeeping {
   backups?: Backup[];
-};
+  /** Each says why a backup could not be made, and where the work is instead. */
+  unsaved?: string[];
+}
+
+/** How a run ended. Once it is stored the run is never replayed. */
+export type FinishedRun = Finish &
+  Safekeeping & {
+    format: number;
+    run: string;
+    protocol: string;
+    subject: string;
+    root: string;
+    started: string;
+    ended: string;
+    calls: number;
+    tokens: number;
+    /** Absent from the first release's results. */
+    usage?: Bill;
+  };
 
 const resultFile = (run: Run): string => join(run.state, 'result.json');
 

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { ConclaveError, EXIT, errorCode, explainError, noResult } from '../../base/errors.ts';
 import { findProject } from '../../base/places.mjs';
 import { recordEvent } from '../../blackboard/events.ts';
 import { exitOnSignals } from '../../process/process-tree.ts';
 import { observeCommands } from '../../process/running.ts';
+import { keepIgnoring } from '../../workspace/ignored-files.ts';
 import { Dismissed, Halt } from '../flow.ts';
 import type { Protocol } from '../protocol.ts';
 import { type Finish, hasEnded } from '../store/finished-run.ts';
@@ -27,6 +29,7 @@ export async function drive(run: Run, protocols: readonly Protocol[]): Promise<v
     const protocol = protocolFor(run, journal.start, protocols);
     observeCommands((commands) => writeRunningCommands(run, commands));
     const worker = new Worker(run, findProject(journal.start.root), journal);
+    keepIgnoring(worker.project.root, join(run.state, 'ignored.json'));
     const finished = await work(worker, protocol).finally(() => worker.close());
     if (finished) await finish(run, worker.project, worker.history, finished);
   } finally {

@@ -5,6 +5,7 @@ import type { Project } from '../../base/places.mjs';
 import { recordEvent } from '../../blackboard/events.ts';
 import { remember } from '../../blackboard/memory.ts';
 import { toMarkdown } from '../../report/markdown.ts';
+import { maskSecrets } from '../../secrets/mask.ts';
 import { releaseSnapshots } from '../../workspace/snapshot.ts';
 import { type Finish, writeFinishedRun } from '../store/finished-run.ts';
 import type { History } from '../store/history.ts';
@@ -12,11 +13,16 @@ import { type Run, runFolder } from '../store/runs.ts';
 import { backUpRun } from './protect-work.ts';
 
 /** Ends a run. The stored result is written last, so a kill on the way leaves a run that `next` ends again. */
-export async function finish(run: Run, project: Project, history: History, how: Finish): Promise<void> {
+export async function finish(run: Run, project: Project, history: History, ending: Finish): Promise<void> {
   const { protocol, subject, root, at: started, command: skill } = history.start;
   const { calls, tokens, usage, ms } = history.spending();
   const key = `${run.id}/end`;
-  const backups = existsSync(root) ? await backUpRun(run, project, history) : [];
+  const safekeeping = existsSync(root) && (await backUpRun(run, project, history));
+  // A report quotes commands' output and models' answers, and is made to be passed on.
+  const how =
+    ending.status === 'done'
+      ? { ...ending, ...(await maskSecrets(project, { report: ending.report, shown: ending.shown })) }
+      : ending;
 
   if (existsSync(root)) {
     ensureStore(project);
@@ -42,7 +48,7 @@ export async function finish(run: Run, project: Project, history: History, how: 
     calls,
     tokens,
     usage,
-    ...(backups.length > 0 && { backups }),
+    ...safekeeping,
     ...how,
   });
 }

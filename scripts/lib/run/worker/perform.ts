@@ -1,4 +1,5 @@
 import { plural } from '../../base/text.ts';
+import { exposedNotice } from '../../workspace/ignored-files.ts';
 import { leftOutNotice } from '../../workspace/secret-files.ts';
 import { MAX_ATTEMPTS } from '../agent.ts';
 import type { ActionContext, Step } from '../flow.ts';
@@ -20,7 +21,7 @@ export async function perform(worker: Worker, name: string, step: Step): Promise
 async function doStep(worker: Worker, name: string, step: Step): Promise<Result> {
   switch (step.kind) {
     case 'action':
-      return { value: await worker.busy(() => step.work(contextFor(worker, name))), note: secretFilesNote(worker) };
+      return { value: await worker.busy(() => step.work(contextFor(worker, name))), note: leftOutNote(worker) };
     case 'agent':
       return { value: await protectWork(worker, name, step.spec, () => askAgent(worker, name, step.spec)) };
     case 'question':
@@ -53,9 +54,8 @@ function contextFor({ project, run, folder, history, abort }: Worker, name: stri
 }
 
 /** Any action may capture a tree, so the files that were left out of one are named here for all protocols. */
-function secretFilesNote({ history }: Worker): string | undefined {
-  const notice = leftOutNotice();
-  return notice && !history.notes.includes(notice) ? notice : undefined;
+function leftOutNote({ history }: Worker): string | undefined {
+  return [leftOutNotice(), exposedNotice()].find((notice) => notice && !history.notes.includes(notice));
 }
 
 function budgetNote({ history }: Worker, { calls, likely = calls }: { calls: number; likely?: number }): string {

@@ -1,16 +1,18 @@
 // An agent's edits are not Conclave's own writes, so nothing backs up what they destroy. The engine marks where each
 // agent began or left off, which is what it takes to tell the user's work from the agent's later.
 import { join } from 'node:path';
-import { ConclaveError } from '../../base/errors.ts';
-import { writeJson } from '../../base/files.ts';
+import { explainError } from '../../base/errors.ts';
+import { listPaths, writeJson } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
-import { type Backup, listBackups } from '../../workspace/backup.ts';
-import { readOptional } from '../../workspace/disk.ts';
-import { backUpOverwritten } from '../../workspace/endangered-work.ts';
+import { shellWord } from '../../base/text.ts';
+import { listBackups } from '../../workspace/backup.ts';
+import { readOptional, removeFolder } from '../../workspace/disk.ts';
+import { backUpOverwritten, backUpSecretFiles, copySecretFiles } from '../../workspace/endangered-work.ts';
 import { captureTree } from '../../workspace/trees.ts';
 import { recordAgentsTree, startingTree } from '../../workspace/worktree-record.ts';
 import type { AgentStep } from '../agent.ts';
+import type { Safekeeping } from '../store/finished-run.ts';
 import type { History } from '../store/history.ts';
 import type { Run } from '../store/runs.ts';
 import type { Worker } from './worker.ts';
@@ -31,7 +33,7 @@ export async function protectWork<T>(
   const { project, run } = worker;
   if (!workspace && EDITORS.includes(role) && !readTrees(run)[step]) {
     await worker.prepare(async () => {
-      capturing ??= captureTree(project).finally(() => {
+      capturing ??= markStart(run, project, step).finally(() => {
         capturing = undefined;
       });
       const tree = await capturing;
@@ -45,18 +47,37 @@ export async function protectWork<T>(
   return settled;
 }
 
+async function markStart(run: Run, project: Project, step: string): Promise<string> {
+  const tree = await captureTree(project);
+  await copySecretFiles(project, join(secretsFolder(run), encodeURIComponent(step)));
+  return tree;
+}
+
 /** However a run ends: saves the uncommitted work that its agents wrote over, and gives all the run's backups. */
-export async function backUpRun(run: Run, project: Project, history: History): Promise<Backup[]> {
+export async function backUpRun(run: Run, project: Project, history: History): Promise<Safekeeping> {
+  const name = `${run.id}-overwritten`;
   // An implementation that an earlier release began has no marks, but its journal names the tree that it found.
   const found = history.results.get('lock/base')?.value;
-  for (const tree of distinct([...(typeof found === 'string' ? [found] : []), ...Object.values(readTrees(run))])) {
-    await backUpOverwritten(project, `${run.id}-overwritten`, tree).catch((error: unknown) => {
-      // A run whose repository is beyond reading must still be able to end.
-      if (!(error instanceof ConclaveError)) throw error;
-    });
+  const trees = distinct([...(typeof found === 'string' ? [found] : []), ...Object.values(readTrees(run))]);
+  const unsaved: string[] = [];
+  // A full disk, or a repository that is beyond reading, must not keep a run from ending.
+  const attempt = (saving: Promise<unknown>, cure: string): Promise<unknown> =>
+    saving.catch((error: unknown) =>
+      unsaved.push(`What the agents wrote over could not be backed up: ${explainError(error).problem}\n${cure}`),
+    );
+  for (const tree of trees) {
+    const archive = `git --git-dir ${shellWord(join(project.state, 'store.git'))} archive -o before.tar ${tree}`;
+    await attempt(backUpOverwritten(project, name, tree), `\`${archive}\` packs your files as they were.`);
   }
-  return listBackups(project, run.id);
+  for (const copies of listPaths(secretsFolder(run))) {
+    const saving = backUpSecretFiles(project, name, copies).then(() => removeFolder(copies));
+    await attempt(saving, `Your env and key files are in ${copies} as they were.`);
+  }
+  const backups = listBackups(project, run.id);
+  return { ...(backups.length > 0 && { backups }), ...(unsaved.length > 0 && { unsaved }) };
 }
+
+const secretsFolder = (run: Run): string => join(run.state, 'secret-files');
 
 const treesFile = (run: Run): string => join(run.state, 'trees-before-edits.json');
 
