@@ -46,7 +46,7 @@ main(
     .option('--base <revision>', 'the code without the fix', 'HEAD')
     .option('--test-file <path>', 'a further file or folder of the reproducer; may be repeated', repeated)
     .option('--source-file <path>', 'a file or folder of the fix that looks like a test; may be repeated', repeated)
-    .option('--flaky', 'keep trying, for up to 200 turns, when the base passes')
+    .option('--flaky', 'keep trying, for up to 200 runs, when the base passes')
     .option('--copy', 'copy installed packages instead of hard-linking them')
     .option('--sandbox', 'run the commands with no network, no secrets and no way to your files')
     .option('--timeout <seconds>', 'for each command', seconds, DEFAULT_TIMEOUT_MS / 1000)

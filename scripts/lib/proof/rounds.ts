@@ -5,7 +5,7 @@ import { evidenceOf } from './rules/evidence.ts';
 import { type Judgement, judge } from './rules/judge.ts';
 import { hasHung, limitAfter, nextRound, RunLog, type SideName } from './rules/rounds.ts';
 import { clipped } from './sides/clipped.ts';
-import { SetupFailure } from './sides/side.ts';
+import { type RunOptions, SetupFailure } from './sides/side.ts';
 import { runTests, type TestRun } from './test-run.ts';
 import { allOf, onBothSides, type Trial } from './trial.ts';
 import type { Explanation, Proof, Verdict } from './types.ts';
@@ -75,9 +75,11 @@ export class Rounds {
   }
 
   private async runFix(): Promise<void> {
-    const { sides, trees, request } = this.trial;
-    this.announce('fix');
-    const run = await runTests(sides.fix, trees.fix, request.repro, { stack: request.hangs });
+    const run = await this.run(
+      'fix',
+      { stack: this.trial.request.hangs },
+      !this.mended || Boolean(this.mended.pass.report),
+    );
     this.log.add('fix', !run.passed, hasHung(run));
     this.output.fix = clipped(run);
     this.ms = Math.max(this.ms, run.ms);
@@ -85,10 +87,9 @@ export class Rounds {
   }
 
   private async runBase(): Promise<void> {
-    const { sides, trees, request, expect, edits } = this.trial;
-    this.announce('base');
+    const { sides, request, expect, edits } = this.trial;
     const options = { limitMs: limitAfter(this.ms), stack: request.hangs || this.timeouts > 0 };
-    const run = await runTests(sides.base, trees.base, request.repro, options);
+    const run = await this.run('base', options, !this.failure);
     this.judgement = judge(run, { expect, edits, ...sides.base.gaps });
     const failed = this.judgement.kind === 'failed';
     const hasStack = run.ended === 'timed-out' && this.timeouts++ === 1;
@@ -113,9 +114,12 @@ export class Rounds {
     return undefined;
   }
 
-  private announce(side: SideName): void {
-    const number = this.log.turns[`${side}_runs`] + 1;
-    this.trial.request.onProgress?.(`Run ${number} of the reproducer on the ${side}`);
+  /** Looking for a report walks the worktree, so it is left out where none is needed or none has come. */
+  private async run(name: SideName, options: RunOptions, withReport: boolean): Promise<TestRun> {
+    const { sides, trees, request } = this.trial;
+    request.onProgress?.(`Run ${this.log.turns[`${name}_runs`] + 1} of the reproducer on the ${name}`);
+    if (withReport) return runTests(sides[name], trees[name], request.repro, options);
+    return { ...(await sides[name].run(trees[name], request.repro, options)), report: undefined };
   }
 
   private seen(): Pick<Proof, 'turns' | 'output'> {
