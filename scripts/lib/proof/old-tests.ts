@@ -33,9 +33,11 @@ export async function fatesOf(runs: SuiteRuns, before: TestRun, pairs: Pair[]): 
   if (!tree) return { succeeded: [], failing: [], weakened: [], dropped: [], warnings: [] };
   const onFix = new Map(pairs.map((pair) => [pair.name, pair]));
   const isPlainlyLost = ({ name }: Pair): boolean => ['failed', 'skipped'].includes(onFix.get(name)?.after ?? '');
-  // By exit code, a base that fails says nothing. The old form then has to do as well as the new one.
+  // By exit code, a base that fails says nothing. The old harness then has to do as well as the new one, unless it
+  // may fail for lack of a new test file.
   const isGreen = pairs.every(({ name, after }) => name === WHOLE_SUITE && after === 'passed');
-  const yardstick = isGreen ? { passed: true } : before;
+  const isFair = !isSelectionKept && edits.every((edit) => edit.before !== undefined);
+  const yardstick = isGreen && isFair ? { passed: true } : before;
   const broken =
     tree === runs.request.base ? [] : await lostInOldForm(yardstick, () => runs.inOldForm(tree), isPlainlyLost);
 
