@@ -54,6 +54,21 @@ test.each([
   "define('DB_PASSWORD', '«x»');",
   'machine example.com login me password «swordfish»',
   'The password is «hunter2».',
+  `git clone https://«${BODY}»@example.com/a/b`,
+  'app:«swordfish»@tcp(db:3306)/shop',
+  'docker login -u me -p «swordfish» registry',
+  'redis-cli -h cache -a «swordfish» ping',
+  'openssl rsa -passin pass:«swordfish»',
+  'FROM node\nENV DB_PASSWORD «swordfish»\n',
+  'requirepass «swordfish»',
+  '#define WIFI_PASSWORD "«swordfish»"',
+  '- name: DB_PASSWORD\n  value: «swordfish»',
+  '<add key="DbPassword" value="«swordfish»"/>',
+  'os.environ.get("DB_PASSWORD", "«swordfish»")',
+  "process.env.DB_PASS || '«swordfish»'",
+  'get(url, auth=("me", "«swordfish»"))',
+  'let password: &str = "«x»";',
+  'password = """«x»"""',
 ])('masks %s', (marked) => {
   const masked = marked.replace(/«[^»]*»/g, '[masked]');
   expect(maskShapes(marked.replace(/[«»]/g, ''))).toBe(masked);
@@ -69,6 +84,9 @@ test.each([
   'connect(user=user, password=password)',
   'self.password = value',
   'DB_PASS=$DB_PASS',
+  'ENV DB_PASSWORD $DB_PASSWORD',
+  '- name: DB_PASSWORD\n  valueFrom:',
+  "process.env.DB_PASS ?? ''",
   'password: "{{ vault_password }}"',
   "password: 'Password is too short'",
   '--- PASS: TestParse12 (0.00s)\n# pass 3\nPWD=/home/me',
@@ -85,6 +103,12 @@ test('masks at any depth, by the name of a field, and by the rules of secretlint
     tokens: 12,
     key: 'codex',
   });
+});
+
+test('masks in a coloured log, and leaves the colours of one with no secret', async () => {
+  const green = (text) => `\u001b[32m${text}\u001b[39m`;
+  const logs = [`{ password: ${green("'swordfish'")} } ${green(`ghp_${BODY}`)}`, green('ok')];
+  expect(await maskSecrets(workspace().project, logs)).toEqual(["{ password: '[masked]' } [masked]", green('ok')]);
 });
 
 test('masks the values of env files that look secret and stand in no commit, however they are printed', async () => {

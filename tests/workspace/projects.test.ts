@@ -210,15 +210,22 @@ describe('projects as they come', () => {
     const base = await box.capture();
     const secrets = {
       '.env': 'KEY=1',
+      '.envs/.production/.django': 'SECRET_KEY=3',
+      '.env~': 'KEY=0',
       'api/.env.local': 'KEY=2',
       'config/credentials.json': '{"client_secret": "x"}',
       'deploy/tls.pem': '-----BEGIN PRIVATE KEY-----',
       id_ed25519: 'key',
+      laptop: '-----BEGIN OPENSSH PRIVATE KEY-----',
+      'shop-4f2a.json': '{"private_key": "-----BEGIN PRIVATE KEY-----"}',
+      'terraform.tfstate': '{}',
     };
     const others = {
       '.gitignore': '',
       '.env.example': 'KEY=',
       'ca.pem': '-----BEGIN CERTIFICATE-----',
+      'bin/sign': '#!/bin/sh\ngrep -e "-----BEGIN PRIVATE KEY" "$1"',
+      'fixtures/token.json': '{"refresh_token": "abc"}',
       'secrets/a.ts': 'key = 1',
     };
     box.write({ ...secrets, ...others });

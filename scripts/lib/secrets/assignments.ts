@@ -10,8 +10,8 @@ const SURE_NAME =
 const LIKELY_NAME = /(?:token|(?:^|_)(?:pass|pwd|pw|auth|credentials?)|_key)$/;
 
 const NAME_ENDING = '(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key(?:_base)?|auth|credentials?)';
-const SIGN = String.raw`(?:\\?["'])?\]?(?::? \w{1,10}(?= =))?[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8}`;
-const QUOTED = String.raw`b?(?<quote>\\?["'\x60])(?<quoted>(?:(?!\k<quote>).){1,300})\k<quote>`;
+const SIGN = String.raw`(?:\\?["'])?\]?(?::? &?\w{1,10}(?= =))?[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8}`;
+const QUOTED = String.raw`b?(?<quote>"{3}|\\?["'\x60])(?<quoted>(?:(?!\k<quote>).){1,300})\k<quote>`;
 const BARE = String.raw`(?<bare>[^\s"'\x60&,;\\]{1,300})(?<after>.?)`;
 const ASSIGNMENT = new RegExp(`${NAME_ENDING}(?=(?<sign>${SIGN})(?:${QUOTED}|${BARE}))`, 'dgi');
 

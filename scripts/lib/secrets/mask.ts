@@ -25,18 +25,21 @@ export async function maskSecrets<Value>(project: Project, value: Value, to: Des
     return each;
   });
   if (strings.length === 0) return value;
-  const whole = strings.join('\n');
+  const whole = withoutColours(strings.join('\n'));
   const [values, linted] = await Promise.all([envValuesIn(project, whole), lintedKeys(whole)]);
 
   return JSON.parse(json, (field, text: unknown) => {
     if (typeof text !== 'string') return text;
     if (isSecretString(field, text) || (text && field === 'token')) return MASK;
     // Every second part is a diff.
-    const parts = text.split(DIFF).map((part, at) => {
+    const parts = text.split(DIFF).map((given, at) => {
+      // A colour's code would hide where a secret begins, so a text that holds one loses its colours.
+      const part = withoutColours(given);
       const isDiff = at % 2 === 1;
       const keys = isDiff && to === 'brief' ? [] : [...findKeys(part), ...findValues(part, linted)];
       const passwords = isDiff || to === 'check' ? [] : findPasswords(part);
-      return masked(part, [...findValues(part, values), ...keys, ...passwords]);
+      const spans = [...findValues(part, values), ...keys, ...passwords];
+      return spans.length > 0 ? masked(part, spans) : given;
     });
     return parts.join('');
   });
@@ -44,6 +47,9 @@ export async function maskSecrets<Value>(project: Project, value: Value, to: Des
 
 /** By looks alone and at once, for a text that is only compared with what went through the gate. */
 export const maskShapes = (text: string): string => masked(text, [...findKeys(text), ...findPasswords(text)]);
+
+/** Other codes stay, since one that makes a link may hold a secret in its address. */
+const withoutColours = (text: string): string => text.replace(/\p{Cc}(?<!\s)\[[\d;]*m/gu, '');
 
 const findPasswords = (text: string): Span[] => [...findCredentials(text), ...findAssignments(text)];
 

@@ -30,12 +30,21 @@ const WEBHOOK = /(?:hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)
 const CREDENTIALS = [
   // A password may hold `/` and `@`. Digits and then a slash are a port.
   /:\/\/[^\s:@/"'<>]{0,100}:(?!\d{1,5}[/?#])([^\s"'<>]{1,200})@(?=[\w[$])/dg,
+  // A token in the user's place, and an address for Go's MySQL driver.
+  /\bhttps?:\/\/((?=[a-z]{0,99}\d)[a-z\d]{20,200})@(?=\w)/dgi,
+  /(?<![\w:])[\w.-]{1,100}:([^\s"'<>:]{1,200})@(?:tcp|unix)\(/dg,
   /\b(?:bearer|authorization["']?: {0,2}["']?(?:basic|token)) {1,4}((?=[\w.~+/=-]{0,99}[\d=])[\w.~+/=-]{12,})/dgi,
   /\b(?:set-)?cookie: [^\n]{0,200}?(?:sess\w{0,10}|sid)=([^\s;"']{12,})/dgi,
-  /\b(?:curl\b[^\n]{0,200}? (?:-u|--user) ?["']?[^\s:]{1,100}:|sshpass -p ?["']?|mysql\w{0,5} [^\n]{0,200}?(?<= )-p["']?)([^\s"']{1,200})/dg,
+  /\b(?:curl\b[^\n]{0,200}? (?:-u|--user) ?["']?[^\s:]{1,100}:|sshpass -p ?["']?|(?:(?:docker|podman) login\b[^\n]{0,200}? -p|redis-cli\b[^\n]{0,200}? -a) ["']?|pass(?:in|out)? pass:|mysql\w{0,5} [^\n]{0,200}?(?<= )-p["']?)([^\s"']{1,200})/dg,
   /(?<!\S)--(?:\w{1,20}-)?(?:password|passwd|token|secret|api-key) (?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?=\S{0,99}\d)[^\s-]\S{0,200}))/dg,
   /\b(?:user|role|grant)\b[^\n]{0,200}? (?:identified by|password) '([^'\n]{1,200})'/dgi,
   /\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password (\S{1,200})/dg,
+  /^[ \t]{0,20}(?:ENV \w{0,40}(?:PASSWORD|SECRET|TOKEN)|#define \w{0,40}(?:PASSWORD|SECRET)(?= ")|requirepass|masterauth) {1,8}"?([^\s"]{1,200})"?$/dgm,
+  // A name and its value as two fields, in Kubernetes or in XML.
+  /\b(?:name|key)(?:: |=")[\w.-]{0,40}(?:password|secret|token|api_?key)"?\s{1,40}value(?:: ["']?|=")([^\s"']{1,200})/dgi,
+  // The value for when a variable is not set.
+  /(?:\benv\.[A-Z\d_]{0,40}(?:PASS|PASSWORD|SECRET) (?:\|\||\?\?) |\b(?:getenv|environ\.get|ENV\.fetch)\(["'][A-Z\d_]{0,40}(?:PASS|PASSWORD|SECRET|SECRET_KEY)["'], ?)["']([^"'\n]{1,200})["']/dg,
+  /\bauth ?= ?\(["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']\)/dg,
   /<(?:password|passphrase|secret|api_?key)>([^<\n]{1,200})<\//dgi,
   /\b(?:password|passphrase) (?:is|was) ["'`]?((?=[^\s"'`]{0,99}\d)[^\s"'`]{3,200}[^\s"'`.,])/dgi,
   /[?&](?:sig|signature|x-amz-signature)=([\w%+/=-]{16,})/dgi,

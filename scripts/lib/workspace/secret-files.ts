@@ -3,15 +3,22 @@ import { join, posix } from 'node:path';
 import { listed } from '../base/text.ts';
 import { entryAt, readOptional } from './disk.ts';
 
-const ENV_FILE = /^(?:\.env(?:rc)?(?:[._-].+)?|.+\.env|\.dev\.vars(?:\..+)?|\.flaskenv|\.secrets?)$/i;
+const ENV_FILE =
+  /^(?:\.env(?:rc)?(?:[._ ~-].*)?|.+\.env(?:~|\.(?:bak|backup|old|orig|local))?|\.dev\.vars(?:\..+)?|\.flaskenv|\.secrets?)$/i;
 const KEY_FILE =
-  /^(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|.+\.(?:key|p8|p12|pfx|jks|keystore|ppk)|[._]netrc|\.pgpass|\.pypirc|\.git-credentials)$/i;
+  /^(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|.+\.(?:key|p8|p12|pfx|jks|keystore|ppk)|[._]netrc|\.pgpass|\.htpasswd|.+\.tfstate(?:\.backup)?|\.pypirc|\.git-credentials)$/i;
 const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tpl|dist|defaults?|schema)(?:$|[._-])/i;
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|md)$/i;
 
 /** Names that say too little, each with what such a file holds if it is secret. */
 const SUSPECTS: [name: RegExp, content: RegExp][] = [
   [/\.(?:pem|asc)$|(?:key|rsa|ed25519|adminsdk)[\w-]*(?:\.json|\.txt)?$/i, /-----BEGIN [A-Z ]*PRIVATE KEY/],
+  [/(?:^|\/)[^./]+$/, /^-----BEGIN [A-Z ]*PRIVATE KEY/],
+  [/\.json$/, /"private_key": ?"-----BEGIN/],
+  [/(?:^|\/)(?:client_secret[^/]*|token|auth)\.json$/, /"(?:client_secret|refresh_token)": ?"[^"]{20}/],
+  [/(?:^|\/)\.docker\/config\.json$/, /"auth": ?"[^"]/],
+  [/kube\/?config[^/]*$/i, /^\s*(?:client-key-data|token): \S/m],
+  [/(?:^|\/)(?:env\.\w+|\.envs\/.+)$/, /^(?:export )?[A-Z\d_]*(?:SECRET|TOKEN|PASS|KEY)\w*=[^\s$]/m],
   [/(?:^|\/)\.(?:npmrc|yarnrc\.yml)$/, /(?:authToken|_auth|_password)\s*[=:]\s*["']?[^\s"'$]/i],
   [
     /(?<![a-z])(?:secrets?|credentials?|service.?account)(?![a-z])[^.]*(?:(?:\.\w+)?\.(?:json|ya?ml|toml|ini|properties|txt))?$|\.tfvars$/i,

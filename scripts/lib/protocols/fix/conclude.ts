@@ -8,7 +8,6 @@ import { closeWorktrees, strayEdits } from '../../change/worktree.ts';
 import { action, all, type Flow, when } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { emit, remember } from '../../run/steps.ts';
-import { maskSecrets } from '../../secrets/mask.ts';
 import { mergeIntoWorkingTree } from '../../workspace/merge.ts';
 import { writePatch } from '../../workspace/patches.ts';
 import { captureTree } from '../../workspace/trees.ts';
@@ -69,10 +68,9 @@ export function* conclude(results: Results): Flow<Conclusion> {
   const applied = merge && setting.apply ? yield* applyNow(merge) : undefined;
   if (winner) yield* emit('event', 'bug_fixed', { skill: 'fix', iterations: made.length });
 
-  const { sections, ...top } = fixReport(ending, { ...files, strays, applied });
+  const report = fixReport(ending, { ...files, strays, applied });
   // The verdict alone keeps a CI job's log short, and may go on into a pull request.
-  const shown = yield* action('verdict', ({ project }) => maskSecrets(project, { ...top, sections: [] }));
-  const report = { ...shown, sections };
+  const shown = { ...report, sections: [] };
   const result = { ...resultOf(ending, files.patches), applied: applied?.merged ?? false, experience };
   return { result, report, shown, outcome, exitCode: EXIT_CODES[outcome], kept: { ...keptOf(ending), merge } };
 }
