@@ -46,7 +46,15 @@ test('quick converges in three steps in a row, and nobody is asked for a next tu
     [],
   ]);
   expect(run.json.outcome).toBe('converged');
-  expect(run.step('turn-1/synthesis').text).not.toMatch(/"next"|next turn/);
+  expect(run.step('turn-1/synthesis').text).not.toMatch(/"next"|next turn|answer_changed|closed|common_ground/);
+});
+
+test("quick's validator hears what the synthesizer refuted, since the author did not", async () => {
+  const claims = [{ claim: 'Jobs survive a restart.', verdict: 'refuted', source: 'analyst' }];
+  const run = await deliberate('quick Which store?', {
+    synthesis: { ...synthesis({ answer_changed: undefined }), claims },
+  });
+  expect(run.step('final/validator').text).toContain('Jobs survive a restart.');
 });
 
 test('quick does not converge over an open tension', async () => {

@@ -69,4 +69,13 @@ test('code whose commands fail is not reviewed yet, and a review that fails is s
   );
   expect(run.steps.flatMap(({ id }) => /^review-\d(?=\/code)/.exec(id) ?? [])).toEqual(['review-2']);
   expect(run.json).toMatchObject({ outcome: 'verified', review: 'incomplete' });
+  const { verdict } = (await box.conclave(['report', run.run, '--json'])).json.report;
+  expect(verdict).toMatchObject({ headline: expect.stringContaining('review gave no answer'), tone: 'warn' });
+});
+
+test("a rework's warning goes along to the next run", async () => {
+  const box = plannedShop({ suite: undefined });
+  const warned = { ...done, warnings: ['Refunds become zero.'] };
+  await reviewed(box, [finding(NEGATIVE)], { 'rework-1/builder': writes(box, { 'src/coupon.js': MENDED }, warned) });
+  expect((await build(box)).json.warnings).toMatchObject([{ text: 'Refunds become zero.' }]);
 });

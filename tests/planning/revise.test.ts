@@ -114,6 +114,27 @@ test("another tool's plan is revised, and wording that stays is not counted as c
   expect([box.read(PLAN).includes('## End\r\nBye.'), await verifies(box)]).toEqual([true, true]);
 });
 
+test('a list that a revision leaves out stays, and one that it empties is shown as removed', async () => {
+  const box = plannedShop({ api: ['`coupon(total)` takes a *number*'], running_cost: 'One table lookup' });
+  const run = await revise(box, {
+    'revision/architect': { ...rewrite, api: undefined, running_cost: undefined, conditions: [], dependencies: [] },
+  });
+  const { question } = stepOf(run, 'revision/confirm');
+  expect(question).toMatch(/Removed dependency: Some words.*Removed condition: Some words/s);
+  expect(question).not.toContain('API');
+  expect(box.read(PLAN)).toMatch(/### API\n\n- `coupon\(total\)`.*To run: One table lookup/s);
+  expect(stepOf(run, 'revision/architect').text).not.toContain('data_changes');
+});
+
+test('the text that an uncommitted plan had before an amendment is not offered as a backup', async () => {
+  const box = plannedShop(inTurn);
+  await box.exec('git', ['rm', '-q', '--cached', PLAN]);
+  await box.exec('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-qm', 'Untrack the plan']);
+  const amending = async () => (await revise(box)) && writes(box, { 'src/coupon.js': COUPON })();
+  const { json } = await build(box, { ...afterwards(box), 'build/T1': amending });
+  expect([json.outcome, json.backups]).toEqual(['verified', undefined]);
+});
+
 test('a broken lock, a plan that is not there, and a mode start no revision', async () => {
   const box = plannedShop();
   edit(box, 'a tenth', 'a half');

@@ -3,7 +3,7 @@
 import { accessSync, constants, mkdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { writeText } from '../base/files.ts';
-import type { Project } from '../base/places.mjs';
+import { folderKey, type Project } from '../base/places.mjs';
 import { type Backup, backUp } from './backup.ts';
 import { entryAt, filesUnder, readOptional } from './disk.ts';
 import { compareTrees, type Difference, editTree, listEntries, MODE, records, storeFiles } from './entries.ts';
@@ -19,11 +19,24 @@ import { agentsTree, startingTree } from './worktree-record.ts';
 /** Ignored folders that a build or an install fills. */
 const MADE_AGAIN = [...LEFT_OUT, '.conclave', 'dist', 'build', 'out', 'coverage', 'vendor'];
 
-/** Saves the uncommitted work of an earlier tree that the user's tree has since lost. */
-export async function backUpOverwritten(project: Project, name: string, earlier: string): Promise<Backup | null> {
+const agreementOn = ({ state }: Project, path: string): string => join(state, 'replaced', folderKey(path));
+
+/** Notes that the user has agreed to a file's new text, so that a run at work does not offer them the old one back. */
+export const markReplaced = (project: Project, path: string): void =>
+  writeText(agreementOn(project, path), new Date().toISOString());
+
+/** Saves the uncommitted work of an earlier tree that the user's tree has lost since a time, unless they agreed to that. */
+export async function backUpOverwritten(
+  project: Project,
+  name: string,
+  earlier: string,
+  since: string,
+): Promise<Backup | null> {
   const store = openStore(project);
   const [current, { head }] = await Promise.all([captureTree(project), readRefs(project)]);
-  const changed = (await compareTrees(store, current, earlier)).filter(({ after }) => after);
+  const changed = (await compareTrees(store, current, earlier)).filter(
+    ({ path, after }) => after && readOptional(agreementOn(project, path)) < since,
+  );
   if (changed.length === 0) return null;
   const committed = head ? await listEntries(store, (await resolveRevision(project, head)).tree) : undefined;
   // Work that has only been built upon is still there: merging it in again would change nothing.

@@ -29,7 +29,10 @@ export const askedOf = ({ mustHaves }: Plan, { text, serves }: Task): string[] =
   ...serves.flatMap((id) => withId(mustHaves, id)?.text.replace(/ — EXCEPT .*/, '') ?? []),
 ];
 
-export function* recordProgress(name: string, { file, edits, tasks, files, warnings, ledger }: Build): Flow<void> {
+export function* recordProgress(
+  name: string,
+  { file, edits, tasks, files, warnings, reworks, ledger }: Build,
+): Flow<void> {
   const allowed = planAllows(file.plan);
   const changed = distinct([...edits.earlier.files, ...edits.changed.filter(allowed)]);
   const progress: Progress = {
@@ -38,7 +41,8 @@ export function* recordProgress(name: string, { file, edits, tasks, files, warni
     changed,
     tasks,
     files,
-    warnings,
+    // Why a rework was blocked is no news to a run that tries it again.
+    warnings: warnings.filter(({ text }) => !reworks.includes(text)),
     ledger,
   };
   yield* action(`${name}/progress`, () => progress);
@@ -65,10 +69,14 @@ export function* takeOverEarlierWork(build: Build): Flow<void> {
   const ids = build.tasks.map(({ id }) => id);
   // A defect or a warning does not go away because the run that found it has ended.
   build.ledger = earlier.ledger;
-  build.warnings = earlier.warnings.filter(({ step }) => ids.some((id) => step.endsWith(`/${id}`)));
+  build.warnings = earlier.warnings.filter(({ step }) => ids.some((id) => workedOn(step, id)));
   yield* recordProgress('lock/taken-over', build);
   if (ids.length > 0) yield* note('lock/built', `Built by an earlier run, and not handed out again: ${listed(ids)}.`);
 }
+
+/** A rework is on all the tasks. */
+const workedOn = (step: string, task: string): boolean =>
+  step.startsWith('rework-') || step.replace(/-again$/, '').endsWith(`/${task}`);
 
 async function earlierProgress(
   { project, run: ours }: ActionContext,

@@ -19,6 +19,7 @@ import { caption, captioned } from '../planning/blocks.ts';
 import { type PlanFile, unescaped } from '../planning/plan/file.ts';
 import { withId } from '../planning/plan/items.ts';
 import type { PlanItem } from '../planning/plan/read.ts';
+import { UNANSWERED } from '../review/outcome.ts';
 import { findingsTable } from '../review/report.ts';
 import { changedByOthers } from './edits.ts';
 import type { Inspection } from './inspect.ts';
@@ -56,7 +57,9 @@ export function implementReport(build: Build, inspection: Inspection, summary: S
   const verified = mustHaves.filter(({ status }) => status === 'verified').length;
   const findings = inspection.review?.findings ?? [];
   const open = findings.length > 0 ? `, with ${plural(findings.length, 'review finding')}` : '';
-  const headline = `${words}: ${feature}, ${verified} of ${plural(mustHaves.length, 'must-have')} verified${open}`;
+  const gap = reviewGap(inspection);
+  const count = `${verified} of ${plural(mustHaves.length, 'must-have')} verified`;
+  const headline = `${words}: ${feature}, ${count}${open}${gap && `, but ${gap}`}`;
   const judged = [...(judgement?.must_haves ?? []), ...(judgement?.exclusions ?? [])];
   const tasks = build.tasks.map(({ id, status, summary }) => [label(build.file, 'tasks', id), status, summary]);
   const outputs = commands
@@ -71,7 +74,11 @@ export function implementReport(build: Build, inspection: Inspection, summary: S
   return {
     kind: 'Implementation',
     subject: build.file.path,
-    verdict: { headline, tone, blocks: verdictBlocks(build, inspection, summary) },
+    verdict: {
+      headline,
+      tone: tone === 'good' && (open || gap) ? 'warn' : tone,
+      blocks: verdictBlocks(build, inspection, summary),
+    },
     sections: [
       ...section('Findings', list(findings.map(({ id, detail, proof_reason }) => `${id}: ${detail} ${proof_reason}`))),
       ...section('Tasks', table(['Task', 'Outcome', 'What was reported'], tasks)),
@@ -138,13 +145,22 @@ function verdictBlocks(build: Build, inspection: Inspection, { mustHaves, change
   );
 }
 
+function reviewGap({ review }: Inspection): string {
+  if (review?.outcome !== 'incomplete') return '';
+  return review.unread.some(({ reason }) => reason === UNANSWERED)
+    ? 'the code review gave no answer'
+    : 'the code review is incomplete';
+}
+
 function reviewLine({ review }: Inspection): string {
   if (!review) return 'Not held.';
   const { outcome, fixed, unread } = review;
   return [
-    { clean: 'Nothing stands.', findings: '', incomplete: 'Incomplete: a part was not read, or a claim not placed.' }[
-      outcome
-    ],
+    {
+      clean: 'Nothing stands.',
+      findings: '',
+      incomplete: 'Incomplete, so defects may be unseen. `conclave review` holds one.',
+    }[outcome],
     fixed.length > 0 && `Mended: ${fixed.map(({ title }) => title).join('; ')}.`,
     unread.length > 0 && `Not read: ${someOf(unread.map(({ path }) => path))}.`,
   ]

@@ -12,8 +12,9 @@ import { fitOf } from './fit.ts';
 import { amendPlan } from './plan/amend.ts';
 import { alertBuild } from './plan/builds.ts';
 import { featureOf, openPlan, type PlanFile, planForModels, unescaped } from './plan/file.ts';
+import { canonical } from './plan/items.ts';
 import { changesBetween, describeChange, hashesOf, lockOf, taskChanges, taskLines } from './plan/lock.ts';
-import { type Rewrite, rewriteFaults, rewriteSchema, rewritten } from './rewrite.ts';
+import { listedUnder, PROSE_LISTS, type Rewrite, rewriteFaults, rewriteSchema, rewritten } from './rewrite.ts';
 import { askRole, showing } from './roles.ts';
 
 export interface Revision {
@@ -36,10 +37,9 @@ export function* revisePlan(file: PlanFile, change: string, { constraints, ...re
   yield* budget('calls', 1);
   const material = { 'What to change': change, Constraints: constraints, 'The plan': planForModels(file) };
   const context = { ...rest, material, snapshot: yield* takeSnapshot('snapshot') };
-  const { stores } = yield* action('fit', ({ project }) =>
-    fitOf(project, context.snapshot.tree, `${change} ${file.text}`),
-  );
-  const shown = stores ? rewriteSchema : rewriteSchema.omit({ data_changes: true });
+  const { stores } = yield* action('fit', ({ project }) => fitOf(project, context.snapshot.tree, change));
+  const hasData = stores || listedUnder(file, PROSE_LISTS['data change']).length > 0;
+  const shown = hasData ? rewriteSchema : rewriteSchema.omit({ data_changes: true });
   const answer = showing(
     shown,
     json(rewriteSchema, (rewrite) => rewriteFaults(file, rewrite)),
@@ -51,7 +51,7 @@ export function* revisePlan(file: PlanFile, change: string, { constraints, ...re
   if (!rewrite) return left('failed', `The architect gave no revision (${failure}).`);
 
   const draft = rewritten(file, rewrite);
-  const unlocked = [...taskChanges(taskLines(file.plan), taskLines(draft.plan)), ...proseChanges(file, rewrite)];
+  const unlocked = [...taskChanges(taskLines(file.plan), taskLines(draft.plan)), ...proseChanges(file, draft, rewrite)];
   const locked = changesBetween(lockOf(file.plan), lockOf(draft.plan)).map(describeChange);
   const changes = [...locked, ...unlocked].map((each) => unescaped(file, each));
   if (changes.length === 0) return left('unchanged', 'The architect found nothing to change.');
@@ -85,21 +85,17 @@ function save(folder: string, key: string, { text }: PlanFile): string {
   return path;
 }
 
-/** What the plan does not say yet, among the things that the user would be agreeing to. */
-function proseChanges(file: PlanFile, { decision, risks, conditions, kill_criteria }: Rewrite): string[] {
-  const known = unescaped(file, file.text).replace(/\s+/g, ' ');
-  const fresh = (label: string, items: string[] = []): string[] =>
-    items.flatMap((item) => (known.includes(item.replace(/\s+/g, ' ')) ? [] : `${label}: ${item}`));
-  const killed = kill_criteria ? file.plan.killCriteria.map(({ text }) => unescaped(file, text)) : [];
-  return [
-    ...fresh('New approach', [decision]),
-    ...fresh('New risk, to be accepted', risks),
-    ...fresh('New condition', conditions),
-    ...fresh('New kill criterion', kill_criteria),
-    ...killed.flatMap((old) =>
-      kill_criteria?.some((now) => old.endsWith(now)) ? [] : `Removed kill criterion: ${old}`,
-    ),
-  ];
+/** What comes and goes outside the lock, among the things that the user would be agreeing to. */
+function proseChanges(file: PlanFile, draft: PlanFile, { decision }: Rewrite): string[] {
+  const lists = Object.entries(PROSE_LISTS).flatMap(([name, title]) => {
+    const [before, after] = [listedUnder(file, title), listedUnder(draft, title)];
+    return [
+      ...before.flatMap((item) => (after.includes(item) ? [] : `Removed ${name}: ${item}`)),
+      ...after.flatMap((item) => (before.includes(item) ? [] : `Added ${name}: ${item}`)),
+    ];
+  });
+  const sameApproach = canonical(unescaped(file, file.text)).includes(canonical(decision));
+  return sameApproach ? lists : [`New approach: ${decision}`, ...lists];
 }
 
 export interface RevisionInput {

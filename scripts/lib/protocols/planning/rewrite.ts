@@ -9,7 +9,7 @@ import { costBlocks } from './blocks.ts';
 import { criterionSchema, designFaults, designSchema, layersOf, taskWording } from './design.ts';
 import { splitHead, withValues } from './plan/amend.ts';
 import { type PlanFile, unescaped } from './plan/file.ts';
-import { canonical, numbered } from './plan/items.ts';
+import { canonical, itemsIn, numbered } from './plan/items.ts';
 import { outline, type Part } from './plan/outline.ts';
 import { lockList, MAX_MUST_HAVES, type PlanItem, partsUnder, readPlan, TITLES } from './plan/read.ts';
 import { mustHaveWording } from './scope.ts';
@@ -32,6 +32,8 @@ export const rewriteSchema = z.object({
     .max(MAX_MUST_HAVES),
   ...{ exclusions: wholeList, deferred: wholeList, rejected: wholeList, assumptions: wholeList },
   ...designSchema.omit({ evidence: true, suite: true, confidence: true }).shape,
+  ...{ api: wholeList, dependencies: wholeList },
+  data_changes: designSchema.shape.data_changes.unwrap().optional().describe('the whole list, only if it changes'),
   criteria: z.array(criterionSchema.omit({ trap: true })).min(1),
   ...{ risks: wholeList, conditions: wholeList, kill_criteria: wholeList, success_metrics: wholeList },
 });
@@ -56,7 +58,7 @@ export function rewritten(file: PlanFile, rewrite: Rewrite): PlanFile {
   const { plan, path } = file;
   const { head, body } = splitHead(file);
   const parts = outline(body);
-  const replacements = [...lockReplacements(file, rewrite, parts), ...proseReplacements(rewrite, parts)];
+  const replacements = [...lockReplacements(file, rewrite, parts), ...proseReplacements(file, rewrite, parts)];
   // Wording that the user dressed by hand comes back bare, and must not count as changed for that.
   const asBefore = (text: string): string =>
     [...plan.mustHaves, ...plan.exclusions, ...plan.criteria, ...plan.tasks].reduce(
@@ -118,15 +120,38 @@ function lockReplacements(file: PlanFile, rewrite: Rewrite, parts: Part[]): Repl
   ];
 }
 
-function proseReplacements(rewrite: Rewrite, parts: Part[]): Replacement[] {
+/** The lists outside the lock that builders go by, or that the user has accepted. */
+export const PROSE_LISTS = {
+  API: /^api$/,
+  'data change': /^database$/,
+  dependency: /^dependencies$/,
+  assumption: /^assumptions$/,
+  'accepted risk': /^accepted risks$/,
+  condition: /^conditions$/,
+  'kill criterion': TITLES.killCriteria,
+};
+
+export const listedUnder = (file: PlanFile, title: RegExp): string[] =>
+  partsUnder(outline(splitHead(file).body), title)
+    .flatMap(({ lines }) => itemsIn(lines))
+    .map(({ text }) => withoutId(unescaped(file, text)));
+
+/** What the architect leaves out stays as it was, also within the two sections that are always written anew. */
+function proseReplacements(file: PlanFile, rewrite: Rewrite, parts: Part[]): Replacement[] {
+  const {
+    api = listedUnder(file, PROSE_LISTS.API),
+    dependencies = listedUnder(file, PROSE_LISTS.dependency),
+    data_changes = listedUnder(file, PROSE_LISTS['data change']).map((change) => ({ kind: 'other' as const, change })),
+    running_cost = /^To run: (.+)/m.exec(unescaped(file, file.text))?.[1],
+  } = rewrite;
   const { problem, users, assumptions, risks, conditions, kill_criteria, success_metrics } = rewrite;
   const texts: [RegExp, string | undefined][] = [
     [/^problem and users$/, problem && sections.problemSection(problem, users)],
-    [/^technical approach$/, sections.approachSection(rewrite)],
-    [/^assumptions$/, assumptions && sections.listSection('## Assumptions', assumptions)],
-    [/^cost$/, sections.under('## Cost', costBlocks(rewrite))],
-    [/^accepted risks$/, risks && sections.listSection('### Accepted Risks', risks)],
-    [/^conditions$/, conditions && sections.numberedSection('## Conditions', 'C', conditions.map(withoutId))],
+    [/^technical approach$/, sections.approachSection({ ...rewrite, api, dependencies, data_changes })],
+    [PROSE_LISTS.assumption, assumptions && sections.listSection('## Assumptions', assumptions)],
+    [/^cost$/, sections.under('## Cost', costBlocks({ ...rewrite, running_cost }))],
+    [PROSE_LISTS['accepted risk'], risks && sections.listSection('### Accepted Risks', risks)],
+    [PROSE_LISTS.condition, conditions && sections.numberedSection('## Conditions', 'C', conditions.map(withoutId))],
     [
       TITLES.killCriteria,
       kill_criteria && sections.numberedSection('## Kill Criteria', 'K', kill_criteria.map(withoutId)),

@@ -8,6 +8,7 @@ import type { Project } from '../../base/places.mjs';
 import { oneOf } from '../../base/schemas.ts';
 import { action, type Flow, question } from '../../run/flow.ts';
 import { emit } from '../../run/steps.ts';
+import { markReplaced } from '../../workspace/endangered-work.ts';
 import type { Debate } from './debate.ts';
 import type { PlanDecision } from './decide.ts';
 import { isTaken, planPath, saveRecord, WORKFLOW_STATE } from './plan/file.ts';
@@ -35,6 +36,7 @@ export function* savePlan(debate: Debate, decision: PlanDecision): Flow<Saved> {
     const target = join(project.root, path);
     if (existsSync(target) && readText(target) !== text) copyFileSync(target, join(folder, 'replaced.md'));
     writeUsersFile(target, text);
+    markReplaced(project, path);
     const plan = readPlan(text, path);
     saveRecord({ project, path, text, plan });
     return { name, path, scope_hash: hashesOf(lockOf(plan)).scope_hash };

@@ -21,6 +21,8 @@ import { type Ledger, nextNumber } from './ledger.ts';
 import type { Review } from './round.ts';
 import type { Unread } from './unread.ts';
 
+export const UNANSWERED = 'no seat answered';
+
 export interface Outcome {
   outcome: 'findings' | 'clean' | 'incomplete';
   open: Finding[];
@@ -74,10 +76,7 @@ export function outcomeOf(review: Review): Outcome {
     refuted: ranked(findings.filter(isRefuted)),
     fixed: findings.filter(({ state }) => state === 'fixed'),
     dismissed,
-    unread: distinctBy(
-      [...change.unread, ...unseen.map((path) => ({ path, reason: 'no seat answered' }))],
-      ({ path }) => path,
-    ),
+    unread: distinctBy([...change.unread, ...unseen.map((path) => ({ path, reason: UNANSWERED }))], ({ path }) => path),
     lacking,
     unchecked,
     readers,

@@ -67,7 +67,10 @@ export async function backUpRun(run: Run, project: Project, history: History): P
     );
   for (const tree of trees) {
     const archive = `git --git-dir ${shellWord(join(project.state, 'store.git'))} archive -o before.tar ${tree}`;
-    await attempt(backUpOverwritten(project, name, tree), `\`${archive}\` packs your files as they were.`);
+    await attempt(
+      backUpOverwritten(project, name, tree, history.start.at),
+      `\`${archive}\` packs your files as they were.`,
+    );
   }
   for (const copies of listPaths(secretsFolder(run))) {
     const saving = backUpSecretFiles(project, name, copies).then(() => removeFolder(copies));

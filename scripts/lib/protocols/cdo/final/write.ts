@@ -65,7 +65,8 @@ export function* writeFinal(state: Deliberation, early?: Draft): Flow<Final | un
   }
 
   const draft = drafted.value;
-  const validation = draft.claims.length > 0 ? yield* validate(state, draft) : undefined;
+  const unseen = drafted === early?.outcome ? doubtsOf(state) : [];
+  const validation = draft.claims.length > 0 ? yield* validate(state, draft, unseen) : undefined;
   const claims = ruleOnClaims(draft, validation);
   const { revised } = validation ?? {};
   const confidence = Math.min(draft.confidence, revised?.confidence ?? 1);
@@ -73,7 +74,11 @@ export function* writeFinal(state: Deliberation, early?: Draft): Flow<Final | un
   return { ...draft, ...revised, confidence, actions, claims, checks: checksOf(sectionFaults(draft, state), claims) };
 }
 
-function validate(state: Deliberation, draft: FinalDraft): Flow<ClaimRulings | undefined> {
+/** What the synthesizer holds against the agents' work. An early author has not seen it, so the validator must. */
+const doubtsOf = (state: Deliberation): object[] =>
+  latest(state, 'synthesis')?.claims.filter(({ verdict }) => verdict === 'refuted' || verdict === 'contested') ?? [];
+
+function validate(state: Deliberation, draft: FinalDraft, doubts: object[]): Flow<ClaimRulings | undefined> {
   const { headline, answer, details, confidence, confidence_reason, actions } = draft;
   const claims = draft.claims.map((claim, at) => ({ id: claimId(at), ...claim }));
   const unrevised = ({ rulings, revised }: ClaimRulings): string[] =>
@@ -85,7 +90,11 @@ function validate(state: Deliberation, draft: FinalDraft): Flow<ClaimRulings | u
     task: 'cdo/validate',
     player: playerFor(state.players, 'outsider'),
     until: isStop,
-    material: { Text: { headline, answer, details, confidence, confidence_reason, actions }, Claims: claims },
+    material: {
+      Text: { headline, answer, details, confidence, confidence_reason, actions },
+      Claims: claims,
+      'Refuted or contested, unknown to the author': doubts,
+    },
     answer: withSoftFaults(
       json(claimRulingsSchema, ({ rulings }) => answeredOnce(claims, rulings)),
       unrevised,

@@ -69,6 +69,14 @@ export const synthesisSchema = z.object({
 /** What is asked for after the last turn that there can be. */
 export const lastSynthesisSchema = synthesisSchema.extend({ directive: directiveSchema.omit({ next: true }) });
 
+/** A run of one turn has no earlier answer to change and no point to close, and nobody reads on from its common ground. */
+export const onlySynthesisShape = synthesisSchema
+  .omit({ common_ground: true })
+  .extend({ directive: directiveSchema.omit({ next: true, answer_changed: true, closed: true }) });
+export const onlySynthesisSchema = synthesisSchema.extend({
+  directive: directiveSchema.extend({ answer_changed: z.boolean().default(false) }),
+});
+
 export type CitedClaim = Checked<z.infer<typeof citedClaimSchema>>;
 export type AgentWork = Checked<z.infer<typeof workSchema>>;
 export type Synthesis = Checked<z.infer<typeof synthesisSchema>>;

@@ -6,7 +6,7 @@ import { answered, type Deliberation, latest, type TurnRecord } from '../record.
 import { boundsOf, rangeText } from '../rules/bounds.ts';
 import { openPointLines } from '../rules/ledger.ts';
 import { skillMenu } from '../skills/fit.ts';
-import { lastSynthesisSchema, synthesisSchema } from './answers.ts';
+import { lastSynthesisSchema, onlySynthesisSchema, onlySynthesisShape, synthesisSchema } from './answers.ts';
 
 /** The synthesizer sees this turn's work and the last synthesis, so its brief does not grow with the run. */
 export function* synthesize(state: Deliberation, turn: TurnRecord): Flow<Partial<TurnRecord>> {
@@ -15,10 +15,12 @@ export function* synthesize(state: Deliberation, turn: TurnRecord): Flow<Partial
   const work = answered(turn).map(({ role, work }) => ({ agent: role.name, viewpoint: role.viewpoint, ...work }));
   const { agents, turns } = boundsOf(state);
   const last = turn.number >= turns.max;
+  const only = turns.max === 1;
+  const shown = only ? onlySynthesisShape : last ? lastSynthesisSchema : synthesisSchema;
   const outcome = yield* ask('synthesis', state, {
     role: 'synthesizer',
     task: 'cdo/synthesize',
-    values: { turn: turn.number, last, width: rangeText(agents), planned: Boolean(wave) },
+    values: { turn: turn.number, last, only, width: rangeText(agents), planned: Boolean(wave) },
     material: {
       'Earlier deliberations in this project': previous ? undefined : state.earlier,
       'Previous synthesis': previous && { ...previous, directive: { unheard: previous.directive.unheard } },
@@ -30,7 +32,7 @@ export function* synthesize(state: Deliberation, turn: TurnRecord): Flow<Partial
       'The next planned wave': wave,
       'Installed skills': !last && skillMenu(state),
     },
-    answer: { ...json(synthesisSchema), ...(last && { shape: json(lastSynthesisSchema).shape }) },
+    answer: { ...json(only ? onlySynthesisSchema : synthesisSchema), shape: json(shown).shape },
   });
   if (outcome.ok) return { synthesis: outcome.value };
   if (outcome.kind !== 'withdrawn') yield* note('no-synthesis', `The synthesizer failed (${failureText(outcome)}).`);

@@ -6,6 +6,7 @@ import { writeUsersFile } from '../../../base/files.ts';
 import { parseFrontMatter, toYaml } from '../../../base/yaml.ts';
 import { recordEvent } from '../../../blackboard/events.ts';
 import { codeSpan, inline } from '../../../report/markdown.ts';
+import { markReplaced } from '../../../workspace/endangered-work.ts';
 import { agreedTasks, alertBuild } from './builds.ts';
 import { type PlanFile, saveRecord } from './file.ts';
 import {
@@ -58,6 +59,7 @@ export function amendPlan(
   const target = realpathSync(join(project.root, path));
   writeUsersFile(target, readFileSync(target).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
   saveRecord(amended);
+  markReplaced(project, path);
   const event = { run: step?.run, plan: amended.plan.head.feature, changes: changes.length };
   recordEvent(project, 'plan_amended', event, step?.key);
   return amended;
