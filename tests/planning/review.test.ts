@@ -73,9 +73,10 @@ test('code whose commands fail is not reviewed yet, and a review that fails is s
   expect(verdict).toMatchObject({ headline: expect.stringContaining('review gave no answer'), tone: 'warn' });
 });
 
-test("a rework's warning goes along to the next run", async () => {
+test("the next run has a rework's warning, and expects no call for what is built", async () => {
   const box = plannedShop({ suite: undefined });
   const warned = { ...done, warnings: ['Refunds become zero.'] };
   await reviewed(box, [finding(NEGATIVE)], { 'rework-1/builder': writes(box, { 'src/coupon.js': MENDED }, warned) });
+  expect((await box.conclave(['implement', 'coupons', '--host'])).stdout).toContain('likely 2');
   expect((await build(box)).json.warnings).toMatchObject([{ text: 'Refunds become zero.' }]);
 });

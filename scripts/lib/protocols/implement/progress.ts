@@ -48,10 +48,12 @@ export function* recordProgress(
   yield* action(`${name}/progress`, () => progress);
 }
 
-/** Takes over what the last run of this plan built, as far as it is still there and still passes. */
-export function* takeOverEarlierWork(build: Build): Flow<void> {
-  const earlier = yield* action('lock/earlier', (context) => earlierProgress(context, build));
-  if (!earlier) return;
+/** What the last run of this plan built, as far as it is still there. */
+export const findEarlierWork = (build: Build): Flow<Progress | null> =>
+  action('lock/earlier', (context) => earlierProgress(context, build));
+
+/** Keeps what the plan still asks for, and what still passes. */
+export function* takeOverEarlierWork(build: Build, earlier: Progress): Flow<void> {
   build.edits.earlier = { base: earlier.unbuilt, files: earlier.changed };
   build.files = earlier.files;
   build.tasks = earlier.tasks;

@@ -10,10 +10,10 @@ import { approvePlanCommands } from './commands.ts';
 import { conclude, taskOf } from './conclude.ts';
 import { firstLook } from './edits.ts';
 import { callsARound, check, type Inspection, review, UNINSPECTED, withChangesSince } from './inspect.ts';
-import { takeOverEarlierWork } from './progress.ts';
+import { findEarlierWork, takeOverEarlierWork } from './progress.ts';
 import { takeUpRevisions } from './revisions.ts';
 import { findingsIn } from './rules.ts';
-import type { Build, BuildSettings } from './state.ts';
+import { type Build, type BuildSettings, isBuilt } from './state.ts';
 import { handleStrays } from './strays.ts';
 
 const MAX_REWORKS = 2;
@@ -67,9 +67,6 @@ function* lock({ file, verification, settings }: ImplementInput): Flow<Build> {
   const { headless, setup } = settings;
   const trust = headless ? yield* settleTrust('lock/trust', headless, setup) : 'approval';
   const { builder, players } = yield* findBuilderAndJudges(settings);
-  const [most, likely] = callsARound({ players, settings });
-  const { length: builders } = file.plan.tasks;
-  yield* budget('lock/calls', builders + most + MAX_REWORKS * (1 + most), builders + likely);
 
   const build: Build = {
     ...{
@@ -86,8 +83,13 @@ function* lock({ file, verification, settings }: ImplementInput): Flow<Build> {
     ...{ tasks: [], files: {}, steps: [], removals: [], warnings: [], arbitrations: [], strays: [] },
     ...{ reworks: [], amended: false, stopped: false, signalsRead: 0, counts: { waves: 0, revisions: 0 } },
   };
+  const earlier = yield* findEarlierWork(build);
+  const { tasks } = file.plan;
+  const missing = tasks.filter(({ id }) => !earlier || !isBuilt(earlier, id));
+  const [most, likely] = callsARound(build);
+  yield* budget('lock/calls', tasks.length + most + MAX_REWORKS * (1 + most), missing.length + likely);
   yield* approvePlanCommands('lock', build);
-  yield* takeOverEarlierWork(build);
+  if (earlier) yield* takeOverEarlierWork(build, earlier);
   return build;
 }
 
