@@ -158,3 +158,16 @@ test("a builder's warning, and what a rework says, reach the result", async () =
   });
   expect((await box.conclave(['next', run.run])).stdout).toContain('Negative totals grow.');
 });
+
+test('a file that a commit replaces during the run is not offered as a backup', async () => {
+  const box = plannedShop({ suite: undefined });
+  box.write({ 'NEWS.md': 'Old\n' });
+  box.commit('Add the news');
+  const committing = () => {
+    box.write({ 'NEWS.md': 'New\n' });
+    box.commit('Change the news');
+    return writes(box, { 'src/coupon.js': COUPON })();
+  };
+  const { json } = await build(box, { 'build/T1': committing });
+  expect([json.outcome, json.backups]).toEqual(['verified', undefined]);
+});

@@ -77,6 +77,7 @@ test("the next run has a rework's warning, and expects no call for what is built
   const box = plannedShop({ suite: undefined });
   const warned = { ...done, warnings: ['Refunds become zero.'] };
   await reviewed(box, [finding(NEGATIVE)], { 'rework-1/builder': writes(box, { 'src/coupon.js': MENDED }, warned) });
-  expect((await box.conclave(['implement', 'coupons', '--host'])).stdout).toContain('likely 2');
-  expect((await build(box)).json.warnings).toMatchObject([{ text: 'Refunds become zero.' }]);
+  const { notes, json } = await build(box);
+  expect(notes.join('\n')).toContain('likely 2');
+  expect(json.warnings).toMatchObject([{ text: 'Refunds become zero.' }]);
 });

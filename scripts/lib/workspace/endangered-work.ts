@@ -25,17 +25,21 @@ const agreementOn = ({ state }: Project, path: string): string => join(state, 'r
 export const markReplaced = (project: Project, path: string): void =>
   writeText(agreementOn(project, path), new Date().toISOString());
 
-/** Saves the uncommitted work of an earlier tree that the user's tree has lost since a time, unless they agreed to that. */
-export async function backUpOverwritten(
-  project: Project,
-  name: string,
-  earlier: string,
-  since: string,
-): Promise<Backup | null> {
+interface Earlier {
+  tree: string;
+  /** The last commit at that time, if it is known. What a later commit has replaced was no uncommitted work. */
+  head?: string;
+  /** When the run began. */
+  since: string;
+}
+
+/** Saves the uncommitted work of an earlier tree that the user's tree has since lost, unless they agreed to that. */
+export async function backUpOverwritten(project: Project, name: string, earlier: Earlier): Promise<Backup | null> {
   const store = openStore(project);
-  const [current, { head }] = await Promise.all([captureTree(project), readRefs(project)]);
-  const changed = (await compareTrees(store, current, earlier)).filter(
-    ({ path, after }) => after && readOptional(agreementOn(project, path)) < since,
+  const current = await captureTree(project);
+  const head = earlier.head ?? (await readRefs(project)).head;
+  const changed = (await compareTrees(store, current, earlier.tree)).filter(
+    ({ path, after }) => after && readOptional(agreementOn(project, path)) < earlier.since,
   );
   if (changed.length === 0) return null;
   const committed = head ? await listEntries(store, (await resolveRevision(project, head)).tree) : undefined;

@@ -53,9 +53,9 @@ export function* look(name: string, build: Build, builders: Builders = null): Fl
   return found.flatMap(([path, author]) => (author === 'other' ? [] : path));
 }
 
-export const changedByOthers = ({ edits, strays }: Build): string[] =>
+export const changedByOthers = ({ file, edits, strays }: Build): string[] =>
   [...edits.authors].flatMap(([path, author]) =>
-    author === 'other' && !strays.some((each) => each.path === path) ? path : [],
+    author === 'other' && !isWorkflowFile(file, path) && !strays.some((each) => each.path === path) ? path : [],
   );
 
 const whereHeadIs = async (project: Project): Promise<Omit<Look, 'tree'>> => ({

@@ -2,13 +2,14 @@
 // agent began or left off, which is what it takes to tell the user's work from the agent's later.
 import { join } from 'node:path';
 import { explainError } from '../../base/errors.ts';
-import { listPaths, writeJson } from '../../base/files.ts';
+import { listPaths, writeJson, writeText } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
 import { shellWord } from '../../base/text.ts';
 import { listBackups } from '../../workspace/backup.ts';
 import { readOptional, removeFolder } from '../../workspace/disk.ts';
 import { backUpOverwritten, backUpSecretFiles, copySecretFiles } from '../../workspace/endangered-work.ts';
+import { readRefs } from '../../workspace/revisions.ts';
 import { captureTree } from '../../workspace/trees.ts';
 import { recordAgentsTree, startingTree } from '../../workspace/worktree-record.ts';
 import type { AgentStep } from '../agent.ts';
@@ -48,7 +49,8 @@ export async function protectWork<T>(
 }
 
 async function markStart(run: Run, project: Project, step: string): Promise<string> {
-  const tree = await captureTree(project);
+  const [tree, { head }] = await Promise.all([captureTree(project), readRefs(project)]);
+  if (head) writeText(headFile(run, tree), head);
   await copySecretFiles(project, join(secretsFolder(run), encodeURIComponent(step)));
   return tree;
 }
@@ -67,10 +69,8 @@ export async function backUpRun(run: Run, project: Project, history: History): P
     );
   for (const tree of trees) {
     const archive = `git --git-dir ${shellWord(join(project.state, 'store.git'))} archive -o before.tar ${tree}`;
-    await attempt(
-      backUpOverwritten(project, name, tree, history.start.at),
-      `\`${archive}\` packs your files as they were.`,
-    );
+    const earlier = { tree, head: readOptional(headFile(run, tree)) || undefined, since: history.start.at };
+    await attempt(backUpOverwritten(project, name, earlier), `\`${archive}\` packs your files as they were.`);
   }
   for (const copies of listPaths(secretsFolder(run))) {
     const saving = backUpSecretFiles(project, name, copies).then(() => removeFolder(copies));
@@ -81,6 +81,8 @@ export async function backUpRun(run: Run, project: Project, history: History): P
 }
 
 const secretsFolder = (run: Run): string => join(run.state, 'secret-files');
+
+const headFile = (run: Run, tree: string): string => join(run.state, 'heads', tree);
 
 const treesFile = (run: Run): string => join(run.state, 'trees-before-edits.json');
 
