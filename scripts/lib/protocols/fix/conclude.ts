@@ -44,15 +44,15 @@ interface Results {
   disagreements: Disagreement[];
 }
 
-export interface Ending extends Results {
+export interface Decision extends Results {
   outcome: Outcome;
   winner?: Candidate;
 }
 
 export function* conclude(results: Results): Flow<Conclusion> {
   const { setting, miss, tries, disagreements } = results;
-  const ending: Ending = { ...results, ...(miss ? { outcome: miss.outcome } : decide(tries, disagreements)) };
-  const { outcome, winner } = ending;
+  const decision: Decision = { ...results, ...(miss ? { outcome: miss.outcome } : decide(tries, disagreements)) };
+  const { outcome, winner } = decision;
   const made = candidatesIn(tries);
 
   const isConfined = setting.trust === 'sandbox' && !setting.fixers.includes(null);
@@ -60,7 +60,7 @@ export function* conclude(results: Results): Flow<Conclusion> {
   const holdsWork = !winner && made.some((each) => warningsOf(each).some(({ kind }) => kind === 'ignored_file'));
   const [files, experience, strays = []] = yield* all([
     writePatches(setting.base, made),
-    remember('memory', { status: outcome, experience: miss ? undefined : experienceOf(ending) }),
+    remember('memory', { status: outcome, experience: miss ? undefined : experienceOf(decision) }),
     when(!isConfined, strayEdits('strays', setting.base)),
     when(!holdsWork, closeWorktrees('worktrees')),
   ]);
@@ -68,11 +68,11 @@ export function* conclude(results: Results): Flow<Conclusion> {
   const applied = merge && setting.apply ? yield* applyNow(merge) : undefined;
   if (winner) yield* emit('event', 'bug_fixed', { skill: 'fix', iterations: made.length });
 
-  const report = fixReport(ending, { ...files, strays, applied });
+  const report = fixReport(decision, { ...files, strays, applied });
   // The verdict alone keeps a CI job's log short, and may go on into a pull request.
   const shown = { ...report, sections: [] };
-  const result = { ...resultOf(ending, files.patches), applied: applied?.merged ?? false, experience };
-  return { result, report, shown, outcome, exitCode: EXIT_CODES[outcome], kept: { ...keptOf(ending), merge } };
+  const result = { ...resultOf(decision, files.patches), applied: applied?.merged ?? false, experience };
+  return { result, report, shown, outcome, exitCode: EXIT_CODES[outcome], kept: { ...keptOf(decision), merge } };
 }
 
 const writePatches = (base: string, made: Candidate[]): Flow<Omit<Aftermath, 'strays' | 'applied'>> =>
@@ -92,7 +92,7 @@ const applyNow = (merge: { base: string; changed: string }): Flow<Aftermath['app
   });
 
 function resultOf(
-  { outcome, winner, task, miss, tries, disagreements }: Ending,
+  { outcome, winner, task, miss, tries, disagreements }: Decision,
   patches: Aftermath['patches'],
 ): object {
   const { suite = null, lint = null, build = null, setup = null } = task?.checks ?? {};
@@ -128,7 +128,7 @@ function resultOf(
   };
 }
 
-function keptOf({ setting, task, tries, outcome }: Ending): Kept & { handover?: Handover } {
+function keptOf({ setting, task, tries, outcome }: Decision): Kept & { handover?: Handover } {
   const { problem, base, timeout } = setting;
   const made = candidatesIn(tries);
   const choices = choicesAmong(made).map((each) => ({

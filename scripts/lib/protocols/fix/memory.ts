@@ -6,7 +6,7 @@ import type { Match } from '../../blackboard/search/search.ts';
 import { type BugExperience, bugSchema } from '../../blackboard/shapes.ts';
 import { rememberedFix } from '../../change/handover.ts';
 import { isTestPath } from '../../proof/rules/paths.ts';
-import type { Ending } from './conclude.ts';
+import type { Decision } from './conclude.ts';
 import { type Candidate, candidatesIn, choicesAmong, shortcomings, works } from './ladder.ts';
 import type { Task } from './reproduce.ts';
 
@@ -34,7 +34,7 @@ export const lessonsFrom = (matches: readonly Match[]): object[] =>
       };
     });
 
-export function experienceOf({ setting, task, tries, outcome, winner }: Ending): BugExperience {
+export function experienceOf({ setting, task, tries, outcome, winner }: Decision): BugExperience {
   const made = candidatesIn(tries);
   const best = winner ?? (outcome === 'unproven' ? choicesAmong(made)[0] : undefined);
   const lastTry = outcome === 'unresolved' ? made.findLast(({ change }) => change.touched.length > 0) : undefined;

@@ -9,7 +9,7 @@ import { appendix, type Block, blocks, facts, list, type Report, section, table 
 import { gist, quoted, someOf } from '../../report/gist.ts';
 import { sandboxSymptom } from '../../sandbox/symptom.ts';
 import type { Merge } from '../../workspace/merge.ts';
-import type { Ending } from './conclude.ts';
+import type { Decision } from './conclude.ts';
 import {
   type Candidate,
   candidatesIn,
@@ -40,8 +40,8 @@ export interface Aftermath {
   applied?: Merge & { proofHolds: boolean };
 }
 
-export function fixReport(ending: Ending, aftermath: Aftermath): Report {
-  const { setting, outcome, winner, tries, miss, disagreements } = ending;
+export function fixReport(decision: Decision, aftermath: Aftermath): Report {
+  const { setting, outcome, winner, tries, miss, disagreements } = decision;
   const made = candidatesIn(tries);
   const best = winner ?? (outcome === 'unproven' ? choicesAmong(made)[0] : undefined);
   const patchOf = ({ number }: Candidate): string => {
@@ -49,13 +49,13 @@ export function fixReport(ending: Ending, aftermath: Aftermath): Report {
     return file ? quoted(relative(aftermath.root, file)) : '';
   };
   const verdict = {
-    headline: headlineOf(ending, aftermath),
+    headline: headlineOf(decision, aftermath),
     tone: TONES[outcome],
     blocks: blocks(
-      best && facts({ ...findings(ending, best), Patch: patchOf(best) }),
+      best && facts({ ...findings(decision, best), Patch: patchOf(best) }),
       !best && triesTable(made),
       ...disagreements.slice(0, outcome === 'disputed' ? SHOWN_DISAGREEMENTS : 0).map(caseBlock),
-      list([...remarks(ending, best, aftermath), ...nextMoves(ending, aftermath)]),
+      list([...remarks(decision, best, aftermath), ...nextMoves(decision, aftermath)]),
       best && verbatim('The diff, tests aside', withoutHeaders(best.diff), 'diff'),
       miss?.output && verbatim('What the reproducer printed', failingAssertion(miss.output)),
     ),
@@ -80,7 +80,7 @@ export function fixReport(ending: Ending, aftermath: Aftermath): Report {
   return { kind: 'Fix', subject: clip(oneLine(setting.problem), 200), verdict, sections };
 }
 
-function headlineOf({ outcome, winner, miss, tries }: Ending, { applied, cap }: Aftermath): string {
+function headlineOf({ outcome, winner, miss, tries }: Decision, { applied, cap }: Aftermath): string {
   const made = candidatesIn(tries);
   const fate = applied?.merged ? 'applied' : 'not applied';
   const doubt = made.some(works) ? 'a fix passes, but is in doubt' : 'a fix could not be judged';
@@ -94,7 +94,7 @@ function headlineOf({ outcome, winner, miss, tries }: Ending, { applied, cap }: 
   }[outcome];
 }
 
-function findings({ task }: Ending, best: Candidate): Record<string, string | false | undefined> {
+function findings({ task }: Decision, best: Candidate): Record<string, string | false | undefined> {
   const { proof, suite, tools } = best.checks;
   const { base_failures, base_runs, fix_failures, fix_runs } = proof?.turns ?? {};
   const fared = `failed ${base_failures} of ${base_runs} runs before, and ${fix_failures} of ${fix_runs} after.`;
@@ -127,8 +127,8 @@ const triesTable = (made: Candidate[]): Block | undefined =>
 const caseBlock = ({ test, passes, fails, shown }: Disagreement): Block =>
   verbatim(`${quoted(test)} passes on ${listed(passes)}, and fails on ${listed(fails)}`, shown);
 
-function remarks(ending: Ending, best: Candidate | undefined, { strays }: Aftermath): string[] {
-  const { setting, task, miss, tries, disagreements, outcome } = ending;
+function remarks(decision: Decision, best: Candidate | undefined, { strays }: Aftermath): string[] {
+  const { setting, task, miss, tries, disagreements, outcome } = decision;
   const made = candidatesIn(tries);
   const doubts = best ? shortcomings(best) : [];
   const warnings = (best ? warningsOf(best) : []).map(warningText).filter((text) => !doubts.includes(text));
@@ -167,7 +167,7 @@ const ignoredFileOf = (each: Candidate): string[] =>
     kind === 'ignored_file' ? `That file is kept as ${join(each.folder, path)}.` : [],
   );
 
-function nextMoves({ outcome, miss, tries }: Ending, { run, applied }: Aftermath): string[] {
+function nextMoves({ outcome, miss, tries }: Decision, { run, applied }: Aftermath): string[] {
   const deeper = `\`conclave debug-loop --from ${run}\``;
   const choices = choicesAmong(candidatesIn(tries)).filter((each) => outcome !== 'disputed' || isClean(each));
   const take = listed(
