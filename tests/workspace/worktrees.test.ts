@@ -1,8 +1,10 @@
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
   createWorktree,
   discardWorktrees,
+  keepAsSpare,
   removeWorktrees,
   resetWorktree,
 } from '../../scripts/lib/workspace/worktrees.ts';
@@ -83,3 +85,24 @@ test("the project's line ends apply", async () => {
 
 test('a name cannot leave the folder', () =>
   expect(removeWorktrees(workspace().project, '..')).rejects.toThrow('cannot name a worktree'));
+
+test('a worktree that is made from a spare keeps its unchanged files, and nothing else of it', async () => {
+  const box = workspace({
+    files: { same: '1\n', edited: '1\n', changed: '1\n', gone: '1\n', '.gitignore': 'built\n' },
+  });
+  const { worktree, write, git } = await withWorktree(box);
+  write({ edited: '2\n', built: 'stale\n', 'left/over': '', '.git/temp/note': '' });
+  git('tag', 'planted');
+  const { ino } = statSync(join(worktree.folder, 'same'));
+  keepAsSpare(box.project, 'run', worktree.folder);
+
+  box.git('rm', '-q', 'gone');
+  box.write({ changed: '3\n' });
+  const request = { holder: 'check', tree: await box.capture(), spares: 'run' };
+  const { folder } = await createWorktree(box.project, { ...request, name: 'reused' });
+  const fresh = await createWorktree(box.project, { ...request, name: 'fresh' });
+  expect(statSync(join(folder, 'same')).ino).toBe(ino);
+  expect(onDisk(folder)).toEqual(onDisk(fresh.folder));
+  expect([box.git('-C', folder, 'status', '--porcelain', '--ignored'), box.git('-C', folder, 'tag')]).toEqual(['', '']);
+  expect([worktree.folder, join(folder, '.git/temp')].filter(existsSync)).toEqual([]);
+});

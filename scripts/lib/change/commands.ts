@@ -12,6 +12,8 @@ export interface Settings {
   /** Seconds for each command. */
   timeout?: number;
   sandbox?: boolean;
+  /** A check takes over the worktrees of the last one. The run must end with `closeWorktrees`. */
+  reuse?: boolean;
 }
 
 /** A change, as the trees before and after it. */
@@ -21,8 +23,9 @@ export interface Trees {
 }
 
 /** What an action gives a check: worktrees named for its step, and an end when the run is cancelled. */
-export const jobFor = ({ key, abort }: ActionContext, { setup, timeout, sandbox }: Settings): Job => ({
+export const jobFor = ({ run, key, abort }: ActionContext, { setup, timeout, sandbox, reuse }: Settings): Job => ({
   holder: key.replaceAll('/', '-'),
+  spares: reuse ? run : undefined,
   setup,
   sandbox,
   timeoutMs: timeout && timeout * 1000,

@@ -4,6 +4,8 @@
 export interface Job {
   /** Names the throwaway worktrees, for example after a run and its step. */
   holder: string;
+  /** The run that keeps them from one check to the next, and removes them with its own. */
+  spares?: string;
   /** Builds or installs in each worktree before anything else runs there. */
   setup?: string;
   /** The subfolder that commands run in; the root by default. */

@@ -10,6 +10,7 @@ import { compareTrees } from '../workspace/entries.ts';
 import { openStore } from '../workspace/repository.ts';
 import { captureTree, changedPaths } from '../workspace/trees.ts';
 import { startingTree } from '../workspace/worktree-record.ts';
+import { isSpare } from '../workspace/worktrees.ts';
 import { uncommitted } from './only-copies.ts';
 
 /** Says what would be lost with a holder's worktrees, if anything. What cannot be compared counts as work. */
@@ -23,7 +24,7 @@ export async function unmergedWork(here: Project, holder: string, finished?: Fin
     if (merge && (await missingFrom(project, users, merge)).length > 0) {
       return `Its fix is not in your tree. \`conclave apply ${holder}\` merges it.${byHand}`;
     }
-    for (const worktree of listPaths(folder)) {
+    for (const worktree of listPaths(folder).filter((each) => !isSpare(each))) {
       const base = startingTree(worktree);
       if (!base) return `A worktree of it cannot be compared with your tree.${byHand}`;
       const changed = await captureTree(project, worktree);

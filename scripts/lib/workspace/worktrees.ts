@@ -1,10 +1,12 @@
 // Each worktree is a repository of its own, so nothing done in it reaches the user's refs, stash or worktree list.
-import { appendFileSync, rmSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { listPaths, writeText } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
-import { readOptional, removeFolder } from './disk.ts';
+import { runProcess } from '../process/run.ts';
+import { entryAt, readOptional, removeFolder } from './disk.ts';
 import { backUpWorktree } from './endangered-work.ts';
 import { nulSeparated, withoutPaths } from './entries.ts';
 import type { GitSettings } from './git.ts';
@@ -30,8 +32,12 @@ interface Request {
   tree: string;
   /** The project's HEAD by default. */
   commit?: string | null;
+  /** The holder whose spare it is made from, if there is one, so that only the files that differ are written. */
+  spares?: string;
 }
 
+const SPARE = '.spare-';
+const INDEX_FILE = /^(?:index|sharedindex\..*)$/;
 const AUTHOR = { name: 'Conclave', email: 'conclave@localhost' };
 const INHERITED_SETTING =
   /^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile)|user\.(name|email))$/;
@@ -45,7 +51,8 @@ const INTERRUPTED_OPERATIONS = [
 ];
 
 /** A checkout of the tree, with history and a clean status. If it exists already, the work in it is kept. */
-export async function createWorktree(project: Project, { holder, name, tree, commit }: Request): Promise<Worktree> {
+export async function createWorktree(project: Project, request: Request): Promise<Worktree> {
+  const { holder, name, tree, commit, spares } = request;
   const folder = worktreePath(project, holder, name);
   const store = openStore(project);
   const [refs, settings] = await Promise.all([readRefs(project), openCheckout(store, project.root).settings()]);
@@ -53,12 +60,14 @@ export async function createWorktree(project: Project, { holder, name, tree, com
   if (startingTree(folder)) return worktree;
 
   removeFolder(folder);
+  const isReused = spares !== undefined && takeSpare(project, spares, folder);
   layOutRepository(join(folder, '.git'), {
     borrowsFrom: store.gitFolder,
     config: worktreeConfig(settings),
     files: { ...refs.files, ...localRules(project) },
   });
   await checkOut(project, ownRepository(folder), tree, worktree.commit);
+  if (isReused) await ownRepository(folder).text(['clean', '-ffdqx']);
   recordStartingTree(folder, tree);
   return worktree;
 }
@@ -89,10 +98,30 @@ export function ignoreInWorktree(folder: string, paths: readonly string[]): void
   appendFileSync(join(folder, '.git', 'info', 'exclude'), paths.map((path) => `/${literalPattern(path)}\n`).join(''));
 }
 
+/** Keeps a check's worktree for the next check of a run. Of its repository only the index stays. */
+export function keepAsSpare(project: Project, holder: string, folder: string): void {
+  const gitFolder = join(folder, '.git');
+  // Git would not clean a submodule's folder.
+  if (!entryAt(gitFolder)?.isDirectory() || entryAt(join(folder, '.gitmodules'))) return;
+  for (const path of listPaths(gitFolder)) if (!INDEX_FILE.test(basename(path))) removeFolder(path);
+  mkdirSync(worktreePath(project, holder), { recursive: true });
+  renameSync(folder, worktreePath(project, holder, SPARE + randomUUID()));
+}
+
+export const isSpare = (folder: string): boolean => basename(folder).startsWith(SPARE);
+
 /** Removes a run's worktrees, after backing up what the user has edited in them. */
 export async function removeWorktrees(project: Project, holder: string): Promise<void> {
   for (const folder of listPaths(worktreePath(project, holder)))
     await backUpWorktree(project, backupName(folder), folder);
+  await discardQuickly(project, holder);
+}
+
+/** `rm` is quicker than Node, and several run at once. */
+export async function discardQuickly(project: Project, holder: string): Promise<void> {
+  const folders = process.platform === 'win32' ? [] : listPaths(worktreePath(project, holder));
+  for (const folder of folders) markIncomplete(folder);
+  await Promise.all(folders.map((folder) => runProcess('rm', ['-rf', '--', folder], { tidy: true })));
   discardWorktrees(project, holder);
 }
 
@@ -100,6 +129,14 @@ export async function removeWorktrees(project: Project, holder: string): Promise
 export function discardWorktrees(project: Project, holder: string): void {
   for (const folder of listPaths(worktreePath(project, holder))) markIncomplete(folder);
   removeFolder(worktreePath(project, holder));
+}
+
+function takeSpare(project: Project, holder: string, folder: string): boolean {
+  const spare = listPaths(worktreePath(project, holder)).find(isSpare);
+  if (!spare) return false;
+  mkdirSync(dirname(folder), { recursive: true });
+  renameSync(spare, folder);
+  return true;
 }
 
 const backupName = (folder: string): string => `${basename(dirname(folder))}-worktree-${basename(folder)}`;

@@ -6,7 +6,7 @@ import type { Project } from '../../base/places.mjs';
 import { whileRunning } from '../../process/running.ts';
 import { outsideSandbox } from '../../sandbox/shell.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
-import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
+import { createWorktree, keepAsSpare, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
 import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
 import type { CommandResult, Job } from '../types.ts';
 import { RestorePoint } from './restore-point.ts';
@@ -105,9 +105,9 @@ export class Side {
   async checkOut(tree: string): Promise<void> {
     this.job.signal?.throwIfAborted();
     if (tree === this.tree && (!this.used || this.restore())) return;
-    const { holder, copy, setup, scratch, sandbox, folder = '.' } = this.job;
+    const { holder, copy, setup, scratch, sandbox, spares, folder = '.' } = this.job;
     if (this.worktree) await resetWorktree(this.project, this.worktree, tree, { keep: [] });
-    else this.worktree = await createWorktree(this.project, { holder, name: this.name, tree });
+    else this.worktree = await createWorktree(this.project, { holder, name: this.name, tree, spares });
     // A setup may patch or rebuild packages in place, which a hard link would pass on to the user's own.
     const options = { copy: copy || Boolean(setup), scratch, sandbox, throwaway: true };
     this.carried = await carryDependencies(this.project, this.top, options);
@@ -115,6 +115,12 @@ export class Side {
     this.tree = tree;
     this.restorePoint = undefined;
     this.used = false;
+  }
+
+  /** Leaves the worktree to the run's next check, if all that commands did in it can be undone. */
+  handOn(): void {
+    const { spares, setup } = this.job;
+    if (spares && !setup && this.top && (!this.used || this.restore())) keepAsSpare(this.project, spares, this.top);
   }
 
   /** The files that the last run wrote, as absolute paths. */

@@ -8,9 +8,8 @@ import type { Project } from '../../base/places.mjs';
 import { slug } from '../../base/text.ts';
 import { isAlive, ownIdentity } from '../../process/identity.ts';
 import { endOrphans, exitOnSignals, type ProcessTree } from '../../process/process-tree.ts';
-import { runProcess } from '../../process/run.ts';
 import { readOptional } from '../../workspace/disk.ts';
-import { discardWorktrees } from '../../workspace/worktrees.ts';
+import { discardQuickly, discardWorktrees } from '../../workspace/worktrees.ts';
 import type { Job } from '../types.ts';
 import { Side } from './side.ts';
 
@@ -35,13 +34,15 @@ export async function withSides<T>(
   process.once('exit', onExit);
   const sides: Side[] = [];
   try {
-    return await work((name) => {
+    const result = await work((name) => {
       const side = new Side(project, { ...job, holder }, name);
       sides.push(side);
       return side;
     });
+    for (const side of sides) side.handOn();
+    return result;
   } finally {
-    await Promise.all(sides.map(({ top }) => removeQuickly(top)));
+    await discardQuickly(project, holder);
     process.off('exit', onExit);
     held.delete(lease);
     await release(project, holder);
@@ -68,11 +69,6 @@ export async function clearAbandoned(project: Project): Promise<void> {
     if (orphans) endOrphans(orphans);
     await release(project, holder);
   }
-}
-
-/** `rm` is quicker than Node, and several run at once. Whatever it leaves, `release` removes. */
-async function removeQuickly(folder: string): Promise<void> {
-  if (folder && process.platform !== 'win32') await runProcess('rm', ['-rf', '--', folder], { tidy: true });
 }
 
 async function release(project: Project, holder: string): Promise<void> {

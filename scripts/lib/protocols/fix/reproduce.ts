@@ -93,7 +93,7 @@ function* see(setting: Setting, draft: Draft, trust: Trust = setting.trust): Flo
     return { ...unproven('The commands were not approved.', 'Start again to be asked again.'), isFinal: true };
 
   const { repro, ...approved } = permitted;
-  const checks = { ...approved, timeout };
+  const checks = { ...approved, timeout, reuse: true };
   const flaky = Boolean(setting.flaky || draft.flaky);
   const seen = yield* seeItFail('run', checks, { ...draft, base, repro, expect, flaky, glance: true });
   const { reproducer, reason, obstacle, output = '', similar = [] } = seen;
