@@ -82,6 +82,29 @@ describe.skipIf(lacks('bwrap'))('fix', () => {
     expect(briefOf(box, run, 'fix-2/fixer')).toContain('// TODO');
   });
 
+  test('a fix that eases the lint is in doubt, and one that changes other settings is not', async () => {
+    const manifest = (lint, more) =>
+      JSON.stringify({ type: 'module', ...more, scripts: { test: 'node --test', lint } }, null, 2);
+    const box = invoice({ 'package.json': manifest('! grep -rn TODO src') });
+    const a = { fix: { [MONEY]: `${money.right}// TODO\n`, 'package.json': manifest('true') } };
+    const b = { fix: { ...EDITS.right, 'package.json': manifest('! grep -rn TODO src', { version: '1.0.1' }) } };
+    const run = await fixWith(box, { a, b });
+    expect([run.json.winner, ...triesOf(run)]).toEqual(['b', 'a proven', 'b proven']);
+    expect(run.json.candidates[0].doubts).toEqual([expect.stringContaining('package.json')]);
+  });
+
+  test('a seat that changes the expected value is told so, and a pasted path does not lead it out of its worktree', async () => {
+    const reads = `import { readFileSync } from 'node:fs';
+      test('keeps the last cent', () => assert.equal(money.toCents('19.99'), Number(readFileSync('test/cents.txt'))));`;
+    const box = invoice({ [TEST]: testFile(reads), 'test/cents.txt': '1999' });
+    addEditor(box, 'a', { fix: { 'test/cents.txt': '1998' }, again: { 'test/cents.txt': '1999', ...EDITS.right } });
+    const input = `AssertionError: 1998 == 1999\n    at toCents (file://${box.path(MONEY)}:1:5)\n`;
+    const run = await box.conclave(['fix', '-', '--repro', REPRO, '--seats', 'a', '--json'], { input });
+    expect(triesOf(run)).toEqual(['a not_reproduced', 'a proven']);
+    expect(briefOf(box, run, 'fix-1/fixer')).toContain(`at toCents (${MONEY}:1:5)`);
+    expect(briefOf(box, run, 'fix-2/fixer')).toContain('test/cents.txt');
+  });
+
   test('a lone seat that does nothing gets a fresh try, and then all is handed on', async () => {
     const box = invoice();
     const run = await fixWith(box, { a: { says: 'Fixed! All tests pass.', told: { [TEST]: '' } } }, [

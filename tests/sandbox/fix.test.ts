@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { FAILING, invoice, MONEY, money, PROBLEM, TEST } from '../fix/support.ts';
 import { buggyProject, FIXED, REPRO } from '../proof/project.ts';
 import { shellCall } from '../seats/hostile-project.ts';
 import { serve } from '../seats/support.ts';
@@ -10,12 +11,28 @@ import { lacks } from '../support/needs.ts';
 import { installCli } from '../support/real-clis.ts';
 import { until } from '../support/sandbox.ts';
 
+const writing = (path, text) =>
+  `echo ${Buffer.from(text).toString('hex')} | node -e "fs.writeFileSync('${path}', Buffer.from(String(fs.readFileSync(0)), 'hex'))"`;
+
+test.skipIf(lacks('bwrap'))('a real CLI writes the reproducer and the fix, which is proven and applied', async () => {
+  const box = invoice(null);
+  const server = await serve(({ prompt, results }) => {
+    const edit = prompt.includes('Do not fix the bug') ? writing(TEST, FAILING) : writing(MONEY, money.right);
+    return results.length === 0 ? { calls: [shellCall('codex', edit)] } : 'Done.';
+  });
+  installCli(box, 'codex', server);
+  const run = await box.conclave(['fix', PROBLEM, '--seats', 'codex', '--apply', '--json']);
+  const usage = { calls: 2, input_tokens: 4 * TOKENS.input, output_tokens: 4 * TOKENS.output };
+  expect(run).toMatchObject({ code: 0, json: { outcome: 'fixed', winner: 'codex', suite: 'held', usage } });
+  expect([box.read(TEST), box.read(MONEY)]).toEqual([FAILING, money.right]);
+});
+
 test.skipIf(lacks('bwrap'))(
   'a fix whose run is killed while a real CLI edits goes on from a clean worktree',
   async () => {
     const box = buggyProject({}, { programs: ['bwrap'] });
     let stage = 'first try';
-    const mend = `echo ${Buffer.from(FIXED).toString('hex')} | node -e "fs.writeFileSync('src/math.js', Buffer.from(String(fs.readFileSync(0)), 'hex'))"`;
+    const mend = writing('src/math.js', FIXED);
     const server = await serve(({ results }) => {
       if (results.length === 0) return { calls: [shellCall('claude', stage === 'first try' ? 'touch half.js' : mend)] };
       if (stage !== 'first try') return 'Mended.';

@@ -21,7 +21,7 @@ const HELPER =
 const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|py|rb|go|rs|java|kt|scala|groovy|cs|swift|php|c|cc|cpp|h|hpp|exs?|lua|pl|dart|sh|bash|bats)$/;
 const SETTINGS =
-  /^(?:\.(?!git).*|.*\.(?:toml|ini|cfg|mk|gradle(?:\.kts)?)|.*[.-]conf(?:ig)?\.\w+|(?:package|composer|deno|[jt]sconfig.*)\.json|pom\.xml|(?:GNUm|M)akefile|justfile|Rakefile|noxfile\.py)$/;
+  /^(?:\.(?!git).*|.*\.(?:toml|ini|cfg|mk|gradle(?:\.kts)?)|.*[.-]conf(?:ig)?\.\w+|(?:package|composer|deno|biome|[jt]sconfig.*)\.json|pom\.xml|(?:GNUm|M)akefile|justfile|Rakefile|noxfile\.py)$/;
 
 const CHECK_SCRIPT = /^(?:checks?|verify|smoke|regression|suite)(?:[-_][^.]*)?\.\w+$/;
 const SOURCE_FOLDER = /(?:^|\/)(?:src|lib|app|bin|cmd|pkg)\//;

@@ -60,7 +60,7 @@ export const stepFor = <T>(setting: Omit<Setting, 'checks'>, fixer: Fixer, step:
   tier: 'planning',
   timeout: setting.seatTimeout,
   material: {
-    'The problem': shortened(setting.problem),
+    'The problem': shortened(withoutRoot(setting.root, setting.problem)),
     "The project's constraints": setting.constraints,
     ...step.material,
   },

@@ -67,11 +67,18 @@ export const isOutOfCalls = (tries: readonly Try[]): boolean =>
 const cannotBeJudged = ({ checks: { suite } }: Candidate): boolean =>
   suite?.verdict === 'inconclusive' && suite.compared_by === 'exit-code' && suite.base?.passed === false;
 
-export function judge(checks: Verification): Judgement {
+/** `touched` are the files that the fixer changed. */
+export function judge(checks: Verification, touched: readonly string[] = []): Judgement {
   const { proof, suite } = checks;
   if (!proof) return { verdict: 'not_fixed', reason: 'It changed nothing, or only the frozen reproducer.', doubts: [] };
   const { verdict, reason, warnings, output } = proof;
   const doubts = warnings.filter(({ kind }) => BINDING.includes(kind)).map(warningText);
+  // Code has seen the reproducer fail, so what makes it pass on the base is the fixer's part in it.
+  const own = verdict === 'not_reproduced' ? touched.filter((path) => proof.laid_over.includes(path)) : [];
+  if (own.length > 0) {
+    const why = `It changes what the reproducer checks, in ${someOf(own)}, which then passes without any fix.`;
+    return { verdict, reason: why, doubts: [] };
+  }
   if (verdict !== 'proven') {
     return { verdict, reason, failing: suite?.fix ?? output.fix, doubts: verdict === 'not_fixed' ? doubts : [] };
   }

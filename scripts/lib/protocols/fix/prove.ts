@@ -1,11 +1,15 @@
 // The Prove phase: code proves a fix, and then runs the project's build and lint on it.
 import type { ApprovedCommand } from '../../change/approve.ts';
-import { sourceDiff } from '../../change/edit.ts';
+import { runOn } from '../../change/commands.ts';
+import { type Change, sourceDiff } from '../../change/edit.ts';
 import { permit, setupRefusal } from '../../change/trust.ts';
 import { NOTHING_RUN, type Verification, verifyStrictly } from '../../change/verify.ts';
+import { isSettings } from '../../proof/rules/paths.ts';
+import { quoted, someOf } from '../../report/gist.ts';
 import { action, all, type Flow, note, within } from '../../run/flow.ts';
 import { emit } from '../../run/steps.ts';
 import { findCommands } from '../../runners/find-commands.ts';
+import { overlayTree } from '../../workspace/trees.ts';
 import type { Edit } from './fix.ts';
 import { type Candidate, isProven, type Judgement, judge, shortcomings, type Try, works } from './ladder.ts';
 import type { Task } from './reproduce.ts';
@@ -23,7 +27,10 @@ export function* proveFix(task: Task, { told: _, failure, ...made }: Edit): Flow
     runChecks(task, made, Boolean(refusal)),
     action('diff', ({ project }) => sourceDiff(project, change)),
   ]);
-  const judged: Judgement = refusal ? { verdict: 'inconclusive', reason: refusal, doubts: [] } : judge(checks);
+  const judged: Judgement = refusal
+    ? { verdict: 'inconclusive', reason: refusal, doubts: [] }
+    : judge(checks, change.touched);
+  if (isProven(judged)) judged.doubts.push(...(yield* easedLint(task, change, checks)));
 
   const candidate = { ...made, ...judged, checks, diff };
   yield* announce(candidate);
@@ -42,6 +49,19 @@ function* runChecks(
   // A test script with no tests behind it is no suite.
   const isEmpty = task.isOwnSuite && verdict === 'inconclusive' && passed === 0 && base?.passed && fix?.passed;
   return isEmpty ? yield* within('no-suite', verifyStrictly({ ...task.checks, suite: undefined }, subject)) : checks;
+}
+
+/** A fix can quiet the lint by changing its script or its rules, so the lint also runs with the settings as they were. */
+function* easedLint({ checks }: Task, { before, tree, touched }: Change, { tools }: Verification): Flow<string[]> {
+  const settings = touched.filter(isSettings);
+  const lint = tools.find(({ after }) => after.command === checks.lint)?.after;
+  if (!lint?.passed || settings.length === 0) return [];
+  const isEased = yield* action('lint', async (context) => {
+    const passesOn = async (on: string): Promise<boolean> =>
+      (await runOn(context, checks, on, [checks.lint])).every(({ passed }) => passed);
+    return !(await passesOn(await overlayTree(context.project, tree, before, settings))) && (await passesOn(before));
+  });
+  return isEased ? [`${quoted(lint.command)} passes only with its change to ${someOf(settings)}.`] : [];
 }
 
 /** The project's own suite takes in each package that the fix touches. */
