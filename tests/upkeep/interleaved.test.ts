@@ -12,9 +12,9 @@ import { building, COUPON, writes } from '../planning/support.ts';
 import { stopWorker } from '../support/crashes.ts';
 import { PAUSE, playHost } from '../support/scripted.ts';
 
-// A history takes many seconds, so each protocol gets one, and a wider search is `HISTORIES=20 SEED=1`.
-const HISTORIES = Number(process.env.HISTORIES ?? 1);
-/** All four kill the worker. Two cancel the run, and two go on to a killed `apply`. */
+// A history takes many seconds, so each protocol gets two, and a wider search is `HISTORIES=20 SEED=1`.
+const HISTORIES = Number(process.env.HISTORIES ?? 2);
+/** Of the first histories that these give, two cancel the run and two go on to a killed `apply`. */
 const SEEDS = [13, 29, 26, 16];
 
 /** `contested` is a file that the protocol's agent writes over whole. */

@@ -26,7 +26,7 @@ const SIGN = new RegExp(
   [
     `(?<code>${CODE})`,
     `(?<fresh>[.;!?](?: |$)|\\)|\\b(?:but|then|instead(?! of))\\b|[-*] ?(?:${CHANGES})\\b\\**:)`,
-    `(?<forbids>(?:n['’]t|\\b(?:not|dont|cannot|never|no|nothing|none|without|except|excluding|avoid\\w*|leav(?:e|ing)|out of|outside|away from|hands off|off.limits|forbidden|read.only|unchanged|untouched|instead of|rather than|other than|apart from))\\b)`,
+    `(?<forbids>(?:n['’]t|\\b(?:not|dont|cannot|never|no|nothing|none|without|except|excluding|avoid\\w*|leav(?:e|ing)|out of|outside|away from|clear of|refrain\\w*|(?:preserve|ignore|skip|spare)(?= ${CODE})|hands off|off.limits|forbidden|read.only|unchanged|untouched|instead of|rather than|other than|apart from))\\b)`,
     `(?<refers>\\b(?:see|like|as in|similar to|modell?ed on|based on|mirror\\w*|follow(?:s|ing)?(?= ${CODE}| the pattern)|references?|read(?=:? ${CODE}))\\b)`,
     `(?<changes>\\b(?:${CHANGES})\\b(?<!files?))`,
   ].join('|'),
@@ -36,7 +36,7 @@ const SIGN = new RegExp(
 /** "`a` and `b` must not be touched", "`a` (unchanged)". */
 const FORBIDS_AFTERWARDS = new RegExp(
   `^(?:(?:,? (?:and |or )?${CODE})+ |[ (:,*—–-]+)(?:(?:is|are|must|should|may|does|do|stays?|remains?|to|be|left|leave|it|folder|file) ?)*` +
-    `(?:(?:not|never|n['’]t) (?:to |be )*(?:touch|chang|modif|edit|alter)\\w*(?: it| them)?(?=[.,;)*]| -|$)|unchanged|untouched|intact|alone|as (?:it )?is|off.limits|read.only|out of scope|frozen)`,
+    `(?:(?:not|never|n['’]t) (?:to |be )*(?:touch|chang|modif|edit|alter)\\w*(?: it| them)?(?=[.,;)*]| -|$)|unchanged|untouched|intact|alone|as (?:it )?is|off.limits|read.only|out of (?:scope|bounds)|frozen|forbidden|prohibited|not allowed|belongs to|owned by)`,
   'i',
 );
 
