@@ -1,7 +1,11 @@
 // Checkouts that are unlike most, through the commands that read them.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { example, fixing, folderOf, MONEY, money } from '../debug/support.ts';
 import { plannedShop } from '../planning/planned.ts';
 import { PLAN } from '../planning/support.ts';
+import { warRoom } from '../report/runs.ts';
 import { addSeat } from '../support/scripted.ts';
 
 test('a blobless sparse clone with one edit gets a review and a scope check', async () => {
@@ -34,4 +38,21 @@ test('a branch that moves a submodule which is not checked out is reviewed, and 
   expect(seat.briefs()[0]).toContain(`+Subproject commit ${'2'.repeat(40)}`);
   const { json } = await box.conclave(['scope-hash', 'check', PLAN, '--base', 'main', '--json']);
   expect(json).toMatchObject({ ok: false, outside: ['libs/pay'] });
+});
+
+test('`apply` names a deletion outside a sparse checkout as skipped', async () => {
+  const box = example();
+  box.write({ 'docs/old.md': 'Prices are cut off.\n' });
+  box.commit();
+  box.git('sparse-checkout', 'set', 'src', 'test');
+  const fixer = (step) => {
+    rmSync(join(folderOf(step), 'docs/old.md'));
+    return fixing(money.right, { files: [MONEY, 'docs/old.md'] })(step);
+  };
+  const { run } = await warRoom(box, { fixer });
+  expect((await box.conclave(['apply', run, '--json'])).json).toMatchObject({
+    paths: [MONEY, 'test/cents.test.js'],
+    skipped: ['docs/old.md'],
+    proof_holds: false,
+  });
 });
