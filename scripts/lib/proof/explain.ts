@@ -3,7 +3,7 @@
 import { duration, plural } from '../base/text.ts';
 import { quoted, someOf } from '../report/gist.ts';
 import type { Judgement } from './rules/judge.ts';
-import type { Ending } from './rules/rounds.ts';
+import type { RoundsOutcome } from './rules/rounds.ts';
 import type { Explanation, Proof, SuiteComparison, Turns, Verdict } from './types.ts';
 
 export const SETUP_FAILED = 'Read its output, and mend the command or the code that it builds.';
@@ -20,20 +20,20 @@ export function baseRuns({ base_runs, base_failures, base_timeouts = 0 }: Turns)
 export const fixRuns = ({ turns, output }: Proof): string =>
   `${output.fix?.ended === 'timed-out' ? 'timed out in' : 'failed'} ${turns.fix_failures} of ${plural(turns.fix_runs, 'run')}`;
 
-export function explainEnding(
-  ending: Ending,
+export function explainOutcome(
+  outcome: RoundsOutcome,
   { turns, output }: Pick<Proof, 'turns' | 'output'>,
   lastOnBase: Judgement | undefined,
 ): Explanation & { verdict: Verdict } {
-  switch (ending) {
+  switch (outcome) {
     case 'not_reproduced':
-      return { verdict: ending, ...explainNoFailure(lastOnBase) };
+      return { verdict: outcome, ...explainNoFailure(lastOnBase) };
     case 'too_rare':
       return { verdict: 'inconclusive', ...explainTooRare(turns.base_failures, turns.base_runs) };
     case 'not_fixed': {
       const how = output.fix?.ended === 'timed-out' ? 'times out' : 'fails';
       const reason = `The reproducer ${how} on the fix${turns.fix_runs > 1 ? `, in run ${turns.fix_runs}` : ''}.`;
-      return { verdict: ending, reason, next: 'Read its output there, and look for the cause again.' };
+      return { verdict: outcome, reason, next: 'Read its output there, and look for the cause again.' };
     }
     case 'established': {
       const onFix = turns.base_timeouts

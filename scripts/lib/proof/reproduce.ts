@@ -3,7 +3,7 @@ import { duration, plural } from '../base/text.ts';
 import { explainNoFailure, explainObstacle, explainTooRare, SETUP_FAILED } from './explain.ts';
 import type { Edit } from './rules/hunks.ts';
 import { expectation, type Judgement, judge } from './rules/judge.ts';
-import { type Ending, reproductionStatus } from './rules/rounds.ts';
+import { type RoundsOutcome, reproductionStatus } from './rules/rounds.ts';
 import { clipped } from './sides/clipped.ts';
 import { SetupFailure, type Side } from './sides/side.ts';
 import { withSides } from './sides/with-sides.ts';
@@ -54,7 +54,7 @@ export async function reproduceOn(
 }
 
 function conclude(
-  status: Exclude<Ending, 'not_fixed'>,
+  status: Exclude<RoundsOutcome, 'not_fixed'>,
   { runs, failures, output }: Seen,
   last: Judgement,
 ): Omit<Reproduction, keyof Seen> {

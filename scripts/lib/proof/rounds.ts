@@ -1,5 +1,5 @@
 // Runs the reproducer on the base and on the fix, round by round, until the rule decides.
-import { explainEnding, explainObstacle, RAN_NO_TEST, SETUP_FAILED } from './explain.ts';
+import { explainObstacle, explainOutcome, RAN_NO_TEST, SETUP_FAILED } from './explain.ts';
 import { type ReproducerFiles, readReproducer } from './reproducer-files.ts';
 import { evidenceOf } from './rules/evidence.ts';
 import { type Judgement, judge } from './rules/judge.ts';
@@ -44,7 +44,7 @@ export class Rounds {
       for (;;) {
         const round = nextRound(this.log, request.flaky ?? false);
         if (typeof round === 'string') {
-          const { verdict, ...words } = explainEnding(round, this.seen(), this.judgement);
+          const { verdict, ...words } = explainOutcome(round, this.seen(), this.judgement);
           return this.result(verdict, words);
         }
         await this.playRound(round);

@@ -60,7 +60,7 @@ const ENTRY = /"(?:main|module|exports|bin)" *:|scripts\]|entry.points/;
 export const usesTestFramework = (source = ''): boolean => FRAMEWORK.test(source);
 
 export const tampers = (edit: Edit): boolean =>
-  addedLines(edit).some(({ text }) => TAMPERS.some((sign) => sign.test(text)));
+  addedLines(edit).some(({ text }) => TAMPERS.some((pattern) => pattern.test(text)));
 
 /** How settings use a file, going by their lines that name it. */
 export function usesInSettings(path: string, mentions: Mention[], settings: Edit[]): Uses {

@@ -8,7 +8,7 @@ export interface Missing {
   line: string;
 }
 
-const SIGNS: Record<Missing['kind'], RegExp[]> = {
+const ERROR_PATTERNS: Record<Missing['kind'], RegExp[]> = {
   module: [
     /(?:Cannot find (?:module|package)|No module named|Failed to resolve import|Could not (?:find|resolve)) ['"]([^'"]+)/,
     /(?:No module named|Failed to load url|cannot load such file --|no required module provides package) ([^\s;'"]+)/,
@@ -35,8 +35,8 @@ const DECLARES = 'function\\*?|def|fn|func|class|const|let|var|struct|enum|type|
 
 export function missingOn(line: string): Missing | undefined {
   const head = line.slice(0, MAX_LINE);
-  for (const [kind, signs] of Object.entries(SIGNS) as [Missing['kind'], RegExp[]][]) {
-    const name = signs.map((sign) => sign.exec(head)?.[1]).find(Boolean);
+  for (const [kind, patterns] of Object.entries(ERROR_PATTERNS) as [Missing['kind'], RegExp[]][]) {
+    const name = patterns.map((pattern) => pattern.exec(head)?.[1]).find(Boolean);
     if (name) return { kind, name, line: head.replace(/^[#E]?\s+/, '') };
   }
   return undefined;

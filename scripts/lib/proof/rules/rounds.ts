@@ -2,7 +2,7 @@
 import type { CommandResult, Turns } from '../types.ts';
 
 export type SideName = 'base' | 'fix';
-export type Ending = 'established' | 'not_reproduced' | 'too_rare' | 'not_fixed';
+export type RoundsOutcome = 'established' | 'not_reproduced' | 'too_rare' | 'not_fixed';
 
 /** The runs so far. */
 export class RunLog {
@@ -37,7 +37,7 @@ export function reproductionStatus(
   runs: number,
   failures: number,
   flaky: boolean,
-): 'open' | Exclude<Ending, 'not_fixed'> {
+): 'open' | Exclude<RoundsOutcome, 'not_fixed'> {
   if (failures >= FAILURES_IN_ALL || (failures === runs && runs >= FIRST_FAILURES)) return 'established';
   if (runs > 0 && failures === 0 && !flaky) return 'not_reproduced';
   return runs >= MAX_RUNS ? 'too_rare' : 'open';
@@ -50,7 +50,7 @@ export function reproductionStatus(
  * The fix goes first, which catches a bug that shows on the first run alone. The opening, FB FFFBBB, ends in no way
  * that it begins, so no shorter cycle can follow it. Later rounds take their order from the Thue-Morse sequence.
  */
-export function nextRound({ turns, failures, hangs }: RunLog, flaky: boolean): SideName[] | Ending {
+export function nextRound({ turns, failures, hangs }: RunLog, flaky: boolean): SideName[] | RoundsOutcome {
   if (failures.length === 0) return ['fix', 'base'];
   if (turns.fix_failures > 0 && (turns.base_failures > 0 || flaky || hangs.fix > 0)) return 'not_fixed';
   // A base that has not failed gets a second run, in case the bug shows on every other one.
@@ -63,7 +63,7 @@ export function nextRound({ turns, failures, hangs }: RunLog, flaky: boolean): S
   return hasOddBits(turns.base_runs) ? ['fix', 'base'] : ['base', 'fix'];
 }
 
-function afterHang(turns: Turns): SideName[] | Ending {
+function afterHang(turns: Turns): SideName[] | RoundsOutcome {
   const left = upTo(turns, turns.base_runs < HANG.base ? { ...HANG, fix: FIRST_FAILURES } : HANG);
   return left.length > 0 ? left : 'established';
 }

@@ -21,9 +21,9 @@ export function allowingForSandbox<Found extends Findings>(found: Found, expect:
     (run) => run && !run.passed,
   );
   if (failed.length === 0) return found;
-  const sign = failed.map((run) => run && sandboxSymptom(run.output)).find(Boolean);
-  const note = sign
-    ? `Some tests may fail on the base only because the sandbox has no network, service or key: ${quoted(sign)}.`
+  const errorLine = failed.map((run) => run && sandboxSymptom(run.output)).find(Boolean);
+  const note = errorLine
+    ? `Some tests may fail on the base only because the sandbox has no network, service or key: ${quoted(errorLine)}.`
     : 'The tests ran in the sandbox, where any that need the network, a service or a key fail on both sides.';
   return { ...found, notes: [...notes, `${note} ${WAY_OUT}`] };
 }
