@@ -17,7 +17,7 @@ inputs:
     description: Start no model call once this many dollars are spent.
   upload-sarif:
     description: Whether to send the findings to code scanning.
-    default: 'true'
+    default: "true"
   github-token:
     description: The workflow's token, or an app's.
     default: ${{ github.token }}

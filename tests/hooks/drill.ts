@@ -20,7 +20,7 @@ const drill = {
       createWorktree(project, { holder: run, name: 'work', tree }));
     const answers = {};
     const ask = function* ([name, continues]) {
-      const spec = { role: 'worker', task: 'drill', folder, continues, answer: { read: (value) => ({ value }) } };
+      const spec = { role: 'worker', task: 'drill', workspace: { access: 'edit', folder }, continues, answer: { read: (value) => ({ value }) } };
       const outcome = yield* agent('drill/' + name, spec);
       answers[name] = outcome.ok ? outcome.value : 'failed: ' + outcome.reason;
     };

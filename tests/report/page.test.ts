@@ -72,7 +72,9 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     expect(await opened.page.locator('section:has(h2:text-is("Turns")) tbody tr').count()).toBe(1);
     await expectSound(opened);
     const { adr } = (await box.conclave(['report', run, '--adr', '--json'])).json;
-    expect(box.read(adr)).toMatch(/# Move the queue to SQLite[\s\S]*Keep the array[\s\S]*Jobs can be replayed/);
+    expect(box.read(adr)).toMatch(
+      /# Do jobs survive a restart\? \(Move the queue to SQLite\)[\s\S]*Keep the array[\s\S]*Jobs can be replayed/,
+    );
   });
 
   test("a model's words stay text in every block", async () => {

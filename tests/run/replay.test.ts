@@ -39,6 +39,9 @@ test("a brief shows an answer's shape from its schema", () => {
 });
 
 test('an answer may write a word in any case, and null for what it leaves out', async () => {
-  expect((await format.read(block({ level: 'High', notes: null }), {})).value).toEqual({ level: 'high', notes: [] });
-  expect((await format.read(block({ level: null }), {})).faults[0]).toMatch(/^level: /);
+  expect((await format.read(block({ level: 'High', notes: null }), { brief: '' })).value).toEqual({
+    level: 'high',
+    notes: [],
+  });
+  expect((await format.read(block({ level: null }), { brief: '' })).faults[0]).toMatch(/^level: /);
 });
