@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import { commaList, command, repeated, seconds, wholeNumber } from './lib/cli/command.ts';
+import { command, repeated, seconds, wholeNumber } from './lib/cli/command.ts';
 import { COUNCIL_PROTOCOLS, startCouncil } from './lib/cli/council.ts';
-import { addReviewFlags } from './lib/cli/review.ts';
+import { addFrameFlags, addReviewFlags } from './lib/cli/review.ts';
 import { protocolMain } from './lib/cli/runs.ts';
 import { outputFlag } from './lib/protocols/council/ballot/envelope.ts';
 import { MAX_ROUNDS } from './lib/protocols/council/rules.ts';
@@ -14,12 +14,9 @@ const diff = new Option('--diff [rev]', 'review the uncommitted work, or this br
 const program = command('council', 'Put a question or a change to several models, and get a checked verdict.')
   .argument('[question]', 'the question, or `-` for stdin')
   .option('--file <file>', 'read the question from a file')
-  .option('--option <text>', 'an option to choose from; give two to four', repeated)
-  .option('--entry <path>', 'where to start reading', repeated)
-  .option('--symptom <text>', 'something that was observed', repeated)
-  .option('--criterion <text>', 'what a good answer must do', repeated)
-  .option('--constraint <text>', 'what cannot change', repeated)
-  .option('--seats <keys>', 'these seats, or `all` (default: up to five usable ones)', commaList)
+  .option('--option <text>', 'an option to choose from; give two to four', repeated);
+
+addFrameFlags(program, 'a good answer')
   .option('--rounds <n>', 'hold at most this many rounds', wholeNumber(1, MAX_ROUNDS), MAX_ROUNDS)
   .option('--timeout <seconds>', 'for each seat in each round (default: 300 blind, then 180)', seconds)
   .addOption(stopAt.default('rebuttal'))

@@ -3,10 +3,10 @@ import { Option } from 'commander';
 import { badInput } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
 import { listed, oneLine, plural } from './lib/base/text.ts';
-import { commaList, command, repeated, seconds } from './lib/cli/command.ts';
+import { commaList, command, seconds } from './lib/cli/command.ts';
 import { readInput, textOrStdin } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
-import { addReviewFlags, type ReviewFlags, reviewInput } from './lib/cli/review.ts';
+import { addFrameFlags, addReviewFlags, type ReviewFlags, reviewInput } from './lib/cli/review.ts';
 import { protocolMain, startRun } from './lib/cli/runs.ts';
 import { MAX_QUESTION_BYTES } from './lib/protocols/council/input.ts';
 import { isOpen, ranked } from './lib/protocols/review/findings.ts';
@@ -29,12 +29,9 @@ const UNUSED = ['--rounds <n>', '--stop-at <point>', '--no-clerk', '--output <pa
 
 const program = command('review', 'Have several models review a change, run their findings, and follow them up.')
   .argument('[rev]', 'review this branch since it left REV (default: the uncommitted work)')
-  .option('--file <file>', 'read the intent from a file')
-  .option('--entry <path>', 'where to start reading', repeated)
-  .option('--symptom <text>', 'something that was observed', repeated)
-  .option('--criterion <text>', 'what the change must do', repeated)
-  .option('--constraint <text>', 'what cannot change', repeated)
-  .option('--seats <keys>', 'these seats, or `all` (default: up to five usable ones)', commaList)
+  .option('--file <file>', 'read the intent from a file');
+
+addFrameFlags(program, 'the change')
   .option('--timeout <seconds>', 'for each answer (default: 300) and each run of a test (120)', seconds)
   .option('--ledger <file>', "keep the findings here (default: the branch's own, in your state folder)")
   .option('--fresh', 'send the whole change again; findings and dismissals are kept')

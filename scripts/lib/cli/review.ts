@@ -7,7 +7,7 @@ import { distinct } from '../base/lists.ts';
 import { type FrameFlags, makeFrame } from '../protocols/council/input.ts';
 import { SEVERITIES, type Severity } from '../protocols/review/findings.ts';
 import type { ReviewInput } from '../protocols/review/frame.ts';
-import { repeated, wholeNumber } from './command.ts';
+import { commaList, repeated, wholeNumber } from './command.ts';
 import type { RunFlags } from './runs.ts';
 
 const NO_INTENT = 'No intent was given: infer it from the change.';
@@ -24,6 +24,15 @@ export interface ReviewFlags extends RunFlags, FrameFlags {
   markdown?: string;
   ledger?: string;
 }
+
+/** What the seats are told beside the question, and who they are. `subject` is what the criteria apply to. */
+export const addFrameFlags = (program: Command, subject: string): Command =>
+  program
+    .option('--entry <path>', 'where to start reading', repeated)
+    .option('--symptom <text>', 'something that was observed', repeated)
+    .option('--criterion <text>', `what ${subject} must do`, repeated)
+    .option('--constraint <text>', 'what cannot change', repeated)
+    .option('--seats <keys>', 'these seats, or `all` (default: up to five usable ones)', commaList);
 
 export const addReviewFlags = (program: Command, prefix = ''): Command =>
   program
