@@ -8,7 +8,7 @@ import { liveRuns, namesIn, readJsonLines, readRun, sessionProject } from './run
 
 const TIMES = 3;
 const KEPT_MS = 7 * 86_400_000;
-const MAX_SIGNS = 20;
+const MAX_FAILURES = 20;
 const TEST_COMMAND = /\b(tests?|[a-z]+test|jest|mocha|rspec|phpunit|tox|check)\b/;
 const FAILED_TEST = /^(FAIL(ED)?:? |--- FAIL: |not ok \d|[✖✗×●] (?!failing tests|Console)|test \S+ \.\.\. FAILED)/;
 const ERROR = /\b(\w*(Error|Exception):|error(\[\w+\]| \w+\d)?:|panic(:|ked at)|Segmentation fault)/;
@@ -50,7 +50,7 @@ function failuresIn(command, { error, tool_response: response }) {
   const tests = lines.filter((line) => FAILED_TEST.test(line));
   const found = tests.length > 0 || !error ? tests : lines.filter((line) => ERROR.test(line));
   // Times, addresses and line numbers differ from one try to the next.
-  return [...new Set(found.map((line) => line.replace(/\b0x[\da-f]+|\b\d[\d.]*/g, 'N')))].slice(0, MAX_SIGNS);
+  return [...new Set(found.map((line) => line.replace(/\b0x[\da-f]+|\b\d[\d.]*/g, 'N')))].slice(0, MAX_FAILURES);
 }
 
 /**

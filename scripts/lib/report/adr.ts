@@ -84,8 +84,8 @@ function part(level: number, heading: string, ...content: (Block | undefined)[])
   return shown.length > 0 ? [`${'#'.repeat(level)} ${inline(heading)}`, blocksToMarkdown(shown)] : [];
 }
 
-const points = (sign: 'Good' | 'Bad', reasons: readonly string[]): string[] =>
-  reasons.map((reason) => `${sign}: ${reason}`);
+const points = (label: 'Good' | 'Bad', reasons: readonly string[]): string[] =>
+  reasons.map((reason) => `${label}: ${reason}`);
 
 /** Only words that cannot be names lose their capital. */
 const clause = (sentence: string): string =>

@@ -13,4 +13,6 @@ const NO_ERROR = /^\s*(?:ok |not ok |# Subtest|[✔✓✖✕▶●>] |\d+ *\|)|\
 
 /** The line of a failure in the sandbox that speaks of what the sandbox withholds: the network, a service or a key. */
 export const sandboxSymptom = (output = ''): string | undefined =>
-  output.split('\n').find((line) => !NO_ERROR.test(line) && WITHHELD.some((sign) => sign.test(line.slice(0, 500))));
+  output
+    .split('\n')
+    .find((line) => !NO_ERROR.test(line) && WITHHELD.some((pattern) => pattern.test(line.slice(0, 500))));

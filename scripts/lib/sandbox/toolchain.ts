@@ -14,7 +14,7 @@ const SYSTEM_PROGRAMS = /^(?:\/usr)?\/s?bin$/;
 /** Beside a folder of programs, these are theirs. The rest may be anything, as in ~/.local, ~/.cargo and ~/go. */
 const PARTS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'pyvenv.cfg'];
 /** What shows that a folder is one installation and no more: a JDK, Go, Maven, conda, Homebrew, pyenv and its kin. */
-const INSTALLATIONS = ['lib/modules', 'pkg/tool', 'bin/m2.conf', 'conda-meta', 'Cellar', 'shims'];
+const INSTALLATION_MARKERS = ['lib/modules', 'pkg/tool', 'bin/m2.conf', 'conda-meta', 'Cellar', 'shims'];
 
 export const systemFolders = (): string[] => [...SYSTEM, ...(process.platform === 'darwin' ? MACOS : [])];
 
@@ -56,7 +56,7 @@ function around(programs: string): string[] {
   const home = followLinks(homedir()).path;
   const real = followLinks(prefix).path;
   if (!/\/(?:s?bin|shims|libexec)$/.test(programs) || isInside(real, home)) return [];
-  const isWhole = real !== join(home, '.local') && INSTALLATIONS.some((sign) => existsSync(join(prefix, sign)));
+  const isWhole = real !== join(home, '.local') && INSTALLATION_MARKERS.some((path) => existsSync(join(prefix, path)));
   return isWhole ? [prefix] : PARTS.map((part) => join(prefix, part));
 }
 

@@ -13,7 +13,7 @@ const MAX_MANIFESTS = 50;
 const MANIFEST =
   /^(package\.json|pyproject\.toml|requirements.*\.txt|go\.mod|Cargo\.toml|pom\.xml|build\.gradle.*|Gemfile|composer\.json|mix\.exs|.*\.csproj)$/;
 
-const SIGNS: Record<keyof Fit, { packages: RegExp; files: RegExp; brief: RegExp }> = {
+const PATTERNS: Record<keyof Fit, { packages: RegExp; files: RegExp; brief: RegExp }> = {
   serves: {
     packages:
       /\b(express|fastify|koa|hono|nestjs|next(?=")|nuxt|react|vue|svelte|angular|django|flask|fastapi|gin-gonic|labstack|go-chi|axum|actix|rocket|spring-boot|rails|sinatra|laravel|symfony|phoenix|aspnetcore)\b/i,
@@ -33,7 +33,7 @@ export async function fitOf(project: Project, tree: string, brief: string): Prom
   const paths = await listFiles(project, tree);
   const manifests = paths.filter((path) => MANIFEST.test(posix.basename(path))).slice(0, MAX_MANIFESTS);
   const declared = [...(await readFiles(project, tree, manifests)).values()].join('\n');
-  const shows = ({ packages, files, brief: words }: (typeof SIGNS)[keyof Fit]): boolean =>
+  const shows = ({ packages, files, brief: words }: (typeof PATTERNS)[keyof Fit]): boolean =>
     words.test(brief) || packages.test(declared) || paths.some((path) => files.test(path));
-  return { serves: shows(SIGNS.serves), stores: shows(SIGNS.stores) };
+  return { serves: shows(PATTERNS.serves), stores: shows(PATTERNS.stores) };
 }

@@ -35,7 +35,7 @@ export function autoMode(brief: string): { mode: Mode; reason: string } {
   const risks = riskWordsIn(brief);
   const reason = `${words.length} words, ${risks.length > 0 ? `risk words: ${risks.join(', ')}` : 'no risk word'}`;
   const spaced = words.join(' ');
-  if (ASKS_FOR_FULL.some((sign) => sign.test(spaced))) return { mode: 'full', reason: 'the brief asks for it' };
+  if (ASKS_FOR_FULL.some((pattern) => pattern.test(spaced))) return { mode: 'full', reason: 'the brief asks for it' };
   if (words.length > FULL_ABOVE_WORDS || risks.length >= 2) return { mode: 'full', reason };
   return { mode: words.length >= FAST_FROM_WORDS || risks.length === 1 ? 'fast' : 'lite', reason };
 }

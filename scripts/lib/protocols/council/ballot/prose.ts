@@ -23,7 +23,7 @@ export function readProse(answer: string, options: readonly Option[]): ProseRead
   const otherwise: ProseReading = refusal ? abstained(refusal.index) : { kind: 'unclear' };
   if (options.length === 0) return refusal ? otherwise : openLabel(text);
 
-  const last = decisive([...statementsOf(text, options), ...standingAlone(text, options)].sort((a, b) => a.at - b.at));
+  const last = decisive([...statementsOf(text, options), ...bareOptionName(text, options)].sort((a, b) => a.at - b.at));
   if (!last || last.choice === 'several' || isRetracted(text, last, options)) return otherwise;
   if (last.choice === 'none') return abstained(last.at);
   const refusedAfter = refusal && refusal.index > last.at && (last.force === 'implied' || /^I\b/.test(refusal[0]));
@@ -36,14 +36,14 @@ function decisive(statements: Statement[]): Statement | undefined {
   const later = statements.filter(({ at }) => at > (declared?.at ?? -1));
   if (declared) return later.findLast(({ turn, force }) => turn === 'reverses' && force === 'stated') ?? declared;
   const turn = later.findLastIndex((statement) => statement.turn);
-  const standing = later.slice(Math.max(0, turn));
-  const stated = standing.filter(({ force }, index) => force === 'stated' || (index === 0 && turn >= 0));
-  const strongest = stated.length > 0 ? stated : standing;
+  const sinceTurn = later.slice(Math.max(0, turn));
+  const stated = sinceTurn.filter(({ force }, index) => force === 'stated' || (index === 0 && turn >= 0));
+  const strongest = stated.length > 0 ? stated : sinceTurn;
   return new Set(strongest.map(({ choice }) => choice)).size === 1 ? strongest.at(-1) : undefined;
 }
 
 /** An answer that opens or closes on a name alone, unless it goes through the options under such headings. */
-function standingAlone(text: string, options: readonly Option[]): Statement[] {
+function bareOptionName(text: string, options: readonly Option[]): Statement[] {
   const lines = text.split('\n').filter((line) => line.trim());
   const named = lines.map((line) => {
     const naming = leadingOption(line.replace(/^[#\s]+/, '').slice(0, 600), options);

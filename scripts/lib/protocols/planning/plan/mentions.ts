@@ -22,7 +22,7 @@ const FILE_BY_LABEL = new RegExp(
 );
 const MENTION = new RegExp([SPAN, PATH_WITH_FOLDER, FILE_BY_LABEL].map(({ source }) => source).join('|'), 'gi');
 
-const SIGN = new RegExp(
+const KEYWORD_OR_CODE = new RegExp(
   [
     `(?<code>${CODE})`,
     `(?<fresh>[.;!?](?: |$)|\\)|\\b(?:but|then|instead(?! of))\\b|[-*] ?(?:${CHANGES})\\b\\**:)`,
@@ -61,7 +61,7 @@ function sorted(text: string, pathIn: (mention: string) => string): Mentions {
   const found: Record<Kind, string[]> = { allowed: [], forbidden: [], examples: [] };
   let kind: Kind = 'allowed';
   let afterPath = false;
-  for (const { groups = {}, index } of words.matchAll(SIGN)) {
+  for (const { groups = {}, index } of words.matchAll(KEYWORD_OR_CODE)) {
     const path = groups.code && paths.shift();
     if (path) found[FORBIDS_AFTERWARDS.test(words.slice(index + 1, index + 200)) ? 'forbidden' : kind].push(path);
     kind = kindAfter(groups, kind, afterPath);
@@ -71,8 +71,8 @@ function sorted(text: string, pathIn: (mention: string) => string): Mentions {
 }
 
 /** In "do not add or edit `a`" the verbs belong to the ban. Only one that comes after a path can end it. */
-function kindAfter(sign: Record<string, string>, kind: Kind, afterPath: boolean): Kind {
-  if (sign.forbids) return 'forbidden';
-  if (sign.refers && kind === 'allowed') return 'examples';
-  return sign.fresh || (sign.changes && afterPath) ? 'allowed' : kind;
+function kindAfter(groups: Record<string, string>, kind: Kind, afterPath: boolean): Kind {
+  if (groups.forbids) return 'forbidden';
+  if (groups.refers && kind === 'allowed') return 'examples';
+  return groups.fresh || (groups.changes && afterPath) ? 'allowed' : kind;
 }
