@@ -4,6 +4,8 @@ import glob from 'fast-glob';
 import { expect, test } from 'vitest';
 import { listCommands } from '../scripts/launcher/help.mjs';
 import { installRoot, launcherPath } from '../scripts/lib/base/places.mjs';
+import { admit, EVENT_TYPES } from '../scripts/lib/blackboard/event-types.ts';
+import { cliSchema, endpointSchema } from '../scripts/lib/seats/record.ts';
 import { ANSWERS, FILES } from './cdo/team.ts';
 import { ASK } from './council/table.ts';
 import { helpOf } from './plugin/help.ts';
@@ -36,14 +38,46 @@ test.each(pages.filter((page) => examplesOf(page).length > 0 && !page.includes('
   },
 );
 
+/** As GitHub makes them from a page's headings. */
+const anchorsOf = (page) =>
+  (read(page).match(/(?<=^#+ ).+/gm) ?? []).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
 test.each(['README.md', ...pages])('the links in %s lead somewhere', (page) => {
   const prose = read(page).replace(/^```[\s\S]*?^```|`[^`]*`/gm, '');
-  const targets = [...prose.matchAll(/\]\((?!https?:)([^)#]+)/g)].map((match) => match[1]);
-  expect(targets.filter((target) => !existsSync(join(installRoot, dirname(page), target)))).toEqual([]);
+  const broken = (prose.match(/(?<=\]\()(?!https?:)[^)]+/g) ?? []).filter((link) => {
+    const [path, anchor] = link.split('#');
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(installRoot, target)) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
 });
 
+const missingFrom = (page, words) => words.filter((word) => !read(page).includes(word));
+const inCode = (names) => names.map((name) => `\`${name}\``);
+
 test.each(listCommands().map(({ name }) => name))('the reference names %s and each of its flags', async (name) => {
-  const { flags } = await helpOf(name);
-  const named = [`\`${name}`, ...Object.keys(flags).filter((flag) => flag !== '--help')];
-  expect(named.filter((word) => !read('docs/reference.md').includes(word))).toEqual([]);
+  const { subcommands } = await helpOf(name);
+  const commands = [name, ...subcommands.filter((each) => each !== 'help').map((each) => `${name} ${each}`)];
+  for (const command of commands) {
+    const flags = Object.keys((await helpOf(command)).flags).filter((flag) => flag !== '--help');
+    expect(missingFrom('docs/reference.md', [`\`${command}`, ...flags])).toEqual([]);
+  }
+});
+
+test('the reference names each event and its fields', () => {
+  const rows = read('docs/reference.md').split('\n');
+  for (const type of EVENT_TYPES) {
+    const row = rows.find((line) => line.startsWith('|') && line.includes(`\`${type}\``));
+    for (const field of inCode(Object.keys(admit(type, {})))) expect(row, type).toContain(field);
+  }
+});
+
+test("the manual names each key of a seat's file", () => {
+  const keys = inCode(Object.keys({ ...cliSchema.shape, ...endpointSchema.shape }));
+  expect(missingFrom('docs/seats.md', missingFrom('docs/reference.md', keys))).toEqual([]);
 });
