@@ -24,9 +24,9 @@ test.each([
   expect(output).not.toContain('installing dependencies');
 });
 
-test('the package holds what runs, and nothing else', async () => {
+test('the package holds what runs and its manual, and nothing else', async () => {
   const paths = (await pack(sandbox(), '--dry-run')).files.map(({ path }) => path);
-  const running = /^(agents|briefs|hooks|registry|scripts|skills|\.claude-plugin)\//;
+  const running = /^(agents|briefs|docs|hooks|registry|scripts|skills|\.claude-plugin)\//;
 
   expect(paths.filter((path) => !running.test(path) && path !== 'README.md').sort()).toEqual([
     'LICENSE',

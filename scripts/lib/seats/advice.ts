@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { installRoot } from '../base/places.mjs';
 import { isEndpoint } from './record.ts';
 import { loadCatalog, MAIN_CLIS, ownSeatsFolder } from './registry.ts';
 import type { Absence } from './seat.ts';
@@ -18,7 +20,7 @@ export function installAdvice(known: string[]): string {
   );
   return [
     ...(offers.length > 0 ? [['Install any of these, and log in:', ...offers].join('\n')] : []),
-    `For an API key or a local model, add a seat in ${ownSeatsFolder()} (docs/seats.md shows how).`,
+    `For an API key or a local model, add a seat in ${ownSeatsFolder()} (${join(installRoot, 'docs', 'seats.md')} shows how).`,
     'Then check with `conclave detect-clis --probe`.',
   ].join('\n\n');
 }
