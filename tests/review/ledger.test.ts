@@ -38,6 +38,16 @@ test('what an incomplete review missed is sent again, and its findings are kept'
   expect((await review()).findings).toMatchObject([{ id: 'F1', state: 'open', raised_by: ['a', 'b'] }]);
 });
 
+test('a change that was taken back, and so closed its finding, is read again when it returns', async () => {
+  const { box, script, review } = payments();
+  script({ a: { findings: [FACTOR] } });
+  await review('--no-sandbox');
+  box.git('revert', '--no-edit', 'main..HEAD');
+  expect((await review('--no-sandbox')).fixed).toMatchObject([{ id: 'F1' }]);
+  box.git('revert', '--no-edit', 'HEAD');
+  expect((await review('--no-sandbox')).findings).toMatchObject([{ id: 'F2', proof: 'reproduced' }]);
+});
+
 test('a reproduced finding is fixed when its test passes, and only then', async () => {
   const { box, script, review, push } = payments();
   script({ a: { findings: [FACTOR] } });

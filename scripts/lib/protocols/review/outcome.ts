@@ -61,10 +61,13 @@ export function outcomeOf(review: Review): Outcome {
   const isOutweighed = open.some((finding) => serious && fails(finding, serious, { unlessDisputed: true }));
   const isIncomplete = lacking.length > 0 || (unchecked.length > 0 && !isOutweighed);
   const isRead = change.patch !== '' && lacking.length + unchecked.length === 0;
+  const fixed = findings.filter(({ state }) => state === 'fixed');
+  // The patch that was last read holds the bugs that are now closed. Should it come back, it must be read again.
+  const lastRead = fixed.length > 0 ? undefined : earlier.reviewed;
   const ledger: Ledger = {
     ...earlier,
     next: nextNumber(earlier.next, findings),
-    reviewed: isRead ? { patch: change.patch, by: readers } : earlier.reviewed,
+    reviewed: isRead ? { patch: change.patch, by: readers } : lastRead,
     findings: [
       ...open.map((finding): Finding => ({ ...finding, state: 'open' })),
       ...dismissed.map(({ repeats: _, ...kept }) => kept),
@@ -74,7 +77,7 @@ export function outcomeOf(review: Review): Outcome {
     outcome: isIncomplete ? 'incomplete' : open.length > 0 ? 'findings' : 'clean',
     open,
     refuted: ranked(findings.filter(isRefuted)),
-    fixed: findings.filter(({ state }) => state === 'fixed'),
+    fixed,
     dismissed,
     unread: distinctBy([...change.unread, ...unseen.map((path) => ({ path, reason: UNANSWERED }))], ({ path }) => path),
     lacking,
