@@ -98,6 +98,7 @@ describe('with no sandbox', () => {
     const box = invoice({}, { sandboxed: false });
     const run = await fixWith(box, { a: { fix: EDITS.right } }, marking(box));
     expect(run).toMatchObject({ code: 3, json: { error: { cure: expect.stringContaining('--no-sandbox') } } });
+    expect(run.json.error.cure).not.toContain('Install any of these');
     expect([run.json.usage.calls, box.exists('../ran')]).toEqual([0, false]);
   });
 

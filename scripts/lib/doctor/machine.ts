@@ -40,7 +40,13 @@ export function checkFolders(project: Project): DoctorFinding[] {
 
 export async function checkSandbox(): Promise<DoctorFinding[]> {
   const sandbox = await findSandbox();
-  if (!sandbox.ok) return [warning(`${sandbox.reason} A model's commands will need your approval.`, sandbox.cure)];
+  if (!sandbox.ok)
+    return [
+      warning(
+        `${sandbox.reason} A model's commands will need your approval, and only a CLI that confines itself may edit.`,
+        sandbox.cure,
+      ),
+    ];
   const held = `${sandbox.name}: a canary could not read, write or connect outside it`;
   return [ok(sandbox.tested ? held : `${held}. Conclave itself is untested with it`)];
 }

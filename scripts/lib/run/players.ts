@@ -2,7 +2,7 @@
 import { type Config, loadConfig } from '../base/config.ts';
 import { distinct } from '../base/lists.ts';
 import { listed } from '../base/text.ts';
-import { noSeatAdvice } from '../seats/advice.ts';
+import { absenceNotes, noSeatAdvice } from '../seats/advice.ts';
 import { reportsUsage } from '../seats/ask.ts';
 import { chooseSeats, type Seating } from '../seats/choose.ts';
 import { chooseEditors, editingNotices } from '../seats/editors.ts';
@@ -87,7 +87,9 @@ export function* findSeats(name: string, wanted: string[] | null = [], edit?: Wa
     const { seats, absent } = await (edit
       ? chooseEditors(config, wanted, { ...limits, ...edit })
       : chooseSeats(config, wanted, limits));
-    const advice = seats.length === 0 ? noSeatAdvice(absent) : undefined;
+    // What keeps one seat from editing, such as the lack of a sandbox, would keep out those on offer too.
+    const adviceOn = edit && absent.length > 0 ? absenceNotes : noSeatAdvice;
+    const advice = seats.length === 0 ? adviceOn(absent) : undefined;
     return { seats, absent, host, advice, uncapped: uncappedNotice(seats, caps, config) };
   });
   if (found.uncapped) yield* note(`${name}-caps`, found.uncapped);
