@@ -4,7 +4,7 @@ import { badInput } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
 import { shellWord } from './lib/base/text.ts';
 import { type BugFlags, MAX_PROBLEM_BYTES, readBug } from './lib/cli/bug.ts';
-import { commaList, command, seconds, wholeNumber } from './lib/cli/command.ts';
+import { commaList, command, namedSuite, seconds, wholeNumber } from './lib/cli/command.ts';
 import { trustOf, withEditingFlags } from './lib/cli/headless.ts';
 import { textOrStdin } from './lib/cli/input.ts';
 import { protocolMain, startRun } from './lib/cli/runs.ts';
@@ -44,7 +44,7 @@ protocolMain(
         flags,
       );
       const [repro, suite, build, lint, setup] = (['repro', 'suite', 'build', 'lint', 'setup'] as const).map((flag) =>
-        fromRoot(flag, flags[flag]),
+        fromRoot(flag, flag === 'suite' ? namedSuite(flags.suite) : flags[flag]),
       );
       const given = { problem, repro, expect, flaky, timeout, checks: { suite, build, lint, setup } };
       const test = repro ? undefined : finding?.test;
@@ -63,7 +63,7 @@ async function readFinding({ finding, ledger }: FixFlags): Promise<ReturnType<ty
 
 /** A run's commands start at the project's root, and the user's were typed for the current folder. */
 function fromRoot(flag: string, line: string | undefined): string | undefined {
-  if (line === undefined || (flag === 'suite' && line === 'auto')) return undefined;
+  if (line === undefined) return undefined;
   if (!line.trim()) throw badInput(`--${flag} is empty.`, 'Give it a command, or leave the flag out.');
   const folder = relative(findProject().root, process.cwd()).replaceAll(sep, '/');
   return folder ? `cd ${shellWord(folder)} && ${line}` : line;

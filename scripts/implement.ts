@@ -1,7 +1,7 @@
 import { badInput } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
 import { tell } from './lib/base/terminal.ts';
-import { commaList, command, seconds } from './lib/cli/command.ts';
+import { commaList, command, namedSuite, seconds } from './lib/cli/command.ts';
 import { follow } from './lib/cli/follow.ts';
 import { type HeadlessFlags, headlessTrustOf, withHeadlessFlags } from './lib/cli/headless.ts';
 import { textOrStdin } from './lib/cli/input.ts';
@@ -43,7 +43,8 @@ protocolMain(
         collectAnswers(unfinished);
         return follow(unfinished, { wait: flags.wait });
       }
-      const { seats, suite, setup, timeout, seatTimeout } = flags;
+      const { seats, setup, timeout, seatTimeout } = flags;
+      const suite = namedSuite(flags.suite);
       const input = { file, verification, settings: { seats, suite, setup, timeout, seatTimeout, headless } };
       return startRun(implement, { command: 'implement', subject: file.path, input, flags, needsHost: true });
     }),

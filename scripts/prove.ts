@@ -5,7 +5,7 @@ import { badInput, EXIT } from './lib/base/errors.ts';
 import { isInside } from './lib/base/files.ts';
 import { findProject, type Project } from './lib/base/places.mjs';
 import { tell } from './lib/base/terminal.ts';
-import { command, main, repeated, seconds } from './lib/cli/command.ts';
+import { command, main, namedSuite, repeated, seconds } from './lib/cli/command.ts';
 import { print } from './lib/cli/print.ts';
 import { observeProcessTrees } from './lib/process/process-tree.ts';
 import { prove } from './lib/proof/prove.ts';
@@ -87,7 +87,7 @@ async function commandsFor(
 ): Promise<{ repro: string; suite?: string }> {
   const giveRepro = 'a command that fails while the bug is there, with --repro';
   if (flags.repro?.trim() === '') throw badInput('The reproducer is empty.', `Give ${giveRepro}.`);
-  const findsSuite = flags.suite === undefined ? !flags.repro : flags.suite.trim().toLowerCase() === 'auto';
+  const findsSuite = flags.suite === undefined ? !flags.repro : namedSuite(flags.suite) === undefined;
   if (flags.repro && !findsSuite) return { repro: flags.repro, suite: flags.suite };
 
   const found = await findCommands(project, request);

@@ -36,7 +36,12 @@ test('fixes a bug in place with three subagents and one approval, and keeps unco
     write(step, { 'probe.js': probe, 'src/cli.js': 'console.log("debug");' });
     return investigating({ prediction })(step);
   };
-  const run = await debugLoop(box, { '/investigator': investigator }, ['--lint', 'node --check src/money.js']);
+  const run = await debugLoop(box, { '/investigator': investigator }, [
+    '--lint',
+    'node --check src/money.js',
+    '--suite',
+    'auto',
+  ]);
 
   expect(run.json).toMatchObject({
     outcome: 'fixed',

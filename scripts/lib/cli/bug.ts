@@ -8,7 +8,7 @@ import { expectation } from '../proof/rules/judge.ts';
 import type { Bug } from '../protocols/debugging/case.ts';
 import type { Protocol } from '../run/protocol.ts';
 import { resolveRevision } from '../workspace/trees.ts';
-import { seconds } from './command.ts';
+import { namedSuite, seconds } from './command.ts';
 import { type HeadlessFlags, headlessTrustOf, withHeadlessFlags } from './headless.ts';
 import { readInput, textOrStdin } from './input.ts';
 import { type RunFlags, startRun } from './runs.ts';
@@ -59,7 +59,7 @@ export async function readBug(argument: string | undefined, flags: BugFlags): Pr
     good,
     timeout: timeout ?? from?.timeout,
     from,
-    checks: { suite, build, lint, setup },
+    checks: { suite: namedSuite(suite), build, lint, setup },
   };
 }
 

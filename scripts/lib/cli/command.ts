@@ -61,6 +61,10 @@ export const commaList = (value: string, earlier: string[] = []): string[] => [
   ...value.split(',').flatMap((item) => item.trim() || []),
 ];
 
+/** The command that `--suite` gives, unless it says `auto`, which leaves it to code to find. */
+export const namedSuite = (line?: string): string | undefined =>
+  line?.trim().toLowerCase() === 'auto' ? undefined : line;
+
 function usageError(error: CommanderError, program: Command): Error {
   const problem = error.code === 'commander.help' ? 'Name a subcommand.' : error.message.replace(/^error: /, '');
   return badInput(problem, `See \`${program.name()} --help\`.`);
