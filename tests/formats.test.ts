@@ -5,6 +5,7 @@ import glob from 'fast-glob';
 import { describe, expect, test } from 'vitest';
 import { folderKey, installRoot } from '../scripts/lib/base/places.mjs';
 import { shop } from './planning/support.ts';
+import { PAY, payments } from './review/support.ts';
 
 const [COUNCIL, PLANNING, UNFINISHED] = glob
   .sync('*', { cwd: join(installRoot, 'tests/samples/formats/1/state/runs'), onlyDirectories: true })
@@ -69,4 +70,19 @@ describe('what the first release stored', () => {
     expect(checks.find(({ check }) => check === 'config').status).toBe('ok');
     expect((await conclave('detect-clis')).unusable.map(({ cli }) => cli)).toEqual(['a', 'b']);
   });
+});
+
+test('the first format of a ledger keeps what was read, a dismissal, and the test that closes a finding', async () => {
+  const { box, review, push } = payments();
+  const ledger = join(box.top, 'ledger.json');
+  box.write({ [ledger]: readFileSync(join(installRoot, 'tests/samples/formats/1/ledger.json'), 'utf8') });
+  const again = () => review('--no-sandbox', '--ledger', ledger);
+  const dismissed = [{ id: 'F2', reason: 'No order is free' }];
+  expect(await again()).toMatchObject({
+    findings: [{ id: 'F1', proof: 'reproduced' }],
+    dismissed,
+    usage: { calls: 0 },
+  });
+  push({ 'src/pay.js': PAY.fixed });
+  expect(await again()).toMatchObject({ outcome: 'clean', fixed: [{ id: 'F1' }], dismissed });
 });
