@@ -191,7 +191,7 @@ test('a good revision is bisected with the reproducer', async () => {
   const box = example();
   const [good, bad] = [money.right, money.buggy].map((version) => box.write({ [MONEY]: version }) ?? box.commit());
   box.commit('Later');
-  const run = await debugLoop(box, { fixer: null, 'investigate-2': null }, ['--good', good]);
+  const run = await debugLoop(box, { '/reproducer': proposal, fixer: null, 'investigate-2': null }, ['--good', good]);
   expect(run.json.bisection).toMatchObject({ outcome: 'found', commit: bad });
   expect(briefOf(run, 'fix-1/fixer')).toContain(bad);
 });

@@ -167,7 +167,8 @@ describe.skipIf(lacks('bwrap'))('fix', () => {
     const run = await fixWith(box, { a: { fix: { [MONEY]: source, 'offset.json': '0.5' } } });
     expect(run.json.outcome).toBe('unproven');
     expect(run.json.candidates[0].warnings).toContainEqual(expect.objectContaining({ kind: 'ignored_file' }));
-    expect(box.read(`${box.home}/${worktreesOf(box)[0]}/offset.json`)).toBe('0.5');
+    const worktree = worktreesOf(box).find((folder) => folder.endsWith('/try-1'));
+    expect(box.read(`${box.home}/${worktree}/offset.json`)).toBe('0.5');
   });
 
   test('a cap ends the run with what it has', async () => {
