@@ -26,29 +26,59 @@ const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?=[\s\S]{0,200}?[A-Za-z\d+/]{20})[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/dg;
 const WEBHOOK = /(?:hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)([\w/-]{20,})/dg;
 
-/** In each, the secret is the one group that matched. */
-const CREDENTIALS = [
+/**
+ * In each, the secret is the one group that matched. Every match holds one of its shape's cues, in some case. Compiling
+ * these shapes takes longer than searching with them, and most texts call for none.
+ */
+const CREDENTIALS: [cues: string[], shape: RegExp][] = [
   // A password may hold `/` and `@`. Digits and then a slash are a port.
-  /:\/\/[^\s:@/"'<>]{0,100}:(?!\d{1,5}[/?#])([^\s"'<>]{1,200})@(?=[\w[$])/dg,
+  [['://'], /:\/\/[^\s:@/"'<>]{0,100}:(?!\d{1,5}[/?#])([^\s"'<>]{1,200})@(?=[\w[$])/dg],
   // A token in the user's place, and an address for Go's MySQL driver.
-  /\bhttps?:\/\/((?=[a-z]{0,99}\d)[a-z\d]{20,200})@(?=\w)/dgi,
-  /(?<![\w:])[\w.-]{1,100}:([^\s"'<>:]{1,200})@(?:tcp|unix)\(/dg,
-  /\b(?:bearer|authorization["']?: {0,2}["']?(?:basic|token)) {1,4}((?=[\w.~+/=-]{0,99}[\d=])[\w.~+/=-]{12,})/dgi,
-  /\b(?:set-)?cookie: [^\n]{0,200}?(?:sess\w{0,10}|sid)=([^\s;"']{12,})/dgi,
-  /\b(?:curl\b[^\n]{0,200}? (?:-u|--user) ?["']?[^\s:]{1,100}:|sshpass -p ?["']?|(?:(?:docker|podman) login\b[^\n]{0,200}? -p|redis-cli\b[^\n]{0,200}? -a) ["']?|pass(?:in|out)? pass:|mysql\w{0,5} [^\n]{0,200}?(?<= )-p["']?)([^\s"']{1,200})/dg,
-  /(?<!\S)--(?:\w{1,20}-)?(?:password|passwd|token|secret|api-key) (?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?=\S{0,99}\d)[^\s-]\S{0,200}))/dg,
-  /\b(?:user|role|grant)\b[^\n]{0,200}? (?:identified by|password) '([^'\n]{1,200})'/dgi,
-  /\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password (\S{1,200})/dg,
-  /^[ \t]{0,20}(?:ENV \w{0,40}(?:PASSWORD|SECRET|TOKEN)|#define \w{0,40}(?:PASSWORD|SECRET)(?= ")|requirepass|masterauth) {1,8}"?([^\s"]{1,200})"?$/dgm,
+  [['://'], /\bhttps?:\/\/((?=[a-z]{0,99}\d)[a-z\d]{20,200})@(?=\w)/dgi],
+  [['@tcp(', '@unix('], /(?<![\w:])[\w.-]{1,100}:([^\s"'<>:]{1,200})@(?:tcp|unix)\(/dg],
+  [
+    ['bearer', 'authorization'],
+    /\b(?:bearer|authorization["']?: {0,2}["']?(?:basic|token)) {1,4}((?=[\w.~+/=-]{0,99}[\d=])[\w.~+/=-]{12,})/dgi,
+  ],
+  [['cookie: '], /\b(?:set-)?cookie: [^\n]{0,200}?(?:sess\w{0,10}|sid)=([^\s;"']{12,})/dgi],
+  [
+    ['curl', 'sshpass', ' login', 'redis-cli', ' pass:', 'mysql'],
+    /\b(?:curl\b[^\n]{0,200}? (?:-u|--user) ?["']?[^\s:]{1,100}:|sshpass -p ?["']?|(?:(?:docker|podman) login\b[^\n]{0,200}? -p|redis-cli\b[^\n]{0,200}? -a) ["']?|pass(?:in|out)? pass:|mysql\w{0,5} [^\n]{0,200}?(?<= )-p["']?)([^\s"']{1,200})/dg,
+  ],
+  [
+    ['password ', 'passwd ', 'token ', 'secret ', 'api-key '],
+    /(?<!\S)--(?:\w{1,20}-)?(?:password|passwd|token|secret|api-key) (?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?=\S{0,99}\d)[^\s-]\S{0,200}))/dg,
+  ],
+  [
+    ["identified by '", "password '"],
+    /\b(?:user|role|grant)\b[^\n]{0,200}? (?:identified by|password) '([^'\n]{1,200})'/dgi,
+  ],
+  [['machine '], /\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password (\S{1,200})/dg],
+  [
+    ['env ', '#define ', 'requirepass', 'masterauth'],
+    /^[ \t]{0,20}(?:ENV \w{0,40}(?:PASSWORD|SECRET|TOKEN)|#define \w{0,40}(?:PASSWORD|SECRET)(?= ")|requirepass|masterauth) {1,8}"?([^\s"]{1,200})"?$/dgm,
+  ],
   // A name and its value as two fields, in Kubernetes or in XML.
-  /\b(?:name|key)(?:: |=")[\w.-]{0,40}(?:password|secret|token|api_?key)"?\s{1,40}value(?:: ["']?|=")([^\s"']{1,200})/dgi,
+  [
+    ['value: ', 'value="'],
+    /\b(?:name|key)(?:: |=")[\w.-]{0,40}(?:password|secret|token|api_?key)"?\s{1,40}value(?:: ["']?|=")([^\s"']{1,200})/dgi,
+  ],
   // The value for when a variable is not set.
-  /(?:\benv\.[A-Z\d_]{0,40}(?:PASS|PASSWORD|SECRET) (?:\|\||\?\?) |\b(?:getenv|environ\.get|ENV\.fetch)\(["'][A-Z\d_]{0,40}(?:PASS|PASSWORD|SECRET|SECRET_KEY)["'], ?)["']([^"'\n]{1,200})["']/dg,
-  /\bauth ?= ?\(["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']\)/dg,
-  /<(?:password|passphrase|secret|api_?key)>([^<\n]{1,200})<\//dgi,
-  /\b(?:password|passphrase) (?:is|was) ["'`]?((?=[^\s"'`]{0,99}\d)[^\s"'`]{3,200}[^\s"'`.,])/dgi,
-  /[?&](?:sig|signature|x-amz-signature)=([\w%+/=-]{16,})/dgi,
-  /(?:\bset_?password\(|define\(["']\w{0,40}(?:password|secret)["'], ?)["']([^"'\n]{1,200})["']/dgi,
+  [
+    ['env.', 'getenv', 'environ.get'],
+    /(?:\benv\.[A-Z\d_]{0,40}(?:PASS|PASSWORD|SECRET) (?:\|\||\?\?) |\b(?:getenv|environ\.get|ENV\.fetch)\(["'][A-Z\d_]{0,40}(?:PASS|PASSWORD|SECRET|SECRET_KEY)["'], ?)["']([^"'\n]{1,200})["']/dg,
+  ],
+  [['auth=', 'auth ='], /\bauth ?= ?\(["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']\)/dg],
+  [['</'], /<(?:password|passphrase|secret|api_?key)>([^<\n]{1,200})<\//dgi],
+  [
+    ['password ', 'passphrase '],
+    /\b(?:password|passphrase) (?:is|was) ["'`]?((?=[^\s"'`]{0,99}\d)[^\s"'`]{3,200}[^\s"'`.,])/dgi,
+  ],
+  [['sig=', 'signature='], /[?&](?:sig|signature|x-amz-signature)=([\w%+/=-]{16,})/dgi],
+  [
+    ['password(', 'define('],
+    /(?:\bset_?password\(|define\(["']\w{0,40}(?:password|secret)["'], ?)["']([^"'\n]{1,200})["']/dgi,
+  ],
 ];
 
 /** `$PASSWORD`, `{{ token }}`, `<your key>`, `%s`, `****` and the mask itself. */
@@ -60,8 +90,12 @@ export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
 export const findKeys = (text: string): Span[] => [KEY, PRIVATE_KEY, WEBHOOK].flatMap((shape) => spansOf(shape, text));
 
 /** Passwords and tokens in addresses, headers and command lines. */
-export const findCredentials = (text: string): Span[] =>
-  CREDENTIALS.flatMap((shape) => spansOf(shape, text)).filter((span) => !isPlaceholder(text.slice(...span)));
+export function findCredentials(text: string): Span[] {
+  const lower = text.toLowerCase();
+  return CREDENTIALS.filter(([cues]) => cues.some((cue) => lower.includes(cue)))
+    .flatMap(([, shape]) => spansOf(shape, text))
+    .filter((span) => !isPlaceholder(text.slice(...span)));
+}
 
 const spansOf = (shape: RegExp, text: string): Span[] =>
   [...text.matchAll(shape)].flatMap(({ indices = [] }) => indices.filter(Boolean).slice(-1) as Span[]);
