@@ -47,9 +47,16 @@ export async function build(command) {
   return {
     id: randomUUID(),
     inputs: Object.fromEntries(paths.map((path) => [path, stampAsRead(path)])),
-    code: `(function (require, module, __filename) {${outputFiles[0]?.text}\n})`,
+    code: `(function (require, module, __filename) {${inAscii(String(outputFiles[0]?.text))}\n})`,
   };
 }
+
+/**
+ * esbuild escapes all but regular expressions. One character beyond ASCII would have every start decode the whole
+ * bundle, and hold it at two bytes a character.
+ * @param {string} code
+ */
+const inAscii = (code) => code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /**
  * Every start reads the whole bundle, so what seldom or never runs stays out of it.

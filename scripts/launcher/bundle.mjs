@@ -76,7 +76,7 @@ function readFresh(file) {
   try {
     const { id, inputs } = JSON.parse(bytes.toString('utf8', 0, split));
     const fresh = Object.keys(inputs).every((path) => stamp(path) === inputs[path]);
-    return fresh ? { id, inputs, code: bytes.toString('utf8', split + 1) } : undefined;
+    return fresh ? { id, inputs, code: bytes.toString('latin1', split + 1) } : undefined;
   } catch {
     return undefined;
   }
