@@ -1,8 +1,9 @@
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { listFolder, readText } from '../base/files.ts';
+import { listFolder } from '../base/files.ts';
 import { validate } from '../base/parse.ts';
 import { installRoot } from '../base/places.mjs';
+import { readShipped } from '../base/shipped.ts';
 import { parseYaml } from '../base/yaml.ts';
 
 const FOLDER = join(installRoot, 'registry', 'runners');
@@ -78,7 +79,7 @@ export type Choices = z.infer<typeof choicesSchema>;
 export type Runner = z.infer<typeof runnerSchema> & { name: string };
 
 export function loadRunners(): Runner[] {
-  const read = (path: string): Record<string, unknown> => parseYaml(readText(path), path) as Record<string, unknown>;
+  const read = (path: string): Record<string, unknown> => readShipped(path, parseYaml) as Record<string, unknown>;
   return listFolder(FOLDER)
     .filter((file) => file.endsWith('.yaml'))
     .map((file) => {

@@ -1,6 +1,7 @@
 import type { Config } from '../base/config.ts';
 import { errorMessage, explainError, noResult } from '../base/errors.ts';
 import { throwIfDiskFull } from '../base/full-disk.ts';
+import { together } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { askCli } from './ask-cli.ts';
 import { forget, probeEntryName } from './cache.ts';
@@ -18,7 +19,7 @@ export async function askSeat(seat: Seat, request: SeatRequest, project?: Projec
   const { records, broken } = loadCatalog([seat.record]);
   const stored = records.find(({ key }) => key === seat.record);
   const record = stored && seat.model ? { ...stored, model: seat.model } : stored;
-  const excluded = record && project && exclusionOf(record, currentConfig(project), true);
+  const excluded = record && project && exclusionOf(record, await currentConfig(project), true);
   if (record && !excluded) return askRecord(record, request);
   const { reason, cure } = excluded ??
     broken.find(({ cli }) => cli === seat.record) ?? {
@@ -37,14 +38,14 @@ export function reportsUsage(seat: Seat): { tokens: boolean; dollars: boolean } 
 }
 
 /** A fault that was written into the config during a run interrupts the run, which goes on once it is mended. */
-function currentConfig(project: Project): Config {
+const currentConfig = together((project: Project): Config => {
   try {
     return loadCheckedConfig(project);
   } catch (error) {
     const { problem, cure } = explainError(error);
     throw noResult(problem, cure);
   }
-}
+});
 
 export async function askRecord(record: SeatRecord, request: SeatRequest): Promise<SeatReply> {
   const began = performance.now();

@@ -1,6 +1,7 @@
 // Which seats may edit, and what holds each of them to its worktree.
 import type { Config } from '../base/config.ts';
 import { distinct } from '../base/lists.ts';
+import { once } from '../base/once.ts';
 import { clip, listed, oneLine } from '../base/text.ts';
 import { runProcess } from '../process/run.ts';
 import { inScratchFolder } from '../process/scratch.ts';
@@ -40,17 +41,16 @@ export async function chooseEditors(
   { unconfined, ...limits }: Limits & { unconfined?: boolean },
 ): Promise<Seating> {
   const protection = unconfined ? 'waived' : await findSandbox();
-  const { records } = loadCatalog();
-  const modes = new Map(records.map((record) => [record.key, editModeOf(record, protection)]));
+  const recordOf = once((key: string) => loadCatalog([key]).records.find((each) => each.key === key) as CliRecord);
   const passOver = ({ record }: Seat): Absence | undefined => {
-    const mode = modes.get(record);
+    const mode = editModeOf(recordOf(record), protection);
     return typeof mode === 'string' ? undefined : mode;
   };
   const chosen = await chooseSeats(config, wanted, { ...limits, passOver });
   const seating: Seating = { seats: [], absent: chosen.absent };
   for (const seat of chosen.seats) {
-    const edits = modes.get(seat.record) as EditMode;
-    const record = records.find(({ key }) => key === seat.record) as CliRecord;
+    const record = recordOf(seat.record);
+    const edits = editModeOf(record, protection) as EditMode;
     const absence = passOver(seat) ?? (edits === 'self-confined' ? await ownSandboxFault(record) : undefined);
     if (absence) seating.absent.push(absence);
     else seating.seats.push({ ...seat, edits });

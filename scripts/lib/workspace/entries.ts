@@ -48,15 +48,19 @@ export async function listEntries(
   return entries;
 }
 
-export const compareTrees = async (repository: Repository, from: string, to: string): Promise<Difference[]> =>
-  from === to ? [] : parseDifferences(await aboutTrees(repository, ['diff-tree', '-r', '-z'], [from, to]));
+/** Git is asked about a pair in one order, so that its answer serves both ways. */
+export async function compareTrees(repository: Repository, from: string, to: string): Promise<Difference[]> {
+  if (from === to) return [];
+  const found = parseDifferences(await aboutTrees(repository, ['diff-tree', '-r', '-z'], [from, to].sort()));
+  return from < to ? found : found.map(({ path, before, after }) => ({ path, before: after, after: before }));
+}
 
 const MOST_REMEMBERED = 16;
 const MAX_REMEMBERED_LENGTH = 2 ** 20;
 const remembered = new Map<string, Promise<string>>();
 
 /** Git's answer about trees. One that is named by its id never changes, and a check asks the same things many times. */
-async function aboutTrees(repository: Repository, args: string[], trees: string[]): Promise<string> {
+export async function aboutTrees(repository: Repository, args: string[], trees: string[]): Promise<string> {
   const key = [repository.gitFolder, ...args, ...trees].join(' ');
   const asked = remembered.get(key) ?? repository.text([...args, ...trees]);
   if (trees.every((id) => /^[\da-f]{40,64}$/.test(id))) remembered.set(key, asked);

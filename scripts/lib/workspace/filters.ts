@@ -3,11 +3,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { configFolder } from '../base/places.mjs';
-import { entryAt } from './disk.ts';
+import { entryAt, readOptional } from './disk.ts';
 import { type Edits, readBlobs, records, storeFiles, type TreeEntry } from './entries.ts';
 import { filterSettings } from './git.ts';
 import { gitFolders } from './layout.ts';
 import type { Repository } from './repository.ts';
+
+/** As the last line of `info/attributes`, which is how our worktrees have it, this overrides every other rule. */
+export const NO_FILTERS = '\n* -filter\n';
 
 const MAX_FILTERED_BYTES = 32 * 2 ** 20;
 const MAX_POINTER_BYTES = 1024;
@@ -15,13 +18,16 @@ const ANY_FILTER = ['.', ':(exclude,attr:!filter)', ':(exclude,attr:-filter)'];
 
 /** The index entries of the filtered files that our trees take from the disk. */
 export async function filteredFiles(checkout: Repository): Promise<(TreeEntry & { path: string })[]> {
-  if (filterSettings(await checkout.settings()).length === 0) return [];
+  if (filterSettings(await checkout.settings()).length === 0 || rulesOutFilters(checkout)) return [];
   return records(await checkout.text(['ls-files', '-z', '-s', '--', ...ANY_FILTER])).flatMap((record) => {
     const [mode = '', id = ''] = record.split(' ');
     const path = record.slice(record.indexOf('\t') + 1);
     return isCopied(join(checkout.folder, path)) ? [{ path, mode, id }] : [];
   });
 }
+
+const rulesOutFilters = ({ folder }: Repository): boolean =>
+  readOptional(join(gitFolders(folder)?.common ?? folder, 'info', 'attributes')).endsWith(NO_FILTERS);
 
 /** Whether attributes may come from a file that is not tracked. */
 export async function hasLooseAttributes({ folder, settings }: Repository): Promise<boolean> {

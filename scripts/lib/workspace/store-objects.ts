@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { listFolder, listPaths, writeText } from '../base/files.ts';
 import { distinct } from '../base/lists.ts';
 import { entryAt, readDiskFile } from './disk.ts';
-import { type Difference, listEntries, MODE, parseDifferences, presentObjects } from './entries.ts';
+import { aboutTrees, type Difference, listEntries, MODE, parseDifferences, presentObjects } from './entries.ts';
 import { isPartialClone } from './layout.ts';
 import type { Repository } from './repository.ts';
 
@@ -49,7 +49,7 @@ export async function differencesFrom(
   from: string | undefined,
   tree: string,
 ): Promise<Difference[]> {
-  if (from) return parseDifferences(await source.text(['diff-tree', '-r', '-t', '-z', from, tree]));
+  if (from) return parseDifferences(await aboutTrees(source, ['diff-tree', '-r', '-t', '-z'], [from, tree]));
   return [...(await listEntries(source, tree, ['-t']))].map(([path, after]) => ({ path, before: undefined, after }));
 }
 

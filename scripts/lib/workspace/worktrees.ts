@@ -4,17 +4,19 @@ import { appendFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { listPaths, writeText } from '../base/files.ts';
+import { together } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { runProcess } from '../process/run.ts';
 import { entryAt, readOptional, removeFolder } from './disk.ts';
 import { backUpWorktree } from './endangered-work.ts';
-import { nulSeparated, withoutPaths } from './entries.ts';
+import { aboutTrees, nulSeparated, withoutPaths } from './entries.ts';
+import { NO_FILTERS } from './filters.ts';
 import type { GitSettings } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
 import { LEFT_OUT } from './plain-folder.ts';
 import { redirectLinks } from './redirect-links.ts';
 import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
-import { lookUp, readRefs } from './revisions.ts';
+import { readRefs } from './revisions.ts';
 import { unfetchedFiles } from './sparse.ts';
 import { markIncomplete, recordStartingTree, startingTree } from './worktree-record.ts';
 
@@ -55,7 +57,7 @@ export async function createWorktree(project: Project, request: Request): Promis
   const { holder, name, tree, commit, spares } = request;
   const folder = worktreePath(project, holder, name);
   const store = openStore(project);
-  const [refs, settings] = await Promise.all([readRefs(project), openCheckout(store, project.root).settings()]);
+  const [refs, settings] = await Promise.all([readRefs(project), projectSettings(project)]);
   const worktree = { folder, tree, commit: commit === undefined ? refs.head : commit };
   if (startingTree(folder)) return worktree;
 
@@ -165,7 +167,7 @@ async function checkOut(project: Project, checkout: Repository, tree: string, pa
 
 /** The parent itself if it has this tree, or else a commit on top of it. */
 async function commitOf(store: Repository, tree: string, parent: string | null): Promise<string> {
-  const parentTree = parent && (await lookUp(store, `${parent}^{tree}`));
+  const parentTree = parent && (await treeOf(store, parent));
   if (parent && parentTree === tree) return parent;
   const signed = store.with({
     GIT_AUTHOR_NAME: AUTHOR.name,
@@ -175,6 +177,15 @@ async function commitOf(store: Repository, tree: string, parent: string | null):
   });
   return signed.text(['commit-tree', tree, '-m', 'Uncommitted work', ...(parentTree ? ['-p', parent] : [])]);
 }
+
+/** Nothing if the store lacks the commit. */
+const treeOf = (store: Repository, commit: string): Promise<string | undefined> =>
+  aboutTrees(store, ['rev-list', '--no-walk', '--format=%T'], [commit]).then(
+    (answer) => answer.split('\n')[1],
+    () => undefined,
+  );
+
+const projectSettings = together((project: Project) => openCheckout(openStore(project), project.root).settings());
 
 const worktreeConfig = (settings: GitSettings): GitSettings => ({
   'user.name': AUTHOR.name,
@@ -192,7 +203,7 @@ function localRules(project: Project): Record<string, string> {
   const theirs = (name: string): string => (common ? readOptional(join(common, 'info', name)) : '');
   return {
     'info/exclude': [theirs('exclude'), '.conclave', ...(common ? [] : LEFT_OUT), ''].join('\n'),
-    'info/attributes': `${theirs('attributes')}\n* -filter\n`,
+    'info/attributes': theirs('attributes') + NO_FILTERS,
   };
 }
 

@@ -38,9 +38,8 @@ const makesUp = (part: Set<string>, whole: Set<string>, share: number): boolean 
   part.size >= Math.max(LEAST_WORDS, whole.size * share) && [...part].every((word) => whole.has(word));
 
 /** What any failing test prints. */
-const BOILERPLATE =
-  failureWords(`assert assertion assertionerror error exception typeerror expected actual received got want
-  values to be strictly deep equal equals fail failed failure not ok is was but a an the true false null undefined none`);
+const BOILERPLATE = `assert assertion assertionerror error exception typeerror expected actual received got want
+  values to be strictly deep equal equals fail failed failure not ok is was but a an the true false null undefined none`;
 
 /**
  * Whether a report holds what a reproducer was to print. A repository can supply that pattern, so only its literal
@@ -52,7 +51,8 @@ export function showsExpected(pattern: string, reported: string): boolean {
     .slice(0, 1000)
     .split(/\\[a-z]|(?<!\\)(?:\[[^\]]*\]|\{[\d,]*\}|[.*+?^$()])/i)
     .map((part) => oneLine(part.replaceAll('\\', '')).toLowerCase());
-  const telling = [...failureWords(parts.join(' '))].filter((word) => !BOILERPLATE.has(word) && /\D/.test(word));
+  const boilerplate = failureWords(BOILERPLATE);
+  const telling = [...failureWords(parts.join(' '))].filter((word) => !boilerplate.has(word) && /\D/.test(word));
   const text = oneLine(reported.slice(0, MAX_FAILURE_LENGTH)).toLowerCase();
   return telling.length >= 2 && parts.every((part) => text.includes(part));
 }

@@ -4,6 +4,7 @@ import { loadConfig } from '../../base/config.ts';
 import { readText } from '../../base/files.ts';
 import { once } from '../../base/once.ts';
 import { installRoot, type Project } from '../../base/places.mjs';
+import { readShipped } from '../../base/shipped.ts';
 import { parseFrontMatter } from '../../base/yaml.ts';
 import type { Host } from '../store/journal.ts';
 
@@ -16,7 +17,7 @@ const profilesSchema = z.record(z.string(), z.partialRecord(tierSchema, z.string
 /** A role's definition, which is the subagent's too. */
 export const loadRole = once((name: string) => {
   const path = join(installRoot, 'agents', `${name}.md`);
-  const { data, body } = parseFrontMatter(readText(path), path);
+  const { data, body } = readShipped(path, parseFrontMatter);
   return { ...roleSchema.parse(data), instructions: body.trim() };
 });
 
