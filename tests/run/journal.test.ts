@@ -41,3 +41,17 @@ test('a later format asks for an update', () => {
   writeFileSync(path, journalLine({ ...start, format: 2 }));
   expect(() => readJournal(path)).toThrow('Update Conclave');
 });
+
+test('an earlier reading changes nothing, whether the journal has grown, shrunk or been written anew', () => {
+  const write = (entries) => writeFileSync(path, [start, ...entries].map(journalLine).join(''));
+  fc.assert(
+    fc.property(results, results, fc.nat(), (first, later, cut) => {
+      write(first);
+      const earlier = readJournal(path);
+      for (const entries of [[...first, ...later], first.slice(0, cut % first.length), later]) {
+        write(entries);
+        expect(readJournal(path, earlier).entries).toEqual(entries);
+      }
+    }),
+  );
+});

@@ -40,7 +40,7 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
   const progress = new Progress(run);
   wakeHolder(run);
   // Another process's news is likeliest at first. Our own work wakes us when it ends.
-  const pause = (): number => (inProcess ? POLL_MS : 5 + (Date.now() - began) / 20);
+  const pause = (): number => (inProcess ? POLL_MS : 5 + (Date.now() - began) / 100);
   let worker: Promise<void> | undefined;
   try {
     for (;;) {

@@ -81,22 +81,27 @@ const TYPES = new Set('start offer answer failure call reading result approval s
 export interface Journal {
   start: Start;
   entries: Entry[];
-  /** Where the last whole line ends. */
-  size: number;
+  /** Its whole lines. */
+  bytes: Buffer;
 }
 
-/** Forgives a torn last line, which is what a kill leaves. Other damage is reported, and the file left alone. */
-export function readJournal(path: string): Journal {
-  const { damagedLine, ...journal } = readIntactPart(path);
+/**
+ * Forgives a torn last line, which is what a kill leaves. Other damage is reported, and the file left alone. If the
+ * file has only grown since an `earlier` reading, only its new lines are parsed.
+ */
+export function readJournal(path: string, earlier?: Journal): Journal {
+  const { damagedLine, ...journal } = readIntactPart(path, earlier);
   if (damagedLine) throw damaged(path, damagedLine);
   return journal;
 }
 
 /** The journal as far as its first damaged line. */
-export function readIntactPart(path: string): Journal & { damagedLine?: number } {
-  const bytes = readFileSync(path);
-  const size = bytes.lastIndexOf('\n') + 1;
-  const [start, ...entries] = bytes.toString('utf8', 0, size).split('\n').slice(0, -1).map(parseEntry);
+export function readIntactPart(path: string, earlier?: Journal): Journal & { damagedLine?: number } {
+  const file = readFileSync(path);
+  const bytes = file.subarray(0, file.lastIndexOf('\n') + 1);
+  const known = earlier?.bytes.equals(bytes.subarray(0, earlier.bytes.length)) ? earlier : undefined;
+  const added = bytes.toString('utf8', known?.bytes.length).split('\n').slice(0, -1).map(parseEntry);
+  const [start, ...entries] = known ? [known.start, ...known.entries, ...added] : added;
   if (start?.type !== 'start' || typeof start.root !== 'string') {
     throw noResult(`The first line of ${path} is damaged.`, 'The run cannot be read. Remove that folder to forget it.');
   }
@@ -105,7 +110,7 @@ export function readIntactPart(path: string): Journal & { damagedLine?: number }
   }
   const intact = entries.includes(undefined) ? entries.indexOf(undefined) : entries.length;
   const damagedLine = intact < entries.length ? intact + 2 : undefined;
-  return { start, entries: entries.slice(0, intact) as Entry[], size, damagedLine };
+  return { start, entries: entries.slice(0, intact) as Entry[], bytes, damagedLine };
 }
 
 export const journalLine = (entry: Entry): string => `${JSON.stringify(entry)}\n`;

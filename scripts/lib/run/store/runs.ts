@@ -4,7 +4,7 @@ import { badInput } from '../../base/errors.ts';
 import { ensureStore, listFolder, writeText } from '../../base/files.ts';
 import { type Project, stateFolder } from '../../base/places.mjs';
 import { History } from './history.ts';
-import { JOURNAL_FORMAT, journalLine, readJournal, type Start } from './journal.ts';
+import { JOURNAL_FORMAT, type Journal, journalLine, readJournal, type Start } from './journal.ts';
 
 export interface Run {
   id: string;
@@ -37,13 +37,16 @@ export function findRun(project: Project, id: string): Run {
   throw badInput(problem, '`conclave status` lists the runs of this project.');
 }
 
-let lastRead: { stamp: string; history: History } | undefined;
+let lastRead: { stamp: string; read: Journal; history: History } | undefined;
 
-/** A command that follows a run asks many times a second, so an unchanged journal is not parsed again. */
+/** A command that follows a run asks many times a second, so no line is parsed twice. */
 export function readHistory({ journal }: Run): History {
   const { size, mtimeMs } = statSync(journal);
   const stamp = `${journal} ${size} ${mtimeMs}`;
-  if (lastRead?.stamp !== stamp) lastRead = { stamp, history: new History(readJournal(journal)) };
+  if (lastRead?.stamp !== stamp) {
+    const read = readJournal(journal, lastRead?.read);
+    lastRead = { stamp, read, history: new History(read) };
+  }
   return lastRead.history;
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunningCommand } from '../../process/running.ts';
 import { type FinishedRun, readFinishedRun } from './finished-run.ts';
@@ -32,7 +32,9 @@ const commandsFile = (run: Run): string => join(run.state, 'commands.json');
 /** This is only for show, so neither a full disk nor a half-written file may disturb the run. */
 export function writeRunningCommands(run: Run, commands: RunningCommand[]): void {
   try {
-    writeFileSync(commandsFile(run), JSON.stringify(commands));
+    // ext4 flushes a file that is written over, and not one that is new.
+    rmSync(commandsFile(run), { force: true });
+    if (commands.length > 0) writeFileSync(commandsFile(run), JSON.stringify(commands));
   } catch {}
 }
 

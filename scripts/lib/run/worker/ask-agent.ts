@@ -2,6 +2,7 @@ import { writeText } from '../../base/files.ts';
 import { sumOf } from '../../base/lists.ts';
 import { recordEvent } from '../../blackboard/events.ts';
 import { tokensIn } from '../../seats/seat.ts';
+import { readOptional } from '../../workspace/disk.ts';
 import { type AgentFailure, type AgentOutcome, type AgentStep, MAX_ATTEMPTS, type Reading } from '../agent.ts';
 import { composeBrief } from '../brief/compose.ts';
 import { attemptKey, type History } from '../store/history.ts';
@@ -12,12 +13,14 @@ import type { Worker } from './worker.ts';
 /** An agent step's stored result: which attempt's reading stands, or why none does. */
 type Settled = { accepted: number } | AgentFailure;
 
+type SentBack = { text: string; faults: string[] };
+
 /** Asks until an answer has no faults. Replies and readings are recorded, so a successor repeats neither. */
 export async function askAgent(worker: Worker, step: string, spec: AgentStep<unknown>): Promise<Settled> {
   let usable: Settled | undefined;
-  let sentBack: { text: string; faults: string[] } | undefined;
+  let sentBack: SentBack | undefined;
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const brief = await worker.prepare(() => composeBrief(worker.project, spec, sentBack));
+    const brief = await briefFor(worker, { step, attempt, spec }, sentBack);
     const asked = { step, attempt, spec, brief };
     const reply = worker.history.replies.get(attemptKey(asked)) ?? (await getReply(worker, asked));
     if (reply.type === 'failure') {
@@ -30,6 +33,13 @@ export async function askAgent(worker: Worker, step: string, spec: AgentStep<unk
     sentBack = { text: reply.text, faults };
   }
   return usable ?? { kind: 'bad-answer', reason: `no usable answer in ${MAX_ATTEMPTS} tries: ${sentBack?.faults[0]}` };
+}
+
+/** A successor reads an answer against the brief that its author was given, while that is kept. */
+async function briefFor(worker: Worker, asked: Omit<Asking, 'brief'>, sentBack?: SentBack): Promise<string> {
+  const isAnswered = worker.history.replies.has(attemptKey(asked));
+  const given = isAnswered && readOptional(worker.stepFiles(asked.step, asked.attempt).brief);
+  return given || worker.prepare(() => composeBrief(worker.project, asked.spec, sentBack));
 }
 
 /** Puts an outcome together from the journal, which holds each answer once. */

@@ -36,7 +36,7 @@ export class Worker {
   ) {
     this.history = new History(journal);
     this.folder = runFolder(project, run.id);
-    this.writer = new JournalWriter(run.journal, journal.size);
+    this.writer = new JournalWriter(run.journal, journal.bytes.length);
     setMaxListeners(0, this.stopper.signal);
   }
 
