@@ -1,6 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage } from '../base/errors.ts';
 import { BoundedBuffer } from './bounded-buffer.ts';
@@ -9,7 +9,6 @@ import { adopt, askForStack, MARK_VARIABLE, signalProcessTree } from './process-
 const GRACE_MS = 500;
 const STACK_MS = 1000;
 const DRAIN_MS = 250;
-const LOG_ROOM_BYTES = 4096;
 
 type Spawn = (file: string, args: readonly string[], options: SpawnOptions) => ChildProcess;
 
@@ -82,23 +81,6 @@ export async function runProcess(file: string, args: readonly string[], options:
 /** Runs a command line in the system's shell. */
 export const runShell = (commandLine: string, options: ProcessOptions = {}): Promise<Exit> =>
   runProcess(commandLine, [], { ...options, shell: true });
-
-/** Starts a Node script that outlives this process. `exited` has its exit code, should it end first. */
-export function startDetached(
-  args: readonly string[],
-  logFile: string,
-): { exited: Promise<number | null>; stop(): void } {
-  // Room is taken beforehand, so that the script can still say that the disk is full.
-  writeFileSync(logFile, ' '.repeat(LOG_ROOM_BYTES));
-  const log = openSync(logFile, 'r+');
-  const child = spawn(process.execPath, args, { detached: true, stdio: ['ignore', log, log], windowsHide: true });
-  closeSync(log);
-  child.unref();
-  return {
-    exited: new Promise((resolve) => child.once('exit', resolve).once('error', () => resolve(null))),
-    stop: () => void child.kill(),
-  };
-}
 
 /** On Windows only execa can start npm's .cmd shims. Elsewhere it would add nothing but its time to load. */
 async function loadSpawn(): Promise<Spawn> {
