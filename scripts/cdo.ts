@@ -1,9 +1,8 @@
 import { tooLarge } from './lib/base/files.ts';
 import { findProject } from './lib/base/places.mjs';
 import { columns } from './lib/base/terminal.ts';
-import { headlessOf } from './lib/cli/bug.ts';
 import { commaList, command, seconds } from './lib/cli/command.ts';
-import { type HeadlessFlags, withHeadlessFlags } from './lib/cli/headless.ts';
+import { type HeadlessFlags, headlessOf, withHeadlessFlags } from './lib/cli/headless.ts';
 import { readInput } from './lib/cli/input.ts';
 import { print } from './lib/cli/print.ts';
 import { protocolMain, type RunFlags, startRun } from './lib/cli/runs.ts';

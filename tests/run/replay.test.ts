@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { oneOf } from '../../scripts/lib/base/schemas.ts';
 import { json } from '../../scripts/lib/run/brief/answers.ts';
-import { action, all, within } from '../../scripts/lib/run/flow.ts';
+import { action, all, load, within } from '../../scripts/lib/run/flow.ts';
 import { replay } from '../../scripts/lib/run/worker/replay.ts';
 import { block } from '../support/scripted.ts';
 
@@ -20,6 +20,16 @@ test('branches return in their declared order, under their prefix, within their 
     return name;
   });
   expect([names, most]).toEqual([['round-1/a', 'round-1/b', 'round-1/c'], 2]);
+});
+
+test('a flow gets the module that it loads, which is no step', async () => {
+  const steps = [];
+  const [{ sumOf }] = await replay(
+    all([load(() => import('../../scripts/lib/base/lists.ts')), named('frame/a')]),
+    ['frame'],
+    async (name) => steps.push(name),
+  );
+  expect([sumOf([1, 2], Number), steps]).toEqual([3, ['frame/a']]);
 });
 
 test.each([

@@ -64,9 +64,6 @@ export const similarFailures = (project: Project, failure: string): Match[] =>
     ({ verdict }) => verdict !== 'NO_MATCH',
   );
 
-export const likelyMatches = ({ matches }: Recollection): Match[] =>
-  matches.filter(({ verdict }) => verdict !== 'WEAK_SIGNAL');
-
 /** Matches for a brief: JSON in a fence that their text cannot close. Empty when there are none. */
 export function quoteMatches(matches: Match[]): string {
   const short = (_: string, value: unknown): unknown =>

@@ -9,7 +9,7 @@ import type { Bug } from '../protocols/debugging/case.ts';
 import type { Protocol } from '../run/protocol.ts';
 import { resolveRevision } from '../workspace/trees.ts';
 import { namedSuite, seconds } from './command.ts';
-import { type HeadlessFlags, headlessTrustOf, withHeadlessFlags } from './headless.ts';
+import { type HeadlessFlags, headlessOf, withHeadlessFlags } from './headless.ts';
 import { readInput, textOrStdin } from './input.ts';
 import { type RunFlags, startRun } from './runs.ts';
 
@@ -71,9 +71,4 @@ export function startDebugging<Input extends Bug>(
 ): Promise<void> {
   const input = { ...bug, headless: headlessOf(flags, seats) };
   return startRun(protocol, { command: protocol.name, subject: bug.problem, input, flags, needsHost: true });
-}
-
-export function headlessOf(flags: HeadlessFlags, seats?: string[]): Bug['headless'] {
-  const trust = headlessTrustOf(flags);
-  return trust && { trust, seats, timeout: flags.seatTimeout };
 }

@@ -2,6 +2,7 @@
 import { type Command, Option } from 'commander';
 import { badInput } from '../base/errors.ts';
 import type { Trust } from '../change/trust.ts';
+import type { Bug } from '../protocols/debugging/case.ts';
 import { seconds } from './command.ts';
 
 const SEAT_TIMEOUT_S = 1200;
@@ -36,4 +37,9 @@ export function headlessTrustOf(flags: HeadlessFlags): Trust | undefined {
     '--no-sandbox is about seats that edit.',
     'Give --headless too, or leave it out and approve the commands.',
   );
+}
+
+export function headlessOf(flags: HeadlessFlags, seats?: string[]): Bug['headless'] {
+  const trust = headlessTrustOf(flags);
+  return trust && { trust, seats, timeout: flags.seatTimeout };
 }

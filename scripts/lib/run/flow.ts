@@ -20,6 +20,7 @@ export type Step =
 
 export type Request =
   | (Step & { name: string })
+  | { kind: 'load'; module: () => Promise<unknown> }
   | { kind: 'all'; branches: Flow<unknown>[]; limit: number }
   | { kind: 'within'; prefix: string; flow: Flow<unknown> };
 
@@ -117,6 +118,9 @@ export function* when<T>(wanted: unknown, flow: Flow<T>): Flow<T | undefined> {
 
 /** Runs a flow, or another protocol, with its step names under a prefix. */
 export const within = <T>(prefix: string, flow: Flow<T>): Flow<T> => request({ kind: 'within', prefix, flow });
+
+/** Imports what only some runs need, so that the others do not wait for it. This is no step, and is not recorded. */
+export const load = <Module>(module: () => Promise<Module>): Flow<Module> => request({ kind: 'load', module });
 
 /** Thrown to end the run as failed. So does bad input; any other error leaves the run for `next` to try again. */
 export class Halt extends ConclaveError {

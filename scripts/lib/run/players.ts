@@ -1,16 +1,11 @@
 // Who plays a step: a seat, or a subagent of the host. One protocol text then serves a host and a terminal alike.
-import { type Config, loadConfig } from '../base/config.ts';
 import { distinct } from '../base/lists.ts';
 import { listed } from '../base/text.ts';
-import { absenceNotes, noSeatAdvice } from '../seats/advice.ts';
-import { reportsUsage } from '../seats/ask.ts';
-import { chooseSeats, type Seating } from '../seats/choose.ts';
-import { chooseEditors, editingNotices } from '../seats/editors.ts';
+import type { Seating } from '../seats/choose.ts';
 import type { Absence, Seat } from '../seats/seat.ts';
 import type { Player } from './agent.ts';
-import { action, type Flow, Halt, note } from './flow.ts';
+import { action, type Flow, Halt, load, note } from './flow.ts';
 import type { Host } from './store/journal.ts';
-import { type Caps, priceOf } from './usage.ts';
 
 const NO_OUTSIDER =
   "No other vendor's CLI is usable, so the host's model takes every role (see `conclave detect-clis`).";
@@ -22,7 +17,7 @@ export interface Players {
   seats: Seat[];
 }
 
-interface Wanted {
+export interface Wanted {
   seats?: string[];
   outsiders?: boolean;
   /** Only seats that may edit. `unconfined` is the user's --no-sandbox; `only` says that none will read a snapshot. */
@@ -41,6 +36,7 @@ export function* findPlayers(name: string, wanted: Wanted): Flow<Players> {
   const { seats, absent, advice } = yield* findSeats(`${name}/seats`, wanted.seats, wanted.edit);
   if (!subagents && advice) throw new Halt('No model can take the roles.', advice);
   const seated = seats.length > 0 ? `Seats: ${seats.map((seat) => seat.display_name).join(', ')}.` : NO_OUTSIDER;
+  const { editingNotices } = yield* load(() => import('../seats/editors.ts'));
   const exposure = exposureNotice(seats, subagents ? host : null, !wanted.edit?.only);
   yield* note(`${name}/notice`, [seated, ...absenceLines(absent), exposure, ...editingNotices(seats)].join('\n'));
   return { subagents, seats };
@@ -80,37 +76,13 @@ export interface Available extends Seating {
 
 /** The seats that were named, or else the usable ones; null wants none. A host's subagents sit for its vendor. */
 export function* findSeats(name: string, wanted: string[] | null = [], edit?: Wanted['edit']): Flow<Available> {
-  const found = yield* action(name, async ({ project, host, caps }): Promise<Available & { uncapped?: string }> => {
-    if (wanted === null) return { seats: [], absent: [], host };
-    const limits = host?.subagents ? { most: 4, withoutVendor: host.vendor ?? undefined } : {};
-    const config = loadConfig(project);
-    const { seats, absent } = await (edit
-      ? chooseEditors(config, wanted, { ...limits, ...edit })
-      : chooseSeats(config, wanted, limits));
-    // What keeps one seat from editing, such as the lack of a sandbox, would keep out those on offer too.
-    const adviceOn = edit && absent.length > 0 ? absenceNotes : noSeatAdvice;
-    const advice = seats.length === 0 ? adviceOn(absent) : undefined;
-    return { seats, absent, host, advice, uncapped: uncappedNotice(seats, caps, config) };
+  const found = yield* action(name, async (context): Promise<Available & { uncapped?: string }> => {
+    if (wanted === null) return { seats: [], absent: [], host: context.host };
+    const { lookForSeats } = await import('./seating.ts');
+    return lookForSeats(context, wanted, edit);
   });
   if (found.uncapped) yield* note(`${name}-caps`, found.uncapped);
   return found;
-}
-
-function uncappedNotice(seats: readonly Seat[], { maxTokens, maxCost }: Caps, config: Config): string | undefined {
-  const hasDollars = (seat: Seat): boolean =>
-    reportsUsage(seat).dollars || (reportsUsage(seat).tokens && !!priceOf(config, seat));
-  const names = (lacking: (seat: Seat) => boolean): string =>
-    listed(seats.filter(lacking).map((seat) => seat.display_name));
-  const [noTokens, noDollars] = [
-    maxTokens && names((seat) => !reportsUsage(seat).tokens),
-    maxCost && names((seat) => !hasDollars(seat)),
-  ];
-  const lines = [
-    noTokens && `--max-tokens cannot be measured for ${noTokens}. --max-calls holds for every seat.`,
-    noDollars &&
-      `--max-cost cannot be measured for ${noDollars}. A seat that counts its tokens needs \`prices\` in your config.`,
-  ];
-  return lines.filter(Boolean).join('\n') || undefined;
 }
 
 /** What the user must know before anything is sent: who sees the code, and how far each can reach. */

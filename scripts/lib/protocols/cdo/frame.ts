@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { loadConfig } from '../../base/config.ts';
 import { oneOf } from '../../base/schemas.ts';
 import { clip, oneLine } from '../../base/text.ts';
-import { likelyMatches } from '../../blackboard/memory.ts';
+import { likelyMatches } from '../../blackboard/likely-matches.ts';
 import type { Match } from '../../blackboard/search/search.ts';
 import { json } from '../../run/brief/answers.ts';
 import { action, Dismissed, type Flow, note, question } from '../../run/flow.ts';

@@ -1,6 +1,5 @@
-import { all, type Flow, within } from '../../run/flow.ts';
+import { all, type Flow, load, within } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
-import { debugTurns } from '../cdo-debug/protocol.ts';
 import { conclude } from './final/conclude.ts';
 import { type Draft, draftEarly } from './final/write.ts';
 import { askForProblem, type CdoInput, frameProblem, gauge, setUp } from './frame.ts';
@@ -19,11 +18,11 @@ export const cdo: Protocol<CdoInput> = {
   *flow(typed): Flow<Conclusion> {
     const problem = typed.problem || (yield* within('frame', askForProblem()));
     const input = { ...typed, problem };
-    if (input.preset === 'debug') return yield* within('debug', debugTurns({ problem, headless: input.headless }));
+    if (input.preset === 'debug') return yield* debug(input);
 
     const framing = yield* within('frame', frameProblem(input));
     const preset = input.preset ?? (yield* within('frame', gauge(framing, input)));
-    if (preset === 'debug') return yield* within('debug', debugTurns({ problem, headless: input.headless }));
+    if (preset === 'debug') return yield* debug(input);
 
     let state = yield* preview(yield* within('frame', setUp(input, framing, preset)));
     const epic = uses(state, 'bd') && !state.stopReason ? yield* within('preview/bd', openEpic(problem)) : null;
@@ -44,3 +43,8 @@ export const cdo: Protocol<CdoInput> = {
     return yield* within('final', conclude(state, epic, draft));
   },
 };
+
+function* debug({ problem, headless }: CdoInput): Flow<Conclusion> {
+  const { debugTurns } = yield* load(() => import('../cdo-debug/protocol.ts'));
+  return yield* within('debug', debugTurns({ problem, headless }));
+}

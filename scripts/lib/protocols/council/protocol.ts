@@ -1,4 +1,4 @@
-import { likelyMatches } from '../../blackboard/memory.ts';
+import { likelyMatches } from '../../blackboard/likely-matches.ts';
 import { all, type Flow } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
 import { recall } from '../../run/steps.ts';

@@ -1,5 +1,6 @@
 import { loadConfig } from '../../base/config.ts';
-import { likelyMatches, quoteMatches } from '../../blackboard/memory.ts';
+import { likelyMatches } from '../../blackboard/likely-matches.ts';
+import { quoteMatches } from '../../blackboard/memory.ts';
 import { action, all, budget, type Flow, note, within } from '../../run/flow.ts';
 import { findPlayers } from '../../run/players.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';

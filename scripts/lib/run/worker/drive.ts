@@ -45,8 +45,11 @@ async function work(worker: Worker, protocol: Protocol): Promise<Finish | undefi
   }
 
   let over = false;
-  const conclusion = replay(protocol.flow(input as never), protocol.phases, (name, step) =>
-    perform(worker, name, step),
+  const conclusion = replay(
+    protocol.flow(input as never),
+    protocol.phases,
+    (name, step) => perform(worker, name, step),
+    (module) => worker.prepare(module),
   );
   const settle = (): void => {
     over = true;

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { ensureStore, writeJson, writeText } from '../../base/files.ts';
 import type { Project } from '../../base/places.mjs';
 import { recordEvent } from '../../blackboard/events.ts';
-import { remember } from '../../blackboard/memory.ts';
 import { toMarkdown } from '../../report/markdown.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
 import { releaseSnapshots } from '../../workspace/snapshot.ts';
@@ -31,6 +30,7 @@ export async function finish(run: Run, project: Project, history: History, endin
       writeJson(join(folder, 'result.json'), { run: run.id, status: how.status, ...how.result, usage });
       writeText(join(folder, 'report.md'), toMarkdown(how.report));
     } else {
+      const { remember } = await import('../../blackboard/memory.ts');
       await remember(project, { key, run: run.id, status: how.status });
     }
     if (how.status === 'failed') recordEvent(project, 'error_encountered', { run: run.id, skill, kind: 'failed' }, key);

@@ -1,6 +1,5 @@
 import { loadConfig } from '../../base/config.ts';
 import { writeText } from '../../base/files.ts';
-import { askSeat } from '../../seats/ask.ts';
 import type { Seat, Usage } from '../../seats/seat.ts';
 import { ensureSnapshot, type Snapshot } from '../../workspace/snapshot.ts';
 import type { AgentFailure, AgentStep } from '../agent.ts';
@@ -10,7 +9,6 @@ import { isHandedOut } from '../store/handout.ts';
 import { attemptKey } from '../store/history.ts';
 import type { Reply } from '../store/journal.ts';
 import { priced, priceOf } from '../usage.ts';
-import { editBySeat } from './edit-by-seat.ts';
 import type { Worker } from './worker.ts';
 
 export interface Asking {
@@ -48,15 +46,15 @@ async function fromSeat(worker: Worker, asked: Asking, seat: Seat): Promise<Repl
 
   const { project } = worker;
   const request = { brief, timeoutMs, signal };
-  const reply = await worker.busy(() =>
-    workspace.access === 'edit'
-      ? editBySeat(project, attemptKey(asked), seat, { ...request, folder: workspace.folder })
-      : askSeat(
-          seat,
-          { ...request, folder: workspace.snapshot.folder, alsoRead: workspace.snapshot.dependencies },
-          project,
-        ),
-  );
+  const reply = await worker.busy(async () => {
+    if (workspace.access === 'edit') {
+      const { editBySeat } = await import('./edit-by-seat.ts');
+      return editBySeat(project, attemptKey(asked), seat, { ...request, folder: workspace.folder });
+    }
+    const { askSeat } = await import('../../seats/ask.ts');
+    const { folder, dependencies } = workspace.snapshot;
+    return askSeat(seat, { ...request, folder, alsoRead: dependencies }, project);
+  });
   const model = reply.ok ? reply.model : null;
   const usage = reply.usage ? priced(reply.usage, priceOf(loadConfig(project), seat, model ?? seat.model)) : null;
   if (!reply.ok)

@@ -1,11 +1,17 @@
 import type { Flow, Request, Step } from '../flow.ts';
 
 type Perform = (name: string, step: Step) => Promise<unknown>;
+type Load = (module: () => Promise<unknown>) => Promise<unknown>;
 
 const STEP_NAME = /^\w[\w.-]*(\/\w[\w.-]*)*$/;
 
 /** Runs a flow from its beginning. `perform` answers each step: at once if the journal has its result. */
-export function replay<T>(flow: Flow<T>, phases: readonly string[], perform: Perform): Promise<T> {
+export function replay<T>(
+  flow: Flow<T>,
+  phases: readonly string[],
+  perform: Perform,
+  load: Load = (module) => module(),
+): Promise<T> {
   const seen = new Set<string>();
 
   async function advance<Result>(current: Flow<Result>, prefix: string): Promise<Result> {
@@ -15,6 +21,7 @@ export function replay<T>(flow: Flow<T>, phases: readonly string[], perform: Per
   }
 
   function answer(request: Request, prefix: string): Promise<unknown> {
+    if (request.kind === 'load') return load(request.module);
     if (request.kind === 'within') return advance(request.flow, `${prefix}${request.prefix}/`);
     if (request.kind === 'all') return pooled(request.branches, request.limit, (branch) => advance(branch, prefix));
     const name = prefix + request.name;
