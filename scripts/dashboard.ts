@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { findProject } from './lib/base/places.mjs';
 import { command, main } from './lib/cli/command.ts';
+import { currentHost } from './lib/cli/host.ts';
 import { print } from './lib/cli/print.ts';
-import { currentHost } from './lib/cli/runs.ts';
 import { overviewOf } from './lib/dashboard/overview.ts';
 import { dashboardReport } from './lib/dashboard/report.ts';
 import { toTerminal } from './lib/dashboard/terminal.ts';

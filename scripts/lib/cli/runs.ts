@@ -3,12 +3,12 @@ import type { Command } from 'commander';
 import { findProject } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import type { Protocol } from '../run/protocol.ts';
-import type { Host } from '../run/store/journal.ts';
 import { createRun, findRun } from '../run/store/runs.ts';
 import type { Caps } from '../run/usage.ts';
 import { drive } from '../run/worker/drive.ts';
 import { command, dollars, main, wholeNumber } from './command.ts';
 import { follow, WORKER_FLAG, waitFlag } from './follow.ts';
+import { currentHost } from './host.ts';
 import { canPrompt } from './prompt.ts';
 
 export interface RunFlags extends Caps {
@@ -71,17 +71,4 @@ export async function startRun<Input>(
     input,
   });
   await follow(run, { wait: flags.wait, inProcess: host ? undefined : () => drive(run, [protocol]) });
-}
-
-const HOSTS = [
-  { name: 'claude', vendor: 'anthropic', variable: 'CLAUDECODE', session: 'CLAUDE_CODE_SESSION_ID' },
-  { name: 'codex', vendor: 'openai', variable: 'CODEX_THREAD_ID', session: 'CODEX_THREAD_ID' },
-  { name: 'gemini', vendor: 'google', variable: 'GEMINI_CLI', session: 'GEMINI_SESSION_ID' },
-];
-
-/** The agent that runs this command, known by the variables that it sets. */
-export function currentHost(subagents: boolean): Host {
-  const known = HOSTS.find(({ variable }) => process.env[variable]);
-  const session = (known && process.env[known.session]) ?? null;
-  return { name: known?.name ?? 'host', vendor: known?.vendor ?? null, session, subagents };
 }
