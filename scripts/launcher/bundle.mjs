@@ -4,6 +4,7 @@ import { fs, requireBuiltin } from '../lib/base/builtins.mjs';
 import { cacheFolder, folderKey, installRoot } from '../lib/base/places.mjs';
 
 const MAX_USES = 100;
+const LEAST_GROWTH = 1.01;
 
 /**
  * @typedef {object} Bundle
@@ -32,7 +33,8 @@ export async function runBundle(command) {
 
 /**
  * Compiles with what V8 compiled on earlier runs. That holds only the functions which they called, so it is stored anew
- * after each kind of use that it has not seen, as a council is after `--help`.
+ * after each kind of use that it has not seen, as a council is after `--help`. Workers all look alike, whatever they
+ * do, and nobody waits for their exit, so each stores it if it has grown.
  * @param {string} file @param {Bundle} bundle
  */
 function compile(file, { id, code }) {
@@ -46,9 +48,12 @@ function compile(file, { id, code }) {
   const uses = cachedData && !script.cachedDataRejected ? storedUses : [];
   process.once('exit', (exitCode) => {
     const use = kindOfUse(exitCode);
-    if (uses.includes(use)) return;
-    const header = [id, use, ...uses.slice(0, MAX_USES)].join(' ');
-    keep(compiledFile, Buffer.concat([Buffer.from(`${header}\n`), script.createCachedData()]));
+    const isKnown = uses.includes(use);
+    if (isKnown && process.argv[2] !== '--worker') return;
+    const compiled = script.createCachedData();
+    if (isKnown && compiled.length < Number(cachedData?.length) * LEAST_GROWTH) return;
+    const header = [id, ...new Set([use, ...uses.slice(0, MAX_USES)])].join(' ');
+    keep(compiledFile, Buffer.concat([Buffer.from(`${header}\n`), compiled]));
   });
   return script;
 }
