@@ -29,6 +29,13 @@ interface Answer {
   suite?: object | null;
 }
 
+interface Result {
+  skipped?: string;
+  bare?: Answer;
+  flagged?: Answer;
+  emptied?: Answer;
+}
+
 program
   .argument('<repository>', 'a local one, which is cloned and left as it is')
   .option('--test <command>', 'how a person runs the tests, with {files} for the changed ones', 'auto')
@@ -36,7 +43,7 @@ program
   .option('--count <n>', 'stop at so many fixes whose tests fail before them', Number, 10)
   .option('--subject <regex>', 'what marks a commit as a fix', '\\b(fix|bug|regression)')
   .option('--only <commit...>', 'these of the commits')
-  .option('--json <file>', 'append a line for each commit, with the whole of its proofs')
+  .option('--json <file>', 'append a line for each commit with its proofs, and go on from those that it holds')
   .parse();
 const options = program.opts();
 const scratch = mkdtempSync(join(tmpdir(), 'conclave-history-'));
@@ -53,25 +60,34 @@ try {
 
 function measure(): void {
   const totals = { commits: 0, 'fail before': 0, proven: 0, 'proven with no flags': 0, 'emptied and proven': 0 };
+  const earlier = earlierResults();
   for (const fix of findFixes()) {
     if (totals['fail before'] >= options.count || totals.commits >= 3 * options.count) break;
-    const result = tryFix(fix);
+    const result = earlier.get(fix.commit) ?? tryFix(fix);
     totals.commits++;
     totals['fail before'] += Number(!result.skipped);
     totals['proven with no flags'] += Number(result.bare?.verdict === 'proven');
     totals.proven += Number((result.flagged ?? result.bare)?.verdict === 'proven');
     totals['emptied and proven'] += Number(result.emptied?.verdict === 'proven');
-    const { skipped, ...answers } = result;
-    const said = Object.entries(answers).flatMap(([how, answer]) => (answer ? `${how} ${answer.verdict}` : []));
-    console.log(`${fix.commit.slice(0, 8)} ${fix.subject.slice(0, 60)}: ${skipped ?? said.join(', ')}`);
+    const said = (['bare', 'flagged', 'emptied'] as const).flatMap((how) =>
+      result[how] ? `${how} ${result[how].verdict}` : [],
+    );
+    console.log(`${fix.commit.slice(0, 8)} ${fix.subject.slice(0, 60)}: ${result.skipped ?? said.join(', ')}`);
     if (result.bare && result.bare.verdict !== 'proven') console.log(`         ${result.bare.reason}`);
-    if (options.json) appendFileSync(options.json, `${JSON.stringify({ ...fix, ...result })}\n`);
+    if (options.json && !earlier.has(fix.commit))
+      appendFileSync(options.json, `${JSON.stringify({ ...fix, ...result })}\n`);
   }
   console.log(
     Object.entries(totals)
       .map(([what, count]) => `${what}: ${count}`)
       .join(', '),
   );
+}
+
+function earlierResults(): Map<string, Result> {
+  const lines = options.json && existsSync(options.json) ? readFileSync(options.json, 'utf8').split('\n') : [];
+  const results: (Fix & Result)[] = lines.filter(Boolean).map((line) => JSON.parse(line));
+  return new Map(results.map((result) => [result.commit, result]));
 }
 
 /** The commits that call themselves fixes and change both source and tests, the newest first. */
@@ -90,7 +106,7 @@ function* findFixes(): Generator<Fix> {
 }
 
 /** Whether the tests fail before the fix and pass after is found as a person would find it, in one checkout. */
-function tryFix(fix: Fix): { skipped?: string; bare?: Answer; flagged?: Answer; emptied?: Answer } {
+function tryFix(fix: Fix): Result {
   checkOut(fix);
   if (!install()) return { skipped: 'the setup fails' };
   const files = fix.tests.filter((path) => CODE.test(path));

@@ -77,7 +77,12 @@ test('the history benchmark counts a real fix, passes over a needless one, and e
   box.commit('Fix the sum');
   box.write({ [source]: `${fixed[source]}// Adds.\n`, 'test/more.test.js': files['test/old.test.js'] });
   box.commit('Fix a comment');
-  const args = ['--import', 'tsx', 'bench/history.ts', box.root];
+  const args = ['--import', 'tsx', 'bench/history.ts', box.root, '--json', `${box.top}/results.jsonl`];
   const { stdout } = await box.exec(process.execPath, args, { cwd: installRoot });
   expect(stdout).toContain('commits: 2, fail before: 1, proven: 1, proven with no flags: 1, emptied and proven: 0');
+
+  // This command would have every commit passed over, if any were tried again.
+  const resumed = await box.exec(process.execPath, [...args, '--test', 'false'], { cwd: installRoot });
+  expect(resumed.stdout).toBe(stdout);
+  expect(box.read('../results.jsonl').trim().split('\n')).toHaveLength(2);
 });
