@@ -9,6 +9,7 @@ import glob from 'fast-glob';
 import { folderKey, installRoot } from '../../scripts/lib/base/places.mjs';
 import { slug } from '../../scripts/lib/base/text.ts';
 import { entriesOf, journalOf, stopWorker } from '../support/crashes.ts';
+import { disturb } from '../support/disturbed.ts';
 import { until } from '../support/sandbox.ts';
 import { SCENARIOS } from './scenarios.ts';
 
@@ -40,20 +41,21 @@ export async function record(scenario) {
   let [commands, stopped] = [0, undefined];
   box.conclave = async (args, options) => {
     const ended = await conclave(args, options);
-    if (ended.json.status === 'waiting' && ++commands <= COMMANDS_BEFORE_STOP) {
-      await until(() => entriesOf(box).at(-1).type === 'idle');
-      stopped = { journal: box.read(journalOf(box)), files: filesOf(box) };
-    }
+    const waits = ended.stdout && ended.json.status === 'waiting' && ++commands <= COMMANDS_BEFORE_STOP;
+    if (waits) await until(() => entriesOf(box).at(-1).type === 'idle');
+    // A run that never waits is stored as the first kill after an answer left it.
+    const isKilled =
+      !stopped && (ended.signal || ended.json.error) && entriesOf(box).some(({ type }) => type === 'answer');
+    if (waits || isKilled) stopped = { journal: box.read(journalOf(box)), files: filesOf(box) };
     return ended;
   };
+  await disturb(box, 'kill', { everyEntry: false });
   await play();
 
   const [{ version }] = entriesOf(box);
   const folder = join(folderOf(scenario), String(version));
   if (existsSync(folder) && version <= (RELEASED[slug(scenario)] ?? 0)) return;
   const finished = box.read(journalOf(box));
-  // A run that never waits is cut off after its first answer.
-  stopped ??= { journal: /^[\s\S]*?^{"type":"answer".*\n/m.exec(finished)[0], files: filesOf(box) };
   const portable = (text) => text.replaceAll(box.top, '@TOP@').replaceAll(folderKey(box.root), '@KEY@');
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'finished.jsonl'), portable(finished));
