@@ -206,6 +206,22 @@ describe.skipIf(lacks('bwrap'))('fix', () => {
     expect(json).toMatchObject({ outcome: 'fixed', suite: null });
   });
 
+  test.each([
+    ['node --test --test-reporter=tap', EDITS.right, 'fixed', /Warning: .*cannot run here, so `node --test/],
+    ['node --test --test-reporter=tap', EDITS.breaking, 'unresolved', /regressed/],
+    ['true', EDITS.right, 'unproven', /no-such-tool[\s\S]*`--suite` names/],
+  ])("where the project's suite cannot start, the test's author may name %s", async (suite, fix, outcome, verdict) => {
+    const box = invoice(null);
+    box.write({ 'package.json': JSON.stringify({ type: 'module', scripts: { test: 'no-such-tool && tape' } }) });
+    const says = `Look at toCents.\n\`\`\`json\n${JSON.stringify({ command: REPRO, suite })}\n\`\`\``;
+    const run = await fixWith(box, { a: { test: { [TEST]: FAILING }, fix, says } }, ['--max-calls', '2']);
+    expect([run.json.outcome, box.read(run.json.report).split('\n## ')[0]]).toEqual([
+      outcome,
+      expect.stringMatching(verdict),
+    ]);
+    expect(briefOf(box, run, 'fix-1/fixer')).toMatch(/author saw\s+```\nLook at toCents.\n```/);
+  });
+
   test('the suite takes in a package that the fix touches', async () => {
     const box = invoice({
       'plugin/package.json': JSON.stringify({ scripts: { test: 'grep -q on mode.txt' } }),

@@ -1,7 +1,7 @@
 // Compares a suite before and after a change, test by test where it reports them.
 import type { Project } from '../base/places.mjs';
 import { plural } from '../base/text.ts';
-import { someOf } from '../report/gist.ts';
+import { quoted, someOf } from '../report/gist.ts';
 import { changedPaths } from '../workspace/trees.ts';
 import { explainLockFiles } from './explain.ts';
 import { type Fates, fatesOf, stillLost } from './old-tests.ts';
@@ -60,9 +60,11 @@ function obstacleIn(before: TestRun, after: TestRun, { gaps }: SuiteRuns): strin
   const isIdle = after.report?.tests.every(({ status }) => status === 'skipped');
   if (after.passed && isIdle && !hasPasses) return 'The suite runs no test.';
   if (before.passed || after.passed || hasPasses) return undefined;
-  const { kind } = judge(before, { edits: [], ...gaps });
-  if (kind === 'cannot-start' && !before.report) return 'The suite could not start on the base.';
-  if (kind === 'unbuilt' && !before.report) return 'The suite needs ignored build output, which only a setup can make.';
+  const judged = judge(before, { edits: [], ...gaps });
+  if (judged.kind === 'cannot-start' && !before.report)
+    return `The suite could not start on the base${judged.line && `: ${quoted(judged.line)}`}.`;
+  if (judged.kind === 'unbuilt' && !before.report)
+    return 'The suite needs ignored build output, which only a setup can make.';
   const passing = new Set(testsThat('passed', after));
   const isMended = testsThat('failed', before).some((name) => passing.has(name));
   return isMended ? undefined : 'The suite fails on both sides of the change, with no passing test to compare.';

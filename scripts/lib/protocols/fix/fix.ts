@@ -38,6 +38,7 @@ export function* makeFix(task: Task, assignment: Assignment): Flow<Edit> {
       values: { again: Boolean(reworks), rivals: task.candidates > 1 },
       material: {
         'How the reproducer fails': !reworks && task.assertion,
+        "What the reproducer's author saw": !reworks && task.notes,
         'What failed on your fix': reworks && whatFailed(task, reworks),
         'Commands that you may run': { reproducer: repro, suite, lint, build },
         'Frozen files': frozen.paths.slice(0, 20),

@@ -64,7 +64,7 @@ export const isOutOfCalls = (tries: readonly Try[]): boolean =>
   failuresIn(tries).some(({ failure }) => failure.kind === 'no-calls-left');
 
 /** A suite that says nothing even about the base will say nothing about another fix. */
-const cannotBeJudged = ({ checks: { suite } }: Candidate): boolean =>
+export const cannotBeJudged = ({ checks: { suite } }: Pick<Candidate, 'checks'>): boolean =>
   suite?.verdict === 'inconclusive' && suite.compared_by === 'exit-code' && suite.base?.passed === false;
 
 /** `touched` are the files that the fixer changed. */

@@ -3,7 +3,7 @@ import type { ApprovedCommand } from '../../change/approve.ts';
 import { runOn } from '../../change/commands.ts';
 import { type Change, sourceDiff } from '../../change/edit.ts';
 import { permit, setupRefusal } from '../../change/trust.ts';
-import { NOTHING_RUN, type Verification, verifyStrictly } from '../../change/verify.ts';
+import { NOTHING_RUN, type Subject, type Verification, verifyStrictly } from '../../change/verify.ts';
 import { isSettings } from '../../proof/rules/paths.ts';
 import { quoted, someOf } from '../../report/gist.ts';
 import { action, all, type Flow, note, within } from '../../run/flow.ts';
@@ -11,7 +11,16 @@ import { emit } from '../../run/steps.ts';
 import { findCommands } from '../../runners/find-commands.ts';
 import { overlayTree } from '../../workspace/trees.ts';
 import type { Edit } from './fix.ts';
-import { type Candidate, isProven, type Judgement, judge, shortcomings, type Try, works } from './ladder.ts';
+import {
+  type Candidate,
+  cannotBeJudged,
+  isProven,
+  type Judgement,
+  judge,
+  shortcomings,
+  type Try,
+  works,
+} from './ladder.ts';
 import type { Task } from './reproduce.ts';
 
 /** Outside the sandbox, two checks at once could meet on a port or in a database. */
@@ -45,10 +54,21 @@ function* runChecks(
   if (refused || change.touched.length === 0) return NOTHING_RUN;
   const subject = { base: task.base, tree: change.tree, reproducer: task.reproducer, madeIn: folder };
   const checks = yield* verifyStrictly({ ...task.checks, suite: yield* suiteFor(task, change.tree) }, subject);
+  if (cannotBeJudged({ checks })) return (yield* within('spare-suite', verifyBySpareSuite(task, subject))) ?? checks;
   const { verdict, passed, base, fix } = checks.suite ?? {};
   // A test script with no tests behind it is no suite.
   const isEmpty = task.isOwnSuite && verdict === 'inconclusive' && passed === 0 && base?.passed && fix?.passed;
   return isEmpty ? yield* within('no-suite', verifyStrictly({ ...task.checks, suite: undefined }, subject)) : checks;
+}
+
+/** The suite was named before there was a fix. It counts only test by test, since any command can exit 0. */
+function* verifyBySpareSuite(task: Task, subject: Subject): Flow<Verification | undefined> {
+  const { isOwnSuite, spareSuite, trust, checks, reproducer } = task;
+  if (!isOwnSuite || !spareSuite || spareSuite === checks.suite) return undefined;
+  const why = "The project's suite cannot run. Run this one, which a model named, outside any sandbox?";
+  const suite = (yield* permit('approval', trust, why, { suite: spareSuite }))?.suite;
+  const verified = suite ? yield* verifyStrictly({ ...checks, suite }, { ...subject, reproducer }) : undefined;
+  return verified?.suite?.compared_by === 'exit-code' ? undefined : verified;
 }
 
 /** A fix can quiet the lint by changing its script or its rules, so the lint also runs with the settings as they were. */

@@ -13,6 +13,7 @@ import type { Decision } from './conclude.ts';
 import {
   type Candidate,
   candidatesIn,
+  cannotBeJudged,
   choicesAmong,
   failuresIn,
   isClean,
@@ -22,6 +23,7 @@ import {
   warningsOf,
   works,
 } from './ladder.ts';
+import type { Task } from './reproduce.ts';
 
 const SHOWN_LINES = 16;
 const SHOWN_DISAGREEMENTS = 2;
@@ -139,6 +141,7 @@ function remarks(decision: Decision, best: Candidate | undefined, { strays }: Af
   const beaten = outcome === 'fixed' ? disagreements.slice(0, SHOWN_DISAGREEMENTS) : [];
   return [
     miss?.reason,
+    task && best && aboutSuite(task, best),
     task?.brokenLint && `Warning: ${task.brokenLint.reason}`,
     ...doubts.map((doubt) => `In doubt: ${doubt}`),
     ...(best ? ignoredFileOf(best) : []),
@@ -160,6 +163,13 @@ function remarks(decision: Decision, best: Candidate | undefined, { strays }: Af
     strays.length > 0 && strayNotice(strays),
     setting.apply && outcome !== 'fixed' && 'Nothing was applied.',
   ].flatMap((remark) => remark || []);
+}
+
+function aboutSuite({ checks, spareSuite }: Task, best: Candidate): string | false {
+  if (cannotBeJudged(best)) return '`--suite` names another command for the tests.';
+  const ran = best.checks.proof?.commands.suite;
+  if (!ran || ran !== spareSuite || ran === checks.suite) return false;
+  return `Warning: the project's own suite cannot run here, so ${quoted(ran)} ran, which a model named.`;
 }
 
 const ignoredFileOf = (each: Candidate): string[] =>

@@ -24,6 +24,9 @@ export interface Task extends Omit<Setting, 'checks'> {
   reproducer: FrozenReproducer;
   assertion: string;
   lessons: object[];
+  /** From the reproducer's author: what it saw, and a suite in case the project's own cannot run. */
+  notes?: string;
+  spareSuite?: string;
   brokenLint?: Fault;
   /** A worktree that stands ready for the first try. */
   ready?: string;
@@ -115,7 +118,8 @@ function* see(setting: Setting, draft: Draft, trust: Trust = setting.trust): Flo
 
   const brokenLint = yield* lintOn(checks, { base, tree: reproducer.frozen.tree });
   const lessons = lessonsFrom([...similar, ...setting.matches]);
-  return { task: { ...setting, trust, checks, reproducer, assertion: failingAssertion(output), lessons, brokenLint } };
+  const learned = { assertion: failingAssertion(output), lessons, notes: draft.notes, spareSuite: draft.suite };
+  return { task: { ...setting, ...learned, trust, checks, reproducer, brokenLint } };
 }
 
 /** A frozen file that breaks the lint is beyond any fixer's reach, so its author must hear of it. */

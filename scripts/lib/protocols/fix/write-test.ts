@@ -1,5 +1,6 @@
 // The call that writes a reproducer. Its files are read from the worktree, so words alone will do for an answer.
 import * as z from 'zod';
+import { clip } from '../../base/text.ts';
 import { edit } from '../../change/edit.ts';
 import { commandFaults, patternFaults } from '../../change/reproducer.ts';
 import { lastJsonBlock } from '../../evidence/json-block.ts';
@@ -13,13 +14,15 @@ import { forBrief, stepFor } from './fix.ts';
 import type { Fixer } from './ladder.ts';
 import type { Setting } from './start.ts';
 
+const MAX_NOTES = 2500;
+
 const text = (meaning: string) => z.string().trim().min(1).optional().catch(undefined).describe(meaning);
 const flag = (meaning: string) => z.boolean().optional().catch(undefined).describe(meaning);
 
 const hintsSchema = z.object({
   command: text("runs your test alone, from the project's root; leave it out if you wrote none and found none"),
   expect: text('a regular expression for this very symptom in what the test prints'),
-  suite: text('runs all tests; only if the brief names no suite'),
+  suite: text("runs all tests, as TAP or JUnit XML if it can; only if the brief's suite is missing or cannot run"),
   flaky: flag('true if it fails only at times'),
   hangs: flag('true if the bug is that it never ends'),
 });
@@ -33,6 +36,8 @@ export interface Draft extends Omit<Hints, 'command'> {
   files: string[];
   /** Where the user can read them. */
   folder?: string;
+  /** What its author saw on the way. */
+  notes?: string;
 }
 
 /** Why a test does not count. */
@@ -81,8 +86,9 @@ export function* writeTest(
   const found = yield* action('tests', ({ project }) => findCommands(project, { tree, base }));
   const files = touched.filter((path) => isTestPath(path) || found.tests.includes(path));
   const repro = command ?? found.repro ?? (files.length > 0 ? setting.checks.suite : undefined);
+  const notes = clip(outcome.text.replace(/^```json[\s\S]*/m, '').trim(), MAX_NOTES);
   return {
-    draft: repro ? { ...hints, repro, tree, files, folder } : undefined,
+    draft: repro ? { ...hints, repro, tree, files, folder, notes } : undefined,
     touched,
     words: gist(outcome.text, 400),
   };
