@@ -106,13 +106,15 @@ test('rework goes back to the solver three times, and then there is nothing to a
     fixing({ [MONEY]: money.useless(), [TEST]: '' }),
     fixing(`${money.right}// TODO\n`),
     fixing(money.right),
+    fixing(`${money.right}// Run it.\n`),
   ];
   const flags = ['--no-seats', '--lint', `! grep TODO ${MONEY}`];
   const run = await warRoom(box, { fixer, critic: judging({ running_program: 'problem' }) }, flags);
   expect(run).toMatchObject({ code: 1, json: { outcome: 'unresolved', stop: 'three_tries' } });
   expect(run.json.history.map(({ why }) => why[0])).toEqual(
-    ['Symptom gone: no', 'grep TODO', 'running program'].map((part) => expect.stringContaining(part)),
+    ['Symptom gone: no', 'running program', 'running program'].map((part) => expect.stringContaining(part)),
   );
+  expect(run.steps.find(({ id }) => id.endsWith('/tidy-1/fixer')).text).toContain('grep TODO');
   expect(run.steps.find(({ id }) => id === 'solve-2/fixer').continues).toBe('solve-1/fixer');
   expect(runFile(box, run, 'instrumentation.patch')).toContain('TRACE');
   expect(await box.conclave(['apply', run.run])).toMatchObject({ code: 2, stderr: expect.stringContaining('nothing') });
