@@ -62,6 +62,16 @@ describe('evidence', () => {
   });
 
   test.each([
+    ['3 failed, 2 passed', '2 passed', 'shown'],
+    ['3 failed, 2 passed', '1 passed', 'missing'],
+    ['3 failed, 2 passed, 1 subtests passed', '2 passed, 4 subtests passed', 'shown'],
+    ['3 failed, 2 passed, 1 subtests passed', '2 passed, 1 subtests passed', 'missing'],
+  ])("pytest's subtests: %s, then %s", (before, after, kind) => {
+    const base = run([], `${'SUBFAILED(i=1) test_a.py::T::test_a - AssertionError\n'.repeat(3)}${before} in 0.2s`);
+    expect(evidenceOf(base, run([], `${after} in 0.1s`), { all, changed: all, due: all }).kind).toBe(kind);
+  });
+
+  test.each([
     ['=== 1 failed, 2 passed, 1 deselected in 0.12s ===', 3],
     ['Test Suites: 1 failed, 1 total\nTests:       1 failed, 1 skipped, 2 passed, 4 total', 3],
     [' Test Files  1 passed (1)\n      Tests  3 passed | 1 skipped (4)', 3],

@@ -92,10 +92,15 @@ function byTally(base: Run, fix: Run): Evidence {
   if (before === undefined && after === undefined) return { kind: 'unreported' };
   if (after === undefined) return missing('its runner never gets to its summary');
   if (after === 0) return missing('it runs no test');
-  return after < (before ?? 0) && !COUNTED_TWICE.test(base.output)
-    ? missing(`it runs ${after} of the base's ${before} tests`)
+  const due = (before ?? 0) - hiddenOncePassing(base, fix);
+  return after < due && !COUNTED_TWICE.test(base.output)
+    ? missing(`it runs ${after} of the base's ${due} tests`)
     : { kind: 'shown' };
 }
+
+/** At its usual verbosity, pytest counts a subtest only if it fails. */
+const hiddenOncePassing = (base: Run, fix: Run): number =>
+  fix.output.includes(' subtests passed') ? 0 : (printable(base.output).match(/^SUBFAILED\b/gm)?.length ?? 0);
 
 const missing = (what: string): Evidence => ({
   kind: 'missing',
