@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { failingAssertion } from '../../scripts/lib/proof/reports/failing-assertion.ts';
+import { assertionLine, failingAssertion } from '../../scripts/lib/proof/reports/failing-assertion.ts';
 import { clipped } from '../../scripts/lib/proof/sides/clipped.ts';
 
 const event = (Action, Test, Output) => JSON.stringify({ Action, Package: 'shop', Test, Output });
@@ -96,4 +96,14 @@ test('a log of no known kind gives its end, and a long failure its two ends', ()
   expect(failingAssertion(noise('step').join('\n'))).toMatch(/^…\nstep number 377 .*399 went well$/s);
   expect(failingAssertion(['Error: wrong', ...noise('diff')].join('\n'))).toMatch(/^Error: wrong\n.*\n…\n.*399/s);
   expect(failingAssertion('')).toBe('');
+});
+
+test.each([
+  ['____ test_cents ____\n>   assert cents == 5\nE   assert 4 == 5\ntest_a.py:3: AssertionError', 'assert 4 == 5'],
+  ['not ok 1 is equal\n  expected: |-\n    5\n  actual: |-\n    4\n  at: Test (a.js:3:1)', 'expected: 5 actual: 4'],
+  ['--- FAIL: TestCents\n    a_test.go:3: got 4, want 5', 'a_test.go:3: got 4, want 5'],
+  ['AssertionError: 4 !== 5\n    at Object.<anonymous> (a.js:3:1)', 'AssertionError: 4 !== 5'],
+  ['not ok 1 is equal\n  at: Test (a.js:3:1)', 'not ok 1 is equal'],
+])('on one line, %j is %j', (failure, line) => {
+  expect(assertionLine(failure)).toBe(line);
 });

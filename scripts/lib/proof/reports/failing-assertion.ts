@@ -1,4 +1,4 @@
-import { clip, printable } from '../../base/text.ts';
+import { clip, oneLine, printable } from '../../base/text.ts';
 import { withGoOutput } from './go-json.ts';
 import { withoutJestJson } from './jest-json.ts';
 
@@ -82,6 +82,18 @@ export function failingAssertion(output: string, tests: readonly string[] = []):
   // A long failure starts with its message and ends with its place.
   const head = telling ? shown.slice(0, MOST_LINES - 8) : [];
   return [...head, '…', ...shown.slice(head.length + 1 - MOST_LINES)].join('\n');
+}
+
+/** What such a failure found, on one line: without its test's title and its place. */
+export function assertionLine(failure: string): string {
+  const lines = failure.split('\n');
+  const [title = ''] = lines;
+  const isTitled = title.startsWith('--- FAIL') || Object.values(RUNNERS).some(({ starts }) => starts.test(title));
+  const body = lines.slice(Number(isTitled));
+  const place = body.findIndex((line) => /^\s+at\b/.test(line));
+  const explained = body.flatMap((line) => /^E +(.*)/.exec(line)?.[1] ?? []);
+  const found = explained.length > 0 ? explained : body.slice(0, place < 0 ? undefined : place);
+  return oneLine(found.join(' ').replaceAll(': |-', ':')) || oneLine(title);
 }
 
 function failuresIn(lines: string[], layouts: Record<string, Layout>): string[][] {

@@ -1,5 +1,6 @@
 import { clip, listed, oneLine, plural } from '../../base/text.ts';
 import { foundLines } from '../../evidence/citation.ts';
+import { assertionLine } from '../../proof/reports/failing-assertion.ts';
 import {
   appendix,
   type Block,
@@ -42,7 +43,9 @@ export function reviewReport(review: Review, result: Outcome): Report {
       blocks: blocks(
         findingsTable(shown, name),
         list(
-          shown.flatMap(({ id, assertion }) => (assertion ? `${id}: ${clip(oneLine(assertion), MAX_ASSERTION)}` : [])),
+          shown.flatMap(({ id, assertion }) =>
+            assertion ? `${id}: ${clip(assertionLine(assertion), MAX_ASSERTION)}` : [],
+          ),
         ),
         text(fixed.length > 0 && `Fixed: ${listed(fixed.map(({ id }) => id))}.`),
         text(caveats(review, result).join(' ')),
