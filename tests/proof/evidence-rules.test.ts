@@ -119,3 +119,9 @@ test('a hunk is taken back alone, whatever the line ends', () => {
   const edit = { path: 'a', before: 'a\r\nb\r\nc\r\n', after: 'A\r\nA\r\nb\r\nC\r\n' };
   expect(hunksOf(edit).map((hunk) => takenBack(edit, [hunk]))).toEqual(['a\r\nb\r\nC\r\n', 'A\r\nA\r\nb\r\nc\r\n']);
 });
+
+test('a case of a renamed table is succeeded by that case, and not by the first', () => {
+  const table = (title, kind) => `@cases\ndef ${title}(s):\n    assert parse(s).kind == ${kind}\n`;
+  const lineage = lineageOf([{ path: 'test_a.py', before: table('test_nulls', 1), after: table('test_order', 2) }]);
+  expect(successorOf('test_nulls[LAST]', ['test_order[ASC]', 'test_order[LAST]'], lineage)).toBe('test_order[LAST]');
+});

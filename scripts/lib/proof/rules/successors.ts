@@ -50,7 +50,7 @@ export function accountedFor(gone: string[], pairs: Pair[], lineage: Lineage, is
 /** The new test that asks what an old one asked, whatever answer it wants. One that merely took its lines is none. */
 export function successorOf(name: string, candidates: string[], lineage: Lineage): string | undefined {
   const old = lineage.before(name);
-  return candidates.find((candidate) => {
+  const heirs = candidates.filter((candidate) => {
     const now = lineage.after(candidate);
     if (old && now && old.title !== now.title) return asksTheSame(old, now);
     if (old?.title !== now?.title) return false;
@@ -58,6 +58,9 @@ export function successorOf(name: string, candidates: string[], lineage: Lineage
     const [first, second] = [caseWords(name, old), caseWords(candidate, now)];
     return first.filter((word, at) => word === second[at]).length * 2 >= first.length;
   });
+  // In a table that was renamed, every case asks the same.
+  const own = caseWords(name, old).join();
+  return heirs.find((heir) => caseWords(heir, lineage.after(heir)).join() === own) ?? heirs[0];
 }
 
 /** Whether a test asserts all that it did, and at most asks by an argument for what used to be the default. */
