@@ -22,6 +22,7 @@ describe('the test has to run to its end', () => {
     ['under a runner', ADDS, exits, NODE_TEST],
     ['as a plain script', {}, exits, REPRO],
     ['as a plain script under a runner', {}, exits, 'node --test tests/add.js'],
+    ['as a plain script under a runner that only counts', {}, exits, 'node --test --test-reporter=spec tests/add.js'],
     ['with an exit of its own', { 'tests/add.js': `${check()}process.exit(0);` }, exits, REPRO],
     [
       'with a promise that never settles',

@@ -19,6 +19,8 @@ export type Evidence = { kind: 'shown' | 'unreported' } | { kind: 'missing'; rea
 
 /** How runners name a file that they ran as one test, or could not load. */
 const FILE = /\.(?:[cm]?[jt]sx?|py|rb|sh)$/;
+/** Node counts a file that exits with 0 and names no test as one that passed. */
+const FILE_AS_TEST = /^✔ .*\.[cm]?[jt]sx? \([\d.]+ms\)$/m;
 const NO_TEST = /\bhook\b|uncaught|unhandled|initializationError/i;
 /** Mocha counts a test as passing and as failing when the failure comes late. */
 const COUNTED_TWICE = /" hook|called multiple times|Uncaught/;
@@ -93,9 +95,8 @@ function byTally(base: Run, fix: Run): Evidence {
   if (after === undefined) return missing('its runner never gets to its summary');
   if (after === 0) return missing('it runs no test');
   const due = (before ?? 0) - hiddenOncePassing(base, fix);
-  return after < due && !COUNTED_TWICE.test(base.output)
-    ? missing(`it runs ${after} of the base's ${due} tests`)
-    : { kind: 'shown' };
+  if (after < due && !COUNTED_TWICE.test(base.output)) return missing(`it runs ${after} of the base's ${due} tests`);
+  return { kind: FILE_AS_TEST.test(printable(fix.output)) ? 'unreported' : 'shown' };
 }
 
 /** At its usual verbosity, pytest counts a subtest only if it fails. */
