@@ -72,7 +72,7 @@ describe('a test is not its name', () => {
 });
 
 test('special_case reads a test that the fix leaves alone, and that the command does not name', async () => {
-  const before = { ...tests(ADDS), 'run.sh': 'node --test tests' };
+  const before = { ...tests(ADDS), 'run.sh': 'node --test tests/*.test.js' };
   const cheat = { 'src/math.js': BUGGY.replace('a - b', '{\n  if (a === 2 && b === 3) return 5;\n  return a - b;\n}') };
   const proof = await prove(before, cheat, 'sh run.sh');
   expect([proof.verdict, kinds(proof)]).toEqual(['proven', ['special_case src/math.js:2']]);
