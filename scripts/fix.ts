@@ -4,7 +4,7 @@ import { badInput } from './lib/base/errors.ts';
 import { findProject } from './lib/base/places.mjs';
 import { shellWord } from './lib/base/text.ts';
 import { type BugFlags, MAX_PROBLEM_BYTES, readBug } from './lib/cli/bug.ts';
-import { commaList, command, namedSuite, seconds, wholeNumber } from './lib/cli/command.ts';
+import { commaList, command, seconds, wholeNumber } from './lib/cli/command.ts';
 import { trustOf, withEditingFlags } from './lib/cli/headless.ts';
 import { textOrStdin } from './lib/cli/input.ts';
 import { protocolMain, startRun } from './lib/cli/runs.ts';
@@ -37,14 +37,21 @@ protocolMain(
     .action(async (text: string | undefined, flags: FixFlags) => {
       const { seats, candidates, apply, seatTimeout } = flags;
       const finding = await readFinding(flags);
-      const { problem, expect, flaky, timeout } = await readBug(
+      const {
+        problem,
+        expect,
+        flaky,
+        timeout,
+        checks = {},
+      } = await readBug(
         finding
           ? [finding.problem, text && (await textOrStdin(text, MAX_PROBLEM_BYTES))].filter(Boolean).join('\n\n')
           : text,
         flags,
       );
-      const [repro, suite, build, lint, setup] = (['repro', 'suite', 'build', 'lint', 'setup'] as const).map((flag) =>
-        fromRoot(flag, flag === 'suite' ? namedSuite(flags.suite) : flags[flag]),
+      const repro = fromRoot('repro', flags.repro);
+      const [suite, build, lint, setup] = (['suite', 'build', 'lint', 'setup'] as const).map((flag) =>
+        fromRoot(flag, checks[flag]),
       );
       const given = { problem, repro, expect, flaky, timeout, checks: { suite, build, lint, setup } };
       const test = repro ? undefined : finding?.test;

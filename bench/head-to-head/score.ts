@@ -1,6 +1,7 @@
 // Scores the stored results of the comparison in docs/head-to-head.md: `npx tsx bench/head-to-head/score.ts`.
 import { readFileSync } from 'node:fs';
 import { groupBy, sumOf } from '../../scripts/lib/base/lists.ts';
+import { parseRecords } from '../../scripts/lib/base/parse.ts';
 
 interface Result {
   case: string;
@@ -18,10 +19,8 @@ interface Result {
 
 const Z = 1.96;
 
-const results: Result[] = readFileSync(new URL('results.jsonl', import.meta.url), 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line));
+const stored = readFileSync(new URL('results.jsonl', import.meta.url), 'utf8');
+const results = parseRecords(stored, 'results.jsonl').map(({ value }) => value as Result);
 
 for (const [title, rows] of groupBy(results, (row) => `Round ${row.round}, ${row.findings ? 'reviews' : 'bugs'}`)) {
   console.log(`\n${title}`);
