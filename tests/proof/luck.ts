@@ -4,9 +4,9 @@ const RATES = [0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.
 const MODES = [{}, { flaky: true }, { hangs: true }, { flaky: true, hangs: true }];
 
 /** Plays the rounds to their end; `fails` says whether the next run does, given its side and the runs so far. */
-export function play(fails, { flaky = false, hangs = false } = {}) {
+export function play(fails, { flaky = false, hangs = false, apart = false } = {}) {
   for (const log = new RunLog(); ; ) {
-    const round = nextRound(log, flaky);
+    const round = nextRound(log, flaky, apart);
     if (typeof round === 'string') return { end: round, turns: log.turns };
     for (const side of round) {
       const failed = fails(side, log);
@@ -54,9 +54,14 @@ export function followers(longest) {
     })),
     ...upTo(12).map((count) => ({ bug: `the first ${count}`, fails: (run) => run < count })),
   ];
-  const counters = [(_, log) => log.failures.length, (side, log) => log.turns[`${side}_runs`]];
+  const [overBoth, onEach] = [(_, log) => log.failures.length, (side, log) => log.turns[`${side}_runs`]];
+  const ways = MODES.flatMap((mode) => [
+    [overBoth, mode],
+    [onEach, mode],
+    [onEach, { ...mode, apart: true }],
+  ]);
   const getsThrough = ({ fails }) =>
-    counters.some((count) => MODES.some((mode) => play((...run) => fails(count(...run)), mode).end === 'established'));
+    ways.some(([count, mode]) => play((...run) => fails(count(...run)), mode).end === 'established');
   return { tried: bugs.length, proven: bugs.filter(getsThrough).map(({ bug }) => bug) };
 }
 

@@ -5,6 +5,7 @@ import { isLost, pairRuns } from '../../scripts/lib/proof/rules/compare-tests.ts
 import { expectation, judge } from '../../scripts/lib/proof/rules/judge.ts';
 import { scriptsRunBy } from '../../scripts/lib/proof/rules/package-scripts.ts';
 import { isTestPath, namedBy } from '../../scripts/lib/proof/rules/paths.ts';
+import { nextRound, RunLog } from '../../scripts/lib/proof/rules/rounds.ts';
 import { graftTests } from '../../scripts/lib/proof/rules/rust-tests.ts';
 import { followers, play, worstLuck } from './luck.ts';
 
@@ -31,6 +32,12 @@ describe('rounds', () => {
 
   test('no periodic bug, and none of the first runs alone, can follow their order', () => {
     expect(followers(14).proven).toEqual([]);
+  });
+
+  test('sides that run apart and happen to finish in turns need no further round', () => {
+    const log = new RunLog();
+    for (let run = 0; run < 8; run++) log.add(run % 2 ? 'base' : 'fix', run % 2 === 1);
+    expect([nextRound(log, false), nextRound(log, false, true)]).toEqual([['fix', 'base'], 'established']);
   });
 
   test('a hang is waited for twice, and the fix runs more often to make up for it', () => {

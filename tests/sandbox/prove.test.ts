@@ -24,6 +24,11 @@ describe.skipIf(lacks('bwrap'))('prove --sandbox', () => {
     expect((await box.prove(REPRO, [], { env })).verdict).toBe('proven');
   });
 
+  test('runs a steady reproducer four times on each side', async () => {
+    const { verdict, turns } = await project().prove(REPRO, ['--sandbox']);
+    expect({ verdict, turns }).toMatchObject({ verdict: 'proven', turns: { base_runs: 4, fix_runs: 4 } });
+  });
+
   test('still refuses an idle fix', async () => {
     const box = project();
     box.write({ 'src/math.js': IDLE });

@@ -42,7 +42,7 @@ export class Rounds {
     try {
       await onBothSides(request, (side) => sides[side].prepare(trees[side]));
       for (;;) {
-        const round = nextRound(this.log, request.flaky ?? false);
+        const round = nextRound(this.log, request.flaky ?? false, request.sandbox);
         if (typeof round === 'string') {
           const { verdict, ...words } = explainOutcome(round, this.seen(), this.judgement);
           return this.result(verdict, words);

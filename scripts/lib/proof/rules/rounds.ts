@@ -49,15 +49,21 @@ export function reproductionStatus(
  *
  * The fix goes first, which catches a bug that shows on the first run alone. The opening, FB FFFBBB, ends in no way
  * that it begins, so no shorter cycle can follow it. Later rounds take their order from the Thue-Morse sequence.
+ * Sides that are `apart` cannot count each other's runs, so a rhythm in the order of their results means nothing.
  */
-export function nextRound({ turns, failures, hangs }: RunLog, flaky: boolean): SideName[] | RoundsOutcome {
+export function nextRound(
+  { turns, failures, hangs }: RunLog,
+  flaky: boolean,
+  apart = false,
+): SideName[] | RoundsOutcome {
   if (failures.length === 0) return ['fix', 'base'];
   if (turns.fix_failures > 0 && (turns.base_failures > 0 || flaky || hangs.fix > 0)) return 'not_fixed';
   // A base that has not failed gets a second run, in case the bug shows on every other one.
   if (turns.fix_failures > 0) return turns.base_runs < 2 ? ['base'] : 'not_reproduced';
   if (hangs.base === turns.base_runs) return afterHang(turns);
   const status = reproductionStatus(turns.base_runs, turns.base_failures, flaky);
-  if (status !== 'open' && !(status === 'established' && isCyclic(failures))) return status;
+  const isSuspect = status === 'established' && !apart && isCyclic(failures);
+  if (status !== 'open' && !isSuspect) return status;
   if (turns.base_runs >= MAX_RUNS) return 'too_rare';
   if (turns.base_runs < FIRST_FAILURES) return upTo(turns, { base: FIRST_FAILURES, fix: FIRST_FAILURES });
   return hasOddBits(turns.base_runs) ? ['fix', 'base'] : ['base', 'fix'];
