@@ -1,12 +1,16 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { listBackups } from '../../scripts/lib/workspace/backup.ts';
+import { recordAgentsTree } from '../../scripts/lib/workspace/worktree-record.ts';
 import {
   createWorktree,
   discardWorktrees,
   keepAsSpare,
   removeWorktrees,
   resetWorktree,
+  vouchForFiles,
 } from '../../scripts/lib/workspace/worktrees.ts';
 import { contents, fingerprint, onDisk, workspace } from './support.ts';
 
@@ -105,4 +109,52 @@ test('a worktree that is made from a spare keeps its unchanged files, and nothin
   expect(onDisk(folder)).toEqual(onDisk(fresh.folder));
   expect([box.git('-C', folder, 'status', '--porcelain', '--ignored'), box.git('-C', folder, 'tag')]).toEqual(['', '']);
   expect([worktree.folder, join(folder, '.git/temp')].filter(existsSync)).toEqual([]);
+});
+
+test('git still sees an edit of the same size and second in a spare that was vouched for', async () => {
+  const box = workspace({ files: { a: '1\n' } });
+  const { request, worktree } = await withWorktree(box);
+  vouchForFiles(worktree.folder);
+  keepAsSpare(box.project, 'run', worktree.folder);
+  const { folder } = await createWorktree(box.project, { ...request, holder: 'check', spares: 'run' });
+  box.write({ [join(folder, 'a')]: '2\n' });
+  expect(box.git('-C', folder, 'diff', '--name-only')).toBe('a');
+});
+
+describe('a worktree that goes after its agent has left', () => {
+  async function backedUp({ during = () => {}, after = () => {} }) {
+    const box = workspace({ files: { 'src/deep/a': '1\n', 'vendor/deep/b': '1\n', '.gitignore': 'notes\n' } });
+    const { worktree, write } = await withWorktree(box);
+    const user = { write, at: (path) => join(worktree.folder, path), box };
+    box.write({ '../old': 'moved in\n' });
+    // The disk's clock must have moved on, or the agent's own files would count as new.
+    await sleep(30);
+    await recordAgentsTree(worktree.folder, async () => {
+      const tree = await box.capture(worktree.folder);
+      during(user);
+      await sleep(30);
+      return tree;
+    });
+    after(user);
+    await removeWorktrees(box.project, 'run');
+    return listBackups(box.project).flatMap(({ paths }) => paths);
+  }
+
+  const backdated = ({ write, at }) => {
+    write({ 'src/deep/a': '2\n' });
+    utimesSync(at('src/deep/a'), 1, 1);
+  };
+
+  test.each([
+    ['nothing', {}, []],
+    ['an edit that is dated back', { after: backdated }, ['src/deep/a']],
+    ['an edit that the capture just missed', { during: ({ write }) => write({ 'src/deep/a': '2\n' }) }, ['src/deep/a']],
+    [
+      'an old file that is moved in',
+      { after: ({ at, box }) => renameSync(box.path('../old'), at('src/c')) },
+      ['src/c'],
+    ],
+    ['an ignored note', { after: ({ write }) => write({ 'src/deep/notes': 'Mine\n' }) }, ['src/deep/notes']],
+    ['an edit of committed packages', { after: ({ write }) => write({ 'vendor/deep/b': '2\n' }) }, ['vendor/deep/b']],
+  ])('backs up %s', async (_, doings, paths) => expect(await backedUp(doings)).toEqual(paths));
 });

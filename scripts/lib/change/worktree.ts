@@ -1,6 +1,8 @@
 // Where roles work when they must not touch the user's tree, and the check that they did not.
 
+import { allOf } from '../base/all-of.ts';
 import type { Project } from '../base/places.mjs';
+import { ignoredPaths } from '../proof/dependencies/carry.ts';
 import { carryOnce } from '../proof/dependencies/receipt.ts';
 import { someOf } from '../report/gist.ts';
 import { action, type Flow, note } from '../run/flow.ts';
@@ -10,8 +12,11 @@ import { createWorktree, removeWorktrees, resetWorktree } from '../workspace/wor
 /** The folder of the run's worktree of this name, set to this tree. `link` is for one that only sandboxed seats use. */
 export const openWorktree = (step: string, name: string, tree: string, { link = false } = {}): Flow<string> =>
   action(step, async ({ project, run }) => {
-    const worktree = await createWorktree(project, { holder: run, name, tree });
-    if (!(await carryOnce(project, worktree.folder, { link }))) await resetWorktree(project, worktree, tree);
+    const [worktree, listed] = await allOf([
+      createWorktree(project, { holder: run, name, tree }),
+      ignoredPaths(project),
+    ]);
+    if (!(await carryOnce(project, worktree.folder, listed, link))) await resetWorktree(project, worktree, tree);
     return worktree.folder;
   });
 

@@ -1,3 +1,4 @@
+import { allOf } from '../base/all-of.ts';
 import { distinct } from '../base/lists.ts';
 import type { Project } from '../base/places.mjs';
 import { someOf } from '../report/gist.ts';
@@ -15,7 +16,7 @@ import { withSides } from './sides/with-sides.ts';
 import { storeProof } from './store.ts';
 import { checkSuite } from './suite.ts';
 import { SuiteRuns } from './suite-runs.ts';
-import { allOf, type ProofRequest, type Trial, unlessSetupFails } from './trial.ts';
+import { type ProofRequest, type Trial, unlessSetupFails } from './trial.ts';
 import type { Proof, SuiteComparison, Warning } from './types.ts';
 import { ignoredFiles } from './warnings/ignored-file.ts';
 import { notInSuite } from './warnings/not-in-suite.ts';

@@ -1,4 +1,6 @@
 // Runs the reproducer on the base and on the fix, round by round, until the rule decides.
+
+import { allOf } from '../base/all-of.ts';
 import { explainObstacle, explainOutcome, RAN_NO_TEST, SETUP_FAILED } from './explain.ts';
 import { type ReproducerFiles, readReproducer } from './reproducer-files.ts';
 import { evidenceOf } from './rules/evidence.ts';
@@ -8,7 +10,7 @@ import { clipped } from './sides/clipped.ts';
 import { SetupFailure } from './sides/side.ts';
 import type { RunOptions } from './sides/start-command.ts';
 import { runTests, type TestRun } from './test-run.ts';
-import { allOf, onBothSides, type Trial } from './trial.ts';
+import { onBothSides, type Trial } from './trial.ts';
 import type { Explanation, Proof, Verdict } from './types.ts';
 
 export type RoundsResult = Pick<Proof, 'verdict' | 'reason' | 'next' | 'turns' | 'output'>;

@@ -1,4 +1,5 @@
 // What the stages of one proof share.
+import { allOf } from '../base/all-of.ts';
 import type { Project } from '../base/places.mjs';
 import type { Overlay } from './overlay.ts';
 import type { Edit } from './rules/hunks.ts';
@@ -58,14 +59,6 @@ export async function onBothSides<Result>(
   work: (side: SideName) => Promise<Result>,
 ): Promise<[base: Result, fix: Result]> {
   return sandbox ? allOf([work('base'), work('fix')]) : [await work('base'), await work('fix')];
-}
-
-/** Waits for all even if one fails, so that nothing still writes into a worktree that is being removed. */
-export async function allOf<Work extends readonly Promise<unknown>[] | []>(
-  work: Work,
-): Promise<{ -readonly [At in keyof Work]: Awaited<Work[At]> }> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
 }
 
 /** For a tree that mixes the two sides, which need not build. */

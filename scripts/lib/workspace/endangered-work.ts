@@ -9,7 +9,7 @@ import { entryAt, filesUnder, readOptional } from './disk.ts';
 import { compareTrees, type Difference, editTree, listEntries, MODE, records, storeFiles } from './entries.ts';
 import { ignoredAtStart } from './ignored-files.ts';
 import { mergeDifferences } from './merge.ts';
-import { LEFT_OUT } from './plain-folder.ts';
+import { LEFT_OUT, readableEntries } from './plain-folder.ts';
 import { openCheckout, openStore, type Repository } from './repository.ts';
 import { readRefs } from './revisions.ts';
 import { isSecretFile, secretFilesLeftOut } from './secret-files.ts';
@@ -88,6 +88,7 @@ export async function backUpWorktree(project: Project, name: string, folder: str
   const known = left?.tree ?? startingTree(folder);
   if (!known || !startingTree(folder)) return null;
   const store = openStore(project);
+  if (left && !(await isTouched(store, folder, left))) return null;
   const tree = await captureTree(project, folder);
   const edits = await compareTrees(store, known, tree);
   const ignored = left ? await writtenBesideTree(store, folder, tree, left.at) : [];
@@ -102,6 +103,26 @@ export async function backUpWorktree(project: Project, name: string, folder: str
     withFilesOf(store, current, project.root, ignored),
   ]);
   return backUp(project, { name, before, after });
+}
+
+/** Whether anything may have been written, moved or removed since the agent left. Far cheaper than a capture. */
+async function isTouched(store: Repository, top: string, left: { tree: string; at: number }): Promise<boolean> {
+  const unopened: string[] = [];
+  // A date that was set is exact only to a microsecond.
+  const isNew = (path: string): boolean => (entryAt(`${top}/${path}`)?.ctimeMs ?? left.at) >= left.at - 0.01;
+  const holdsNew = (folder: string): boolean =>
+    readableEntries(`${top}/${folder}`).some((entry) => {
+      const path = folder + entry.name;
+      if (path === '.git') return false;
+      if (!entry.isDirectory()) return isNew(path);
+      if (!MADE_AGAIN.includes(entry.name)) return isNew(path) || holdsNew(`${path}/`);
+      unopened.push(`${path}/`);
+      return isNew(path);
+    });
+  if (isNew('') || holdsNew('')) return true;
+  // Such a folder is too large to look through, and holds work only if the tree reaches into it.
+  const held = unopened.length > 0 ? [...(await listEntries(store, left.tree)).keys()] : [];
+  return held.some((path) => unopened.some((folder) => path.startsWith(folder)));
 }
 
 /** A key may belong to a container's user. */

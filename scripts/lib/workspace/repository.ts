@@ -50,7 +50,9 @@ export class Repository {
 
   private async options([command = '', ...flags]: readonly string[], input?: string | Buffer): Promise<GitOptions> {
     const env = { GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.folder, ...this.env };
-    const harmless = READS_NO_CONTENT.has(command) && !flags.some((flag) => /^(-m|--modified)$/.test(flag));
+    const harmless = READS_NO_CONTENT.has(command)
+      ? !flags.some((flag) => /^(-m|--modified)$/.test(flag))
+      : command === 'diff-index' && flags.includes('--cached');
     return { input, env, settings: harmless ? {} : await this.settings(), config: PLAIN_INDEX };
   }
 }

@@ -1,6 +1,6 @@
 // What a worktree's own git folder says of it. It is complete once it names the tree that it was made from, and until
 // then it is made again.
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeText } from '../base/files.ts';
 import { entryAt, readOptional } from './disk.ts';
@@ -27,4 +27,12 @@ export function agentsTree(folder: string): { tree: string; at: number } | undef
   return record && { tree: readOptional(agentRecord(folder)).trim(), at: record.mtimeMs };
 }
 
-export const recordAgentsTree = (folder: string, tree: string): void => writeText(agentRecord(folder), `${tree}\n`);
+/** The record is dated before the capture, by the disk's own clock, so an edit that the capture misses is newer. */
+export async function recordAgentsTree(folder: string, capture: () => Promise<string>): Promise<void> {
+  const draft = `${agentRecord(folder)}.begun`;
+  writeText(draft, '');
+  const begun = statSync(draft).mtimeMs / 1000;
+  writeText(draft, `${await capture()}\n`);
+  utimesSync(draft, begun, begun);
+  renameSync(draft, agentRecord(folder));
+}

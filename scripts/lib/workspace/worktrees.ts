@@ -1,6 +1,6 @@
 // Each worktree is a repository of its own, so nothing done in it reaches the user's refs, stash or worktree list.
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { listPaths, writeText } from '../base/files.ts';
@@ -98,6 +98,15 @@ export async function resetWorktree(
 /** Keeps what was copied in from the checkout out of the worktree's trees, whatever an agent does to .gitignore. */
 export function ignoreInWorktree(folder: string, paths: readonly string[]): void {
   appendFileSync(join(folder, '.git', 'info', 'exclude'), paths.map((path) => `/${literalPattern(path)}\n`).join(''));
+}
+
+/**
+ * For a worktree that is known to be as it was checked out. Git otherwise reads again each file that was written within
+ * the same second as its index, which takes nearly as long as the checkout did.
+ */
+export function vouchForFiles(folder: string): void {
+  const [index, later] = [join(folder, '.git', 'index'), Date.now() / 1000 + 1];
+  if (entryAt(index)?.isFile()) utimesSync(index, later, later);
 }
 
 /** Keeps a check's worktree for the next check of a run. Of its repository only the index stays. */

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { isInside } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
+import { together } from '../../base/once.ts';
 import type { Project } from '../../base/places.mjs';
 import { withheldPaths } from '../../workspace/capture.ts';
 import { entryAt } from '../../workspace/disk.ts';
@@ -48,6 +49,8 @@ export const nothingCarried = (): Carried => ({
 interface CarryOptions extends Pick<Job, 'copy' | 'scratch' | 'sandbox'> {
   /** Nothing in the worktree is merged back, so a link in its tree may give way to a real folder. */
   throwaway?: boolean;
+  /** The project's `ignoredPaths`, if they were listed while the worktree was made. */
+  listed?: readonly string[];
 }
 
 const VENDORED = /(?:^|\/)(?:vendor(?:\/bundle)?|\.bundle|bower_components|deps|Pods|\.yarn(?:\/\w+)?)$/;
@@ -58,10 +61,12 @@ const USUAL = ['node_modules', '.venv', 'venv'];
 export async function carryDependencies(
   project: Project,
   folder: string,
-  { copy, scratch = [], sandbox, throwaway }: CarryOptions = {},
+  { copy, scratch = [], sandbox, throwaway, listed }: CarryOptions = {},
 ): Promise<Carried> {
   const route = { from: project.root, to: folder, link: !copy };
-  const ignored = (await ignoredPaths(project)).filter((path) => !isInside(join(project.root, path), folder));
+  const ignored = (listed ?? (await ignoredPaths(project))).filter(
+    (path) => !isInside(join(project.root, path), folder),
+  );
   // The tree may hold a link such as `.venv`, and what is written through that lands in the user's own folder.
   const isLink = (path: string): boolean => entryAt(join(folder, path))?.isSymbolicLink() === true;
   const reachable = ignored.filter((path) => !ancestors(path).some(isLink));
@@ -105,7 +110,7 @@ export async function carryDependencies(
 
 /** The folders of packages that a worktree holds now, whoever installed them. */
 export const installedIn = async (project: Project, folder: string): Promise<string[]> =>
-  packagesAmong(folder, await ignoredPaths({ ...project, root: folder }));
+  packagesAmong(folder, await listIgnored({ ...project, root: folder }));
 
 const packagesAmong = (root: string, paths: string[]): string[] =>
   paths
@@ -117,7 +122,10 @@ const holdsPackages = (root: string, path: string): boolean => isInstalled(root,
 const isInstalled = (root: string, path: string): boolean =>
   basename(path) === 'node_modules' ? existsSync(join(root, path)) : isVirtualEnvironment(join(root, path));
 
-async function ignoredPaths(project: Project): Promise<string[]> {
+/** What there is to carry. Worktrees that are made at once share one look. */
+export const ignoredPaths = together(listIgnored);
+
+async function listIgnored(project: Project): Promise<string[]> {
   const checkout = openCheckout(openStore(project), project.root);
   const excludes = project.git ? [] : LEFT_OUT.map((name) => `--exclude=${name}`);
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];

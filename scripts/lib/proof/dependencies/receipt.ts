@@ -12,9 +12,9 @@ const receiptOf = (worktree: string): string => join(worktree, '.git', 'dependen
  * Carries the dependencies unless that has been done, and says whether it did. They are copies, since whoever hunts a
  * bug may well put a log line into a package. `link` is far quicker, and is only for agents in the sandbox.
  */
-export async function carryOnce(project: Project, worktree: string, { link = false } = {}): Promise<boolean> {
+export async function carryOnce(project: Project, worktree: string, listed: string[], link: boolean): Promise<boolean> {
   if (existsSync(receiptOf(worktree))) return false;
-  writeJson(receiptOf(worktree), await carryDependencies(project, worktree, { copy: !link, sandbox: link }));
+  writeJson(receiptOf(worktree), await carryDependencies(project, worktree, { copy: !link, sandbox: link, listed }));
   return true;
 }
 

@@ -1,13 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { allOf } from '../../base/all-of.ts';
 import { throwIfDiskFull } from '../../base/full-disk.ts';
 import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
 import { whileRunning } from '../../process/running.ts';
 import { outsideSandbox } from '../../sandbox/shell.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
-import { createWorktree, keepAsSpare, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
-import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
+import { createWorktree, keepAsSpare, resetWorktree, vouchForFiles, type Worktree } from '../../workspace/worktrees.ts';
+import { carryDependencies, ignoredPaths, installedIn, nothingCarried } from '../dependencies/carry.ts';
 import type { CommandResult, Job } from '../types.ts';
 import { RestorePoint } from './restore-point.ts';
 import { type RunOptions, startCommand } from './start-command.ts';
@@ -105,11 +106,10 @@ export class Side {
   async checkOut(tree: string): Promise<void> {
     this.job.signal?.throwIfAborted();
     if (tree === this.tree && (!this.used || this.restore())) return;
-    const { holder, copy, setup, scratch, sandbox, spares, folder = '.' } = this.job;
-    if (this.worktree) await resetWorktree(this.project, this.worktree, tree, { keep: [] });
-    else this.worktree = await createWorktree(this.project, { holder, name: this.name, tree, spares });
+    const { copy, setup, scratch, sandbox, folder = '.' } = this.job;
+    const [listed] = await allOf([ignoredPaths(this.project), this.fill(tree)]);
     // A setup may patch or rebuild packages in place, which a hard link would pass on to the user's own.
-    const options = { copy: copy || Boolean(setup), scratch, sandbox, throwaway: true };
+    const options = { copy: copy || Boolean(setup), scratch, sandbox, throwaway: true, listed };
     this.carried = await carryDependencies(this.project, this.top, options);
     mkdirSync(join(this.top, folder), { recursive: true });
     this.tree = tree;
@@ -120,7 +120,9 @@ export class Side {
   /** Leaves the worktree to the run's next check, if all that commands did in it can be undone. */
   handOn(): void {
     const { spares, setup } = this.job;
-    if (spares && !setup && this.top && (!this.used || this.restore())) keepAsSpare(this.project, spares, this.top);
+    if (!spares || setup || !this.top || (this.used && !this.restore())) return;
+    vouchForFiles(this.top);
+    keepAsSpare(this.project, spares, this.top);
   }
 
   /** The files that the last run wrote, as absolute paths. */
@@ -136,6 +138,12 @@ export class Side {
   /** With the user's own paths for the worktree's, so that both sides name a test alike. */
   asUserSees(text: string): string {
     return text.replaceAll(this.top, () => this.project.root);
+  }
+
+  private async fill(tree: string): Promise<void> {
+    const { holder, spares } = this.job;
+    if (this.worktree) await resetWorktree(this.project, this.worktree, tree, { keep: [] });
+    else this.worktree = await createWorktree(this.project, { holder, name: this.name, tree, spares });
   }
 
   /** Says whether the restore point could undo the last run. What it lacked a spare of, the next restore point keeps one of. */

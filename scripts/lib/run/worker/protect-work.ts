@@ -44,7 +44,7 @@ export async function protectWork<T>(
   const settled = await ask();
   const folder = workspace?.folder;
   if (folder && startingTree(folder))
-    await worker.busy(async () => recordAgentsTree(folder, await captureTree(project, folder)));
+    await worker.busy(() => recordAgentsTree(folder, () => captureTree(project, folder)));
   return settled;
 }
 
