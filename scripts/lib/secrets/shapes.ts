@@ -81,6 +81,12 @@ const CREDENTIALS: [cues: string[], shape: RegExp][] = [
   ],
 ];
 
+const ANY_CUE = new RegExp(
+  CREDENTIALS.flatMap(([cues]) => cues)
+    .join('|')
+    .replace(/[.(]/g, '\\$&'),
+);
+
 /** `$PASSWORD`, `{{ token }}`, `<your key>`, `%s`, `****` and the mask itself. */
 const PLACEHOLDER = /^(?:\$[{(A-Za-z_][\w{}():.-]*$|\$[{(]|[#%]?\{|<.*>$|%s|%\(|%\w+%$|\[\w+\]|\W+$|x{3,}$|your[_ -])/i;
 
@@ -92,6 +98,7 @@ export const findKeys = (text: string): Span[] => [KEY, PRIVATE_KEY, WEBHOOK].fl
 /** Passwords and tokens in addresses, headers and command lines. */
 export function findCredentials(text: string): Span[] {
   const lower = text.toLowerCase();
+  if (!ANY_CUE.test(lower)) return [];
   return CREDENTIALS.filter(([cues]) => cues.some((cue) => lower.includes(cue)))
     .flatMap(([, shape]) => spansOf(shape, text))
     .filter((span) => !isPlaceholder(text.slice(...span)));

@@ -114,16 +114,18 @@ const withSoftFaults = <T>(format: AnswerFormat<T>, faultsOf: (value: T) => stri
 function authorsMaterial(state: Deliberation): Record<string, unknown> {
   const share = Math.floor(ROOM_FOR_WORK / Math.max(1, agentsHeard(state.turns)));
   const last = latest(state, 'synthesis');
+  const turns = state.turns.flatMap((turn) => {
+    const { answer, directive, surprises } = turn.synthesis ?? {};
+    return [
+      ...answered(turn).map(({ role, work }) => [
+        `Turn ${turn.number}: ${role.name}`,
+        work && clip(workText(work), share),
+      ]),
+      [`Turn ${turn.number}: synthesis`, answer && { answer, agreeing: directive?.agreeing, surprises }],
+    ];
+  });
   return {
-    Turns: state.turns.map((turn) => ({
-      turn: turn.number,
-      work: Object.fromEntries(
-        answered(turn).map(({ role, work }) => [role.name, work && clip(workText(work), share)]),
-      ),
-      answer: turn.synthesis?.answer,
-      agreeing: turn.synthesis?.directive.agreeing,
-      surprises: turn.synthesis?.surprises,
-    })),
+    ...Object.fromEntries(turns),
     'Gaps and tensions, with the turns that opened and closed them': ledgerOf(state.turns),
     'Last synthesis': last && { ...last, directive: { confidence: last.directive.confidence } },
     'Declared goals, and the steps toward them': latest(state, 'reality'),
