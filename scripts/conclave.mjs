@@ -16,8 +16,9 @@ try {
     throw new Error(`This is Node ${process.versions.node}.\nInstall Node 20 or later, and put it first on your PATH.`);
   }
   if (/^[a-z][a-z-]*$/.test(command) && fs.existsSync(`${installRoot}/scripts/${command}.ts`)) {
-    process.argv.splice(2, 1);
-    await runBundle(command);
+    const visited = command === 'next' && (await import('./launcher/visit.mjs')).commandToVisit(args);
+    process.argv.splice(2, 1, ...(visited ? ['\0next'] : []));
+    await runBundle(visited || command);
   } else {
     const { explain } = await import('./launcher/help.mjs');
     await explain(command, args);

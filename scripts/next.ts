@@ -1,42 +1,4 @@
-import { badInput } from './lib/base/errors.ts';
-import { findProject } from './lib/base/places.mjs';
-import { command, main, repeated } from './lib/cli/command.ts';
-import { follow, waitFlag } from './lib/cli/follow.ts';
-import { readInput } from './lib/cli/input.ts';
-import { collectAnswers, MAX_POSTED_BYTES, postAnswer, postFailure } from './lib/cli/replies.ts';
-import { takeBack } from './lib/run/store/handout.ts';
-import { findRun } from './lib/run/store/runs.ts';
+import { command, main } from './lib/cli/command.ts';
+import { asNext } from './lib/cli/next.ts';
 
-interface Flags {
-  answer?: string[];
-  reply?: string[];
-  fail?: string[];
-  restart?: boolean;
-  wait?: number;
-}
-
-main(
-  command('next', 'Go on with a run: print its result, or the steps that wait for you.')
-    .argument('<run>', "a run's id, or `last`")
-    .option('--answer <step-and-file...>', "STEP FILE: a step's answer, from a file or `-`")
-    .option('--reply <step-and-text...>', "STEP TEXT: the user's answer to a question")
-    .option('--fail <step>', 'give a step up', repeated)
-    .option('--restart', 'hand out again the steps whose subagents are gone')
-    .addOption(waitFlag())
-    .action(async (id: string, flags: Flags) => {
-      const run = findRun(findProject(), id);
-      for (const [step, file] of pairs('--answer', flags.answer))
-        postAnswer(run, step, await readInput(file, MAX_POSTED_BYTES));
-      for (const [step, text] of pairs('--reply', flags.reply)) postAnswer(run, step, text);
-      for (const step of flags.fail ?? []) postFailure(run, step);
-      collectAnswers(run);
-      if (flags.restart) takeBack(run);
-      await follow(run, flags);
-    }),
-);
-
-function pairs(flag: string, words: string[] = []): [string, string][] {
-  if (words.length % 2 === 1)
-    throw badInput(`${flag} takes a step and one more argument.`, 'Quote text that has spaces.');
-  return words.flatMap((word, at) => (at % 2 === 0 ? [[word, words[at + 1] as string]] : []));
-}
+main(asNext(command('next', 'Go on with a run: print its result, or the steps that wait for you.')));

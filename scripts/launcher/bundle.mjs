@@ -63,7 +63,9 @@ function compile(file, { id, code }) {
  * @param {number} exitCode
  */
 function kindOfUse(exitCode) {
-  const words = process.argv.slice(2).filter((word, at) => (at === 0 ? /^[a-z-]+$/ : /^--?[a-z][a-z-]*$/).test(word));
+  const words = process.argv
+    .slice(2)
+    .filter((word, at) => (at === 0 ? /^\0?[a-z-]+$/ : /^--?[a-z][a-z-]*$/).test(word));
   return [exitCode, ...new Set(words.sort())].join();
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { identify } from '../../scripts/lib/process/identity.ts';
+import { identify } from '../../scripts/lib/process/identity.mjs';
 import { runProcess, runShell } from '../../scripts/lib/process/run.ts';
 import { sandbox, until } from '../support/sandbox.ts';
 

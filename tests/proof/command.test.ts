@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { identify } from '../../scripts/lib/process/identity.ts';
+import { identify } from '../../scripts/lib/process/identity.mjs';
 import { until } from '../support/sandbox.ts';
 import { buggyProject, FIXED, fixedProject, IDLE, onRuns, REPRO } from './project.ts';
 

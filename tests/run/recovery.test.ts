@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { identify } from '../../scripts/lib/process/identity.ts';
+import { identify } from '../../scripts/lib/process/identity.mjs';
 import { ASK, table, WAL } from '../council/table.ts';
 import { journalOf } from '../support/crashes.ts';
 import { until } from '../support/sandbox.ts';

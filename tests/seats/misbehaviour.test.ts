@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { identify } from '../../scripts/lib/process/identity.ts';
+import { identify } from '../../scripts/lib/process/identity.mjs';
 import { sandbox, until } from '../support/sandbox.ts';
 import { ask, ownSeat } from './support.ts';
 

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
 import { listFolder } from '../../scripts/lib/base/files.ts';
-import { isAlive } from '../../scripts/lib/process/identity.ts';
+import { isAlive } from '../../scripts/lib/process/identity.mjs';
 import { until } from './sandbox.ts';
 
 /** The journal of the sandbox's latest run. */

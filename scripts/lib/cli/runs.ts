@@ -9,7 +9,13 @@ import { drive } from '../run/worker/drive.ts';
 import { command, dollars, main, wholeNumber } from './command.ts';
 import { follow, WORKER_FLAG, waitFlag } from './follow.ts';
 import { currentHost } from './host.ts';
+import { asNext } from './next.ts';
 import { canPrompt } from './prompt.ts';
+
+/** How the launcher says that this is `next`, on a visit. No command line can hold it. */
+const VISIT = '\0next';
+/** A command may rearrange its arguments before it calls `protocolMain`. */
+const [node = '', script = '', mode, ...given] = process.argv;
 
 export interface RunFlags extends Caps {
   host?: boolean;
@@ -22,6 +28,11 @@ export interface RunFlags extends Caps {
 
 /** Like `main`, for a command that starts runs of these protocols. `next` starts its workers through it too. */
 export function protocolMain(program: Command, protocols: readonly Protocol[]): void {
+  if (mode === VISIT) {
+    process.argv = [node, script, ...given];
+    main(asNext(command('next', 'Go on with a run.'), (run) => drive(run, protocols, { visiting: true })));
+    return;
+  }
   const worker = command('worker', 'Work on a run.')
     .requiredOption(`${WORKER_FLAG} <run>`)
     .action(({ worker: id }) => drive(findRun(findProject(), id), protocols));
@@ -33,7 +44,7 @@ export function protocolMain(program: Command, protocols: readonly Protocol[]): 
     .option('--host', 'for skills: hand subagent steps and questions to the calling agent')
     .option('--no-subagents', 'with --host: the calling agent cannot start isolated subagents')
     .addOption(waitFlag());
-  main(process.argv[2] === WORKER_FLAG ? worker : program);
+  main(mode === WORKER_FLAG ? worker : program);
 }
 
 interface NewRun<Input> {

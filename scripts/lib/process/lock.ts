@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listFolder } from '../base/files.ts';
 import { tell } from '../base/terminal.ts';
-import { isAlive, ownIdentity, type ProcessIdentity } from './identity.ts';
+import { isAlive, ownIdentity, type ProcessIdentity } from './identity.mjs';
 
 const QUIET_WAIT_MS = 10_000;
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { basename } from 'node:path';
-import { identify, type ProcessIdentity } from './identity.ts';
+import { identify, type ProcessIdentity } from './identity.mjs';
 
 /** A process that we started, with all that it starts in turn. */
 export interface ProcessTree extends ProcessIdentity {

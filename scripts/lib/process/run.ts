@@ -1,4 +1,4 @@
-import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -76,21 +76,6 @@ export async function runProcess(file: string, args: readonly string[], options:
   end();
   await drain(child, closed, options.tidy);
   return exit(stopped ?? 'exited', stopped ? null : child.exitCode, child.signalCode);
-}
-
-/** For a tidy program that ends at once. Waiting for it in place costs a process that has just started far less. */
-export function runInPlace(file: string, args: readonly string[], { cwd, env, input }: ProcessOptions): Exit {
-  const began = Date.now();
-  const options = { cwd, env, input, maxBuffer: Number.POSITIVE_INFINITY, detached: process.platform !== 'win32' };
-  const { pid, status, signal, stdout, stderr, error } = spawnSync(file, args, options);
-  const stdoutBytes = stdout ?? Buffer.alloc(0);
-  const streams = {
-    stdoutBytes,
-    stdout: stdoutBytes.toString(),
-    stderr: pid ? stderr.toString() : errorMessage(error),
-  };
-  const ms = Date.now() - began;
-  return { ended: pid ? 'exited' : 'not-started', code: status, signal, ...streams, truncated: false, ms };
 }
 
 /** Runs a command line in the system's shell. */

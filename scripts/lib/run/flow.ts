@@ -11,7 +11,7 @@ import type { Caps } from './usage.ts';
 export type Flow<T> = Generator<Request, T, unknown>;
 
 export type Step =
-  | { kind: 'action'; work: (context: ActionContext) => unknown }
+  | { kind: 'action'; work: (context: ActionContext) => unknown; quick?: boolean }
   | { kind: 'agent'; spec: AgentStep<unknown> }
   | { kind: 'question'; spec: Question }
   | { kind: 'approval'; spec: Approval }
@@ -75,6 +75,12 @@ export interface Approval {
 /** Our own code: whatever is impure. The result must be JSON, and is recorded. */
 export const action = <T>(name: string, work: (context: ActionContext) => T | Promise<T>): Flow<T> =>
   request({ kind: 'action', name, work });
+
+/** An action that waits for nothing, which `next` may therefore do itself when the run has no worker. */
+export const quickAction = <T>(
+  name: string,
+  work: (context: ActionContext) => T extends Promise<unknown> ? never : T,
+): Flow<T> => request({ kind: 'action', name, work, quick: true });
 
 /** One model's answer. If a seat fails, its stand-in is asked once, so that one outage does not end the run. */
 export function* agent<T>(name: string, spec: AgentStep<T>): Flow<AgentOutcome<T>> {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { noResult } from '../base/errors.ts';
 import { throwIfDiskFull } from '../base/full-disk.ts';
 import { clip, oneLine } from '../base/text.ts';
-import { type Exit, runInPlace, runProcess } from '../process/run.ts';
+import { type Exit, runProcess } from '../process/run.ts';
 
 /** Git's configuration, by lower-case key. */
 export type GitSettings = Record<string, string>;
@@ -58,17 +58,13 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
   const settings = options.settings ?? (await readSettings(cwd, options.env));
   const config = { ...SAFE_CONFIG, ...withoutFilters(settings), ...options.config };
   const [command = '', ...rest] = args;
-  const exit = await (command === 'cat-file' ? runInPlace : runProcess)(
-    'git',
-    [command, ...(GUARDS[command] ?? []), ...rest],
-    {
-      cwd,
-      env: { ...withoutGitVariables(process.env), ...SAFE_ENV, ...configVariables(config), ...options.env },
-      input: options.input,
-      keepBytes: Number.POSITIVE_INFINITY,
-      tidy: true,
-    },
-  );
+  const exit = await runProcess('git', [command, ...(GUARDS[command] ?? []), ...rest], {
+    cwd,
+    env: { ...withoutGitVariables(process.env), ...SAFE_ENV, ...configVariables(config), ...options.env },
+    input: options.input,
+    keepBytes: Number.POSITIVE_INFINITY,
+    tidy: true,
+  });
   if (exit.code) throwIfDiskFull(exit.stderr, cwd);
   if (exit.ended !== 'not-started') return exit;
   if (!existsSync(cwd)) throw noResult(`The folder ${cwd} is gone.`, 'Restore it, or start a new run.');

@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { listFolder, writeJson } from '../../base/files.ts';
 import type { Project } from '../../base/places.mjs';
 import { slug } from '../../base/text.ts';
-import { isAlive, ownIdentity } from '../../process/identity.ts';
+import { isAlive, ownIdentity } from '../../process/identity.mjs';
 import { endOrphans, exitOnSignals, type ProcessTree } from '../../process/process-tree.ts';
 import { readOptional } from '../../workspace/disk.ts';
 import { discardQuickly, discardWorktrees } from '../../workspace/worktrees.ts';

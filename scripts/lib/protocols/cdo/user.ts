@@ -1,11 +1,11 @@
 // What the user says, as a signal or as an answer.
-import { action, type Flow, type Question, question } from '../../run/flow.ts';
+import { type Flow, type Question, question, quickAction } from '../../run/flow.ts';
 import { endsTurns, meaningOf } from '../../run/signals.ts';
 import type { Deliberation } from './record.ts';
 
 /** Acts on the signals that have come since last time, and reads how many calls are left. */
 export function* applySignals(name: string, state: Deliberation): Flow<Deliberation> {
-  const { said, callsLeft } = yield* action(name, ({ signals, spending }) => ({
+  const { said, callsLeft } = yield* quickAction(name, ({ signals, spending }) => ({
     said: signals.slice(state.heard),
     callsLeft: spending.callsLeft,
   }));

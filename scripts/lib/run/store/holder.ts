@@ -4,7 +4,7 @@ import { appendFileSync, existsSync, linkSync, readFileSync, rmSync, truncateSyn
 import { join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { listFolder, writeText } from '../../base/files.ts';
-import { isAlive, ownIdentity } from '../../process/identity.ts';
+import { isAlive, ownIdentity } from '../../process/identity.mjs';
 import { endOrphans, observeProcessTrees, type ProcessTree } from '../../process/process-tree.ts';
 import type { Run } from './runs.ts';
 

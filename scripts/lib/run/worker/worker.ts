@@ -11,7 +11,7 @@ import { type Run, runFolder } from '../store/runs.ts';
 const INBOX_POLL_MS = 20;
 /** While the inbox is watched, polling only makes up for a missed event. */
 const IDLE_POLL_MS = 1000;
-/** Subagents answer within this, and a worker that is still there saves `next` half its time. */
+/** Subagents answer within this, and a worker that is still there saves `next` a third of its time. */
 const LINGER_MS = 30 * 60_000;
 
 /** A worker's hold on its run: it records what happens, takes in the inbox, and knows whether any work is under way. */
@@ -26,6 +26,7 @@ export class Worker {
   private preparations = 0;
   private leaveAt = 0;
   private unsynced = false;
+  private hasLeftWork = false;
   private inbox: FSWatcher | undefined;
   private wake = (): void => {};
 
@@ -33,6 +34,7 @@ export class Worker {
     readonly run: Run,
     readonly project: Project,
     journal: Journal,
+    readonly visiting: boolean,
   ) {
     this.history = new History(journal);
     this.folder = runFolder(project, run.id);
@@ -98,6 +100,12 @@ export class Worker {
     });
   }
 
+  /** For a step that a visitor may not begin. It never ends, and the run is left as a kill would leave it. */
+  leaveUndone(): Promise<never> {
+    this.hasLeftWork = true;
+    return new Promise(() => {});
+  }
+
   signalled = (test?: (signal: string, at: number) => boolean): boolean =>
     test !== undefined && [...this.history.signals.values()].some(test);
 
@@ -126,10 +134,11 @@ export class Worker {
 
   /** Notes that only the host has work, and says whether to stay for its answer. */
   private lingers(): boolean {
-    if (!this.history.idle) {
+    if (!this.history.idle && !this.hasLeftWork) {
       this.record({ type: 'idle' });
-      this.leaveAt = Date.now() + (this.history.start.host ? LINGER_MS : 0);
-      if (this.history.start.host) this.inbox ??= watchInbox(this.run, () => this.wake());
+      const stays = this.history.start.host && !this.visiting;
+      this.leaveAt = Date.now() + (stays ? LINGER_MS : 0);
+      if (stays) this.inbox ??= watchInbox(this.run, () => this.wake());
     }
     return Date.now() < this.leaveAt && existsSync(this.run.journal);
   }

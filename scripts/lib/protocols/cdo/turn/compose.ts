@@ -1,4 +1,4 @@
-import { action, type Flow } from '../../../run/flow.ts';
+import { type Flow, quickAction } from '../../../run/flow.ts';
 import { hooksOf, overheadOf } from '../modifiers/hooks.ts';
 import type { Check, Deliberation, Lineup } from '../record.ts';
 import { widthOf } from '../rules/bounds.ts';
@@ -14,7 +14,7 @@ export interface Composed {
 }
 
 export const compose = (name: string, state: Deliberation): Flow<Composed> =>
-  action(name, () => {
+  quickAction(name, () => {
     const { lineup, checks } = lineUp(state);
     const roles = lineup.roles.map((role) => equip(state, role));
     const used = state.skills.filter(({ name }) => roles.some(({ skills }) => skills?.includes(name)));

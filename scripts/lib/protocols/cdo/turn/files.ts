@@ -13,21 +13,21 @@ import {
   text,
 } from '../../../report/document.ts';
 import { toMarkdown } from '../../../report/markdown.ts';
-import { action, type Flow } from '../../../run/flow.ts';
+import { type Flow, quickAction } from '../../../run/flow.ts';
 import { criteriaTable, gateTable, passTable } from '../final/parts.ts';
 import type { Contribution, Deliberation, TurnRecord } from '../record.ts';
 import { ledgerOf } from '../rules/ledger.ts';
 import type { CitedClaim, Synthesis } from './answers.ts';
 
 export const writeWorkFiles = (name: string, { number, contributions }: TurnRecord): Flow<void> =>
-  action(name, ({ folder }) => {
+  quickAction(name, ({ folder }) => {
     for (const each of contributions) {
       writeText(join(folder, `t${number}-${each.role.name}.md`), toMarkdown(workPage(number, each)));
     }
   });
 
 export const writeSynthesisFile = (name: string, state: Deliberation, turn: TurnRecord): Flow<void> =>
-  action(name, ({ folder }) => {
+  quickAction(name, ({ folder }) => {
     if (!turn.synthesis) return;
     writeText(join(folder, `t${turn.number}-synthesis.md`), toMarkdown(synthesisPage(state, turn, turn.synthesis)));
   });
