@@ -1,6 +1,7 @@
 // The short path from the command line, with honest seats and lazy ones.
 import { describe, expect, test } from 'vitest';
 import { eventsOf, withUncommittedWork, worktreesOf } from '../debug/support.ts';
+import { entriesOf } from '../support/crashes.ts';
 import { lacks } from '../support/needs.ts';
 import { reportOf } from '../support/report.ts';
 import { addSeat, PAUSE, playHost } from '../support/scripted.ts';
@@ -40,6 +41,13 @@ describe.skipIf(lacks('bwrap'))('fix', () => {
     expect((await box.conclave(['apply', 'last', '--json'])).json).toMatchObject({ merged: true, proof_holds: true });
     expect([box.read(MONEY), work.read()]).toEqual([money.right, work.before]);
     expect((await box.conclave(['prove', '--check'])).code).toBe(0);
+  });
+
+  test("in a large project the proof's second worktree is made while the fixer works", async () => {
+    const box = invoice(Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [`notes/${at}.txt`, ''])));
+    const run = await fixWith(box, { a: { fix: EDITS.useless, again: EDITS.right } });
+    expect([triesOf(run), worktreesOf(box)]).toEqual([['a not_fixed', 'a proven'], []]);
+    expect(entriesOf(box).filter(({ step }) => step === 'prove/spare')).toHaveLength(1);
   });
 
   test('with no reproducer one more call writes it, and its trial fix stays behind', async () => {

@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { listBackups } from '../../scripts/lib/workspace/backup.ts';
+import { keepAsSpare, vouchForFiles } from '../../scripts/lib/workspace/spares.ts';
 import { recordAgentsTree } from '../../scripts/lib/workspace/worktree-record.ts';
 import {
   createWorktree,
   discardWorktrees,
-  keepAsSpare,
   removeWorktrees,
   resetWorktree,
-  vouchForFiles,
 } from '../../scripts/lib/workspace/worktrees.ts';
 import { contents, fingerprint, onDisk, workspace } from './support.ts';
 

@@ -6,6 +6,7 @@ import { ignoredPaths } from '../proof/dependencies/carry.ts';
 import { carryOnce } from '../proof/dependencies/receipt.ts';
 import { someOf } from '../report/gist.ts';
 import { action, type Flow, note } from '../run/flow.ts';
+import { keepAsSpare, vouchForFiles } from '../workspace/spares.ts';
 import { captureTree, changedPaths } from '../workspace/trees.ts';
 import { createWorktree, removeWorktrees, resetWorktree } from '../workspace/worktrees.ts';
 
@@ -18,6 +19,14 @@ export const openWorktree = (step: string, name: string, tree: string, { link = 
     ]);
     if (!(await carryOnce(project, worktree.folder, listed, link))) await resetWorktree(project, worktree, tree);
     return worktree.folder;
+  });
+
+/** Checks the tree out ahead, for the run's next check. */
+export const makeSpare = (step: string, tree: string): Flow<void> =>
+  action(step, async ({ project, run }) => {
+    const { folder } = await createWorktree(project, { holder: run, name: 'spare', tree });
+    vouchForFiles(folder);
+    keepAsSpare(project, run, folder);
   });
 
 export const closeWorktrees = (step: string): Flow<void> =>

@@ -35,7 +35,8 @@ const ASIDE = /(?:^|\/)(?:examples?|samples?|demos?|docs?|templates?|bench(?:mar
 
 export function chooseCommands(runners: Runner[], change: Change): Commands {
   const { now, before, folder } = change;
-  const [packages, onBase] = [findPackages(now, runners), findPackages(before, runners)];
+  const packages = findPackages(now, runners);
+  const onBase = change.changed.length > 0 ? findPackages(before, runners) : packages;
   const asItWas = new Map(onBase.map((each) => [keyOf(each), each]));
   const suiteOf = (owner: Package): Line => [owner.folder, suiteLine(owner, asItWas.get(keyOf(owner)))];
   const reproOf = ([owner, paths]: [Package, string[]]): Line => {

@@ -43,7 +43,8 @@ const familyOf = (runner: Runner): string => runner.manifests[0] ?? '';
 export function fits({ paths, text = '' }: Place, condition: Condition): boolean {
   const has = (glob: string): boolean => {
     const matches = picomatch(glob, { dot: true });
-    return paths.some((path) => matches(path));
+    const isDeep = /\/|\*\*/.test(glob);
+    return paths.some((path) => (isDeep || !path.includes('/')) && matches(path));
   };
   const { file, no_file } = condition;
   if (condition.text?.test(text) === false || condition.no_text?.test(text)) return false;

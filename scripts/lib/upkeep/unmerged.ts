@@ -8,9 +8,9 @@ import { someOf } from '../report/gist.ts';
 import type { FinishedRun } from '../run/store/finished-run.ts';
 import { compareTrees } from '../workspace/entries.ts';
 import { openStore } from '../workspace/repository.ts';
+import { isSpare } from '../workspace/spares.ts';
 import { captureTree, changedPaths } from '../workspace/trees.ts';
 import { startingTree } from '../workspace/worktree-record.ts';
-import { isSpare } from '../workspace/worktrees.ts';
 import { uncommitted } from './only-copies.ts';
 
 /** Says what would be lost with a holder's worktrees, if anything. What cannot be compared counts as work. */

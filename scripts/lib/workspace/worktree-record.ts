@@ -1,9 +1,17 @@
-// What a worktree's own git folder says of it. It is complete once it names the tree that it was made from, and until
-// then it is made again.
+// Where a worktree is, and what its own git folder says of it. It is complete once it names the tree that it was made
+// from, and until then it is made again.
 import { renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { badInput } from '../base/errors.ts';
 import { writeText } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
 import { entryAt, readOptional } from './disk.ts';
+
+export function worktreePath(project: Project, ...names: string[]): string {
+  const unsafe = names.find((name) => /^\.{0,2}$|[/\\]/.test(name));
+  if (unsafe !== undefined) throw badInput(`"${unsafe}" cannot name a worktree.`, 'Use a name without slashes.');
+  return join(project.state, 'worktrees', ...names);
+}
 
 const startRecord = (folder: string): string => join(folder, '.git', 'CONCLAVE_TREE');
 const agentRecord = (folder: string): string => join(folder, '.git', 'CONCLAVE_AGENT_TREE');

@@ -1,13 +1,11 @@
 // Each worktree is a repository of its own, so nothing done in it reaches the user's refs, stash or worktree list.
-import { randomUUID } from 'node:crypto';
-import { appendFileSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { badInput } from '../base/errors.ts';
 import { listPaths, writeText } from '../base/files.ts';
 import { together } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { runProcess } from '../process/run.ts';
-import { entryAt, readOptional, removeFolder } from './disk.ts';
+import { readOptional, removeFolder } from './disk.ts';
 import { backUpWorktree } from './endangered-work.ts';
 import { aboutTrees, nulSeparated, withoutPaths } from './entries.ts';
 import { NO_FILTERS } from './filters.ts';
@@ -17,8 +15,9 @@ import { LEFT_OUT } from './plain-folder.ts';
 import { redirectLinks } from './redirect-links.ts';
 import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
 import { readRefs } from './revisions.ts';
+import { takeSpare } from './spares.ts';
 import { unfetchedFiles } from './sparse.ts';
-import { markIncomplete, recordStartingTree, startingTree } from './worktree-record.ts';
+import { markIncomplete, recordStartingTree, startingTree, worktreePath } from './worktree-record.ts';
 
 export interface Worktree {
   folder: string;
@@ -38,8 +37,6 @@ interface Request {
   spares?: string;
 }
 
-const SPARE = '.spare-';
-const INDEX_FILE = /^(?:index|sharedindex\..*)$/;
 const AUTHOR = { name: 'Conclave', email: 'conclave@localhost' };
 const INHERITED_SETTING =
   /^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile)|user\.(name|email))$/;
@@ -100,27 +97,6 @@ export function ignoreInWorktree(folder: string, paths: readonly string[]): void
   appendFileSync(join(folder, '.git', 'info', 'exclude'), paths.map((path) => `/${literalPattern(path)}\n`).join(''));
 }
 
-/**
- * For a worktree that is known to be as it was checked out. Git otherwise reads again each file that was written within
- * the same second as its index, which takes nearly as long as the checkout did.
- */
-export function vouchForFiles(folder: string): void {
-  const [index, later] = [join(folder, '.git', 'index'), Date.now() / 1000 + 1];
-  if (entryAt(index)?.isFile()) utimesSync(index, later, later);
-}
-
-/** Keeps a check's worktree for the next check of a run. Of its repository only the index stays. */
-export function keepAsSpare(project: Project, holder: string, folder: string): void {
-  const gitFolder = join(folder, '.git');
-  // Git would not clean a submodule's folder.
-  if (!entryAt(gitFolder)?.isDirectory() || entryAt(join(folder, '.gitmodules'))) return;
-  for (const path of listPaths(gitFolder)) if (!INDEX_FILE.test(basename(path))) removeFolder(path);
-  mkdirSync(worktreePath(project, holder), { recursive: true });
-  renameSync(folder, worktreePath(project, holder, SPARE + randomUUID()));
-}
-
-export const isSpare = (folder: string): boolean => basename(folder).startsWith(SPARE);
-
 /** Removes a run's worktrees, after backing up what the user has edited in them. */
 export async function removeWorktrees(project: Project, holder: string): Promise<void> {
   for (const folder of listPaths(worktreePath(project, holder)))
@@ -142,21 +118,7 @@ export function discardWorktrees(project: Project, holder: string): void {
   removeFolder(worktreePath(project, holder));
 }
 
-function takeSpare(project: Project, holder: string, folder: string): boolean {
-  const spare = listPaths(worktreePath(project, holder)).find(isSpare);
-  if (!spare) return false;
-  mkdirSync(dirname(folder), { recursive: true });
-  renameSync(spare, folder);
-  return true;
-}
-
 const backupName = (folder: string): string => `${basename(dirname(folder))}-worktree-${basename(folder)}`;
-
-function worktreePath(project: Project, ...names: string[]): string {
-  const unsafe = names.find((name) => /^\.{0,2}$|[/\\]/.test(name));
-  if (unsafe !== undefined) throw badInput(`"${unsafe}" cannot name a worktree.`, 'Use a name without slashes.');
-  return join(project.state, 'worktrees', ...names);
-}
 
 async function checkOut(project: Project, checkout: Repository, tree: string, parent: string | null): Promise<void> {
   const store = openStore(project);

@@ -5,7 +5,7 @@ import { compare } from './compare.ts';
 import { conclude } from './conclude.ts';
 import { makeFix } from './fix.ts';
 import { failuresIn, isOutOfCalls, nextTries, type Try } from './ladder.ts';
-import { checksAtOnce, proveFix } from './prove.ts';
+import { checksAtOnce, prepareProof, proveFix } from './prove.ts';
 import { reproduce } from './reproduce.ts';
 import { type FixInput, type Setting, start, withSeats } from './start.ts';
 
@@ -23,7 +23,8 @@ export const fix: Protocol<FixInput> = {
       if (needsSeats(tries, setting)) setting = yield* within('start/escalation', withSeats(setting));
       const due = nextTries(tries, setting);
       if (due.length === 0) break;
-      const edits = yield* all(due.map((each) => within(`fix-${each.number}`, makeFix(task, each))));
+      const fixes = due.map((each) => within(`fix-${each.number}`, makeFix(task, each)));
+      const [edits] = yield* all([all(fixes), within('prove', prepareProof(task, tries.length === failed.length))]);
       const proofs = edits.map((each) => within(`prove-${each.number}`, proveFix(task, each)));
       tries.push(...(yield* all(proofs, checksAtOnce(task))));
     }

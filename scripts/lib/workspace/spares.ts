@@ -1,0 +1,40 @@
+// A run's checks hand their worktrees on, so that the next one writes only the files that differ.
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, renameSync, utimesSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { listPaths } from '../base/files.ts';
+import type { Project } from '../base/places.mjs';
+import { entryAt, removeFolder } from './disk.ts';
+import { worktreePath } from './worktree-record.ts';
+
+const SPARE = '.spare-';
+const INDEX_FILE = /^(?:index|sharedindex\..*)$/;
+
+/**
+ * For a worktree that is known to be as it was checked out. Git otherwise reads again each file that was written within
+ * the same second as its index, which takes nearly as long as the checkout did.
+ */
+export function vouchForFiles(folder: string): void {
+  const [index, later] = [join(folder, '.git', 'index'), Date.now() / 1000 + 1];
+  if (entryAt(index)?.isFile()) utimesSync(index, later, later);
+}
+
+/** Keeps a check's worktree for the next check of a run. Of its repository only the index stays. */
+export function keepAsSpare(project: Project, holder: string, folder: string): void {
+  const gitFolder = join(folder, '.git');
+  // Git would not clean a submodule's folder.
+  if (!entryAt(gitFolder)?.isDirectory() || entryAt(join(folder, '.gitmodules'))) return;
+  for (const path of listPaths(gitFolder)) if (!INDEX_FILE.test(basename(path))) removeFolder(path);
+  mkdirSync(worktreePath(project, holder), { recursive: true });
+  renameSync(folder, worktreePath(project, holder, SPARE + randomUUID()));
+}
+
+export const isSpare = (folder: string): boolean => basename(folder).startsWith(SPARE);
+
+export function takeSpare(project: Project, holder: string, folder: string): boolean {
+  const spare = listPaths(worktreePath(project, holder)).find(isSpare);
+  if (!spare) return false;
+  mkdirSync(dirname(folder), { recursive: true });
+  renameSync(spare, folder);
+  return true;
+}
