@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { jsonBlocks, lastJsonBlock } from '../../scripts/lib/evidence/json-block.ts';
+import { jsonBlocks, lastJsonBlock, withoutLastBlock } from '../../scripts/lib/evidence/json-block.ts';
 
 const a = { a: 1 };
 
@@ -43,3 +43,10 @@ test('any object survives, whatever its strings hold', () => {
     }),
   );
 });
+
+test.each([
+  ['Seen in a.js.\n\n```json\n{"a": 1}\n```\n', 'Seen in a.js.'],
+  ['Seen. ~~~JSON {"a": "```"} ~~~\r\nAlso b.js.', 'Seen.\n\nAlso b.js.'],
+  ['It gives\n```json\n{"x": 1}\n```\nHints:\n```\n{"a": 1}\n```', 'It gives\n```json\n{"x": 1}\n```\nHints:'],
+  ['Run:\n```sh\nnpm test\n```', 'Run:\n```sh\nnpm test\n```'],
+])('the words around the last block of %j', (answer, words) => expect(withoutLastBlock(answer)).toBe(words));

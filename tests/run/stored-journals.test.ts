@@ -82,6 +82,13 @@ describe.each(outdated)('$scenario, outdated version $version', (sample) => {
     expect(work()).toMatchObject(before);
   });
 
+  test('says that it cannot go on, before any subagent is paid', async () => {
+    const { box, run } = await restore(sample);
+    const said = expect.stringMatching(/cannot resume[\s\S]*conclave cancel/);
+    expect(await box.conclave(['status', run])).toMatchObject({ code: 0, stdout: said });
+    expect(await box.conclave(['next', run])).toMatchObject({ code: 3, stdout: '', stderr: said });
+  });
+
   test('gives the result that it finished with', async () => {
     const { box, run } = await restore(sample, { finished: true });
     const { outcome, report } = JSON.parse(readFileSync(sample.path('result.json'), 'utf8'));

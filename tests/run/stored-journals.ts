@@ -15,9 +15,10 @@ import { SCENARIOS } from './scenarios.ts';
 
 /** Users hold runs of these versions, so their samples are never recorded again. */
 const RELEASED = Object.fromEntries(
-  'council follow-up arbitration review eval debug-loop war-room-and-apply cdo-debug cdo planning implement'
-    .split(' ')
-    .map((scenario) => [scenario, 1]),
+  Object.entries({
+    1: 'council follow-up arbitration eval fix debug-loop war-room-and-apply cdo-debug cdo',
+    2: 'review review-again planning implement',
+  }).flatMap(([version, scenarios]) => scenarios.split(' ').map((scenario) => [scenario, Number(version)])),
 );
 
 /** A hosted run is stopped after this many commands, by when it has made its worktrees. */

@@ -11,6 +11,7 @@ import { unread } from '../run/store/inbox.mjs';
 import type { Start } from '../run/store/journal.ts';
 import type { Run } from '../run/store/runs.ts';
 import { readStatus, type Unfinished } from '../run/store/status.ts';
+import { cannotResume, isOutdated } from '../run/store/versions.ts';
 import { wholeNumber } from './command.ts';
 import { present } from './present.ts';
 import { Progress } from './progress.ts';
@@ -62,10 +63,12 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
 
 function nextMove(
   run: Run,
-  { status, held, history }: Unfinished,
+  current: Unfinished,
   { mail, ownWorker, deadline }: { mail: boolean; ownWorker: boolean; deadline: number },
 ): 'work' | 'wait' | 'ask' | 'present' {
+  const { status, held, history } = current;
   const { host } = history.start;
+  if (isOutdated(current)) throw cannotResume(run, history.start);
   if (!held && !ownWorker) {
     if (mail || status === 'interrupted') return 'work';
     return !host && canPrompt() ? 'ask' : 'present';

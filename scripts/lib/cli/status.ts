@@ -5,6 +5,7 @@ import { runningText } from '../process/running.ts';
 import { hasEnded } from '../run/store/finished-run.ts';
 import type { Run } from '../run/store/runs.ts';
 import { type RunStatus, readRunningCommands, readStatus } from '../run/store/status.ts';
+import { cannotResume, isOutdated } from '../run/store/versions.ts';
 import { commandJson, stepJson } from './present.ts';
 import { print } from './print.ts';
 import { reportFile, resultJson } from './result.ts';
@@ -31,7 +32,9 @@ export function printRun(run: Run): void {
     ...running.map((step) => [step, 'a seat is at work']),
     ...summary.steps.map(({ id, agent }) => [id, `waits for ${agent ?? 'the user'}`]),
   ];
-  const lines = [title, columns(rows, { indent: '  ' }), `\`conclave next ${run.id}\` goes on.`];
+  const { start } = current.history;
+  const next = isOutdated(current) ? cannotResume(run, start).message : `\`conclave next ${run.id}\` goes on.`;
+  const lines = [title, columns(rows, { indent: '  ' }), next];
   print({ ...summary, running, running_commands: commands.map(commandJson) }, () => lines.filter(Boolean).join('\n'));
 }
 

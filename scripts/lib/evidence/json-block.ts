@@ -20,6 +20,17 @@ export function lastJsonBlock(text: string): Parsed {
   return 'value' in last ? { value: last.value } : { fault: last.fault };
 }
 
+/** The words around the block that an answer ends on. */
+export function withoutLastBlock(text: string): string {
+  const last = fencedSpans(text).at(-1);
+  if (!last) return text.trim();
+  const before = text.slice(0, last.start).replace(/(?<![`~])[`~]{3,40}[ \t]{0,8}\w{0,30}\s{0,80}$/, '');
+  return [before, text.slice(last.end).replace(/^\s*[`~]+/, '')]
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join('\n\n');
+}
+
 export const fencedBlocks = (text: string): JsonBlock[] => parseSpans(text, fencedSpans(text));
 
 export const bareBlocks = (text: string): JsonBlock[] => parseSpans(text, bareSpans(text));

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { clip } from '../../base/text.ts';
 import { edit } from '../../change/edit.ts';
 import { commandFaults, patternFaults } from '../../change/reproducer.ts';
-import { lastJsonBlock } from '../../evidence/json-block.ts';
+import { lastJsonBlock, withoutLastBlock } from '../../evidence/json-block.ts';
 import { isTestPath } from '../../proof/rules/paths.ts';
 import { gist } from '../../report/gist.ts';
 import { type AgentFailure, type AnswerFormat, failureOf } from '../../run/agent.ts';
@@ -86,7 +86,7 @@ export function* writeTest(
   const found = yield* action('tests', ({ project }) => findCommands(project, { tree, base }));
   const files = touched.filter((path) => isTestPath(path) || found.tests.includes(path));
   const repro = command ?? found.repro ?? (files.length > 0 ? setting.checks.suite : undefined);
-  const notes = clip(outcome.text.replace(/^```json[\s\S]*/m, '').trim(), MAX_NOTES);
+  const notes = clip(withoutLastBlock(outcome.text), MAX_NOTES);
   return {
     draft: repro ? { ...hints, repro, tree, files, folder, notes } : undefined,
     touched,

@@ -13,6 +13,7 @@ import { hold } from '../store/holder.ts';
 import { readJournal, type Start } from '../store/journal.ts';
 import type { Run } from '../store/runs.ts';
 import { writeRunningCommands } from '../store/status.ts';
+import { cannotResume, howToEnd } from '../store/versions.ts';
 import { finish } from './finish.ts';
 import { perform } from './perform.ts';
 import { replay } from './replay.ts';
@@ -76,12 +77,8 @@ async function work(worker: Worker, protocol: Protocol): Promise<Finish | undefi
 }
 
 function protocolFor(run: Run, start: Start, protocols: readonly Protocol[]): Protocol {
-  const cure = `Its work is kept in .conclave/runs/${run.id}. \`conclave cancel ${run.id}\` ends it.`;
-  if (!existsSync(start.root)) throw noResult(`The run's project, ${start.root}, is gone.`, cure);
+  if (!existsSync(start.root)) throw noResult(`The run's project, ${start.root}, is gone.`, howToEnd(run));
   const protocol = protocols.find(({ name, version }) => name === start.protocol && version === start.version);
   if (protocol) return protocol;
-  throw noResult(
-    `This run follows version ${start.version} of ${start.protocol}, which this Conclave cannot resume.`,
-    cure,
-  );
+  throw cannotResume(run, start);
 }
