@@ -43,6 +43,20 @@ describe.skipIf(lacks('bwrap'))('fix', () => {
     expect((await box.conclave(['prove', '--check'])).code).toBe(0);
   });
 
+  test('what a test wrote to a tracked package under one try does not help the next', async () => {
+    const state = 'test/fixtures/node_modules/package/state';
+    const remembering = `import fs from 'node:fs';
+      import { toCents } from '../src/money.js';
+      if (toCents('19.99') === 1999) fs.writeFileSync('${state}', '1');
+      process.exit(fs.readFileSync('${state}', 'utf8') === '1' ? 0 : 1);`;
+    const box = invoice({ '.gitignore': '', [state]: '0', 'checks/cent.js': remembering });
+    const run = await fixWith(box, { a: { fix: EDITS.breaking, again: EDITS.useless } }, [
+      '--repro',
+      'node checks/cent.js',
+    ]);
+    expect(triesOf(run).slice(0, 2)).toEqual(['a regressed', 'a not_fixed']);
+  });
+
   test("in a large project the proof's second worktree is made while the fixer works", async () => {
     const box = invoice(Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [`notes/${at}.txt`, ''])));
     const run = await fixWith(box, { a: { fix: EDITS.useless, again: EDITS.right } });

@@ -125,7 +125,8 @@ describe('a worktree that goes after its agent has left', () => {
     const box = workspace({ files: { 'src/deep/a': '1\n', 'vendor/deep/b': '1\n', '.gitignore': 'notes\n' } });
     const { worktree, write } = await withWorktree(box);
     const user = { write, at: (path) => join(worktree.folder, path), box };
-    box.write({ '../old': 'moved in\n' });
+    box.write({ '../old': 'moved in\n', '../older/notes': 'Mine\n' });
+    write({ 'build/sub/notes': 'Made again\n' });
     // The disk's clock must have moved on, or the agent's own files would count as new.
     await sleep(30);
     await recordAgentsTree(worktree.folder, async () => {
@@ -153,6 +154,9 @@ describe('a worktree that goes after its agent has left', () => {
       { after: ({ at, box }) => renameSync(box.path('../old'), at('src/c')) },
       ['src/c'],
     ],
+    ['an old, ignored file', { after: ({ at, box }) => renameSync(box.path('../old'), at('notes')) }, ['notes']],
+    ['an old folder of such', { after: ({ at, box }) => renameSync(box.path('../older'), at('my')) }, ['my/notes']],
+    ['a script among build output', { after: ({ write }) => write({ 'build/sub/go.sh': '' }) }, ['build/sub/go.sh']],
     ['an ignored note', { after: ({ write }) => write({ 'src/deep/notes': 'Mine\n' }) }, ['src/deep/notes']],
     ['an edit of committed packages', { after: ({ write }) => write({ 'vendor/deep/b': '2\n' }) }, ['vendor/deep/b']],
   ])('backs up %s', async (_, doings, paths) => expect(await backedUp(doings)).toEqual(paths));

@@ -9,6 +9,7 @@ import { entryAt, filesUnder, readOptional } from './disk.ts';
 import { compareTrees, type Difference, editTree, listEntries, MODE, records, storeFiles } from './entries.ts';
 import { ignoredAtStart } from './ignored-files.ts';
 import { mergeDifferences } from './merge.ts';
+import { ancestors } from './paths.ts';
 import { LEFT_OUT, readableEntries } from './plain-folder.ts';
 import { openCheckout, openStore, type Repository } from './repository.ts';
 import { readRefs } from './revisions.ts';
@@ -88,7 +89,7 @@ export async function backUpWorktree(project: Project, name: string, folder: str
   const known = left?.tree ?? startingTree(folder);
   if (!known || !startingTree(folder)) return null;
   const store = openStore(project);
-  if (left && !(await isTouched(store, folder, left))) return null;
+  if (left && !(await isTouched(store, folder, left.at))) return null;
   const tree = await captureTree(project, folder);
   const edits = await compareTrees(store, known, tree);
   const ignored = left ? await writtenBesideTree(store, folder, tree, left.at) : [];
@@ -105,11 +106,11 @@ export async function backUpWorktree(project: Project, name: string, folder: str
   return backUp(project, { name, before, after });
 }
 
-/** Whether anything may have been written, moved or removed since the agent left. Far cheaper than a capture. */
-async function isTouched(store: Repository, top: string, left: { tree: string; at: number }): Promise<boolean> {
+/** Whether anything may have been written, moved or removed since then. Far cheaper than a capture. */
+async function isTouched(store: Repository, top: string, since: number): Promise<boolean> {
   const unopened: string[] = [];
   // A date that was set is exact only to a microsecond.
-  const isNew = (path: string): boolean => (entryAt(`${top}/${path}`)?.ctimeMs ?? left.at) >= left.at - 0.01;
+  const isNew = (path: string): boolean => (entryAt(`${top}/${path}`)?.ctimeMs ?? since) >= since - 0.01;
   const holdsNew = (folder: string): boolean =>
     readableEntries(`${top}/${folder}`).some((entry) => {
       const path = folder + entry.name;
@@ -120,9 +121,10 @@ async function isTouched(store: Repository, top: string, left: { tree: string; a
       return isNew(path);
     });
   if (isNew('') || holdsNew('')) return true;
-  // Such a folder is too large to look through, and holds work only if the tree reaches into it.
-  const held = unopened.length > 0 ? [...(await listEntries(store, left.tree)).keys()] : [];
-  return held.some((path) => unopened.some((folder) => path.startsWith(folder)));
+  if (unopened.length === 0) return false;
+  // Such a folder is too large to look through, and can hold work only if git does not ignore all of it.
+  const seen = await openCheckout(store, top).text(['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  return records(seen).some((path) => unopened.some((folder) => path.startsWith(folder)));
 }
 
 /** A key may belong to a container's user. */
@@ -142,9 +144,18 @@ const withDifferences = (store: Repository, tree: string, differences: readonly 
 async function writtenBesideTree(store: Repository, folder: string, tree: string, since: number): Promise<string[]> {
   const excludes = MADE_AGAIN.map((name) => `--exclude=${name}/`);
   const untracked = records(await openCheckout(store, folder).text(['ls-files', '-z', '--others', ...excludes]));
-  const written = untracked.filter((path) => (entryAt(join(folder, path))?.mtimeMs ?? 0) > since);
+  const isNew = (path: string): boolean => (entryAt(join(folder, path))?.mtimeMs ?? 0) > since;
+  const isBroughtIn = (path: string): boolean => wasBroughtIn(join(folder, path), since);
+  const written = untracked.filter((path) => isNew(path) || [path, ...ancestors(path)].some(isBroughtIn));
   const captured = written.length > 0 ? await listEntries(store, tree) : undefined;
   return written.filter((path) => !captured?.has(path));
+}
+
+/** What is moved, or copied with its date, has only a new change time. So has a linked package, which is no work. */
+function wasBroughtIn(path: string, since: number): boolean {
+  const entry = entryAt(path);
+  if (!entry || (entry.isFile() && entry.nlink > 1)) return false;
+  return entry.ctimeMs > since && entry.mtimeMs <= since;
 }
 
 async function withFilesOf(store: Repository, tree: string, folder: string, paths: string[]): Promise<string> {

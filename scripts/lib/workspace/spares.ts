@@ -11,8 +11,8 @@ const SPARE = '.spare-';
 const INDEX_FILE = /^(?:index|sharedindex\..*)$/;
 
 /**
- * For a worktree that is known to be as it was checked out. Git otherwise reads again each file that was written within
- * the same second as its index, which takes nearly as long as the checkout did.
+ * Only for a worktree in which nothing has run. Git otherwise reads again each file that was written within the same
+ * second as its index, which takes nearly as long as the checkout did.
  */
 export function vouchForFiles(folder: string): void {
   const [index, later] = [join(folder, '.git', 'index'), Date.now() / 1000 + 1];

@@ -28,8 +28,8 @@ import type { Task } from './reproduce.ts';
 export const checksAtOnce = ({ checks, candidates }: Task): number => (checks.sandbox ? candidates : 1);
 
 /** A proof takes two worktrees, and seeing the bug fail has left one. The other is made while the first fixer works. */
-export const prepareProof = ({ isLarge, checks, reproducer }: Task, isFirst: boolean): Flow<void> =>
-  when(isFirst && isLarge && !checks.setup, makeSpare('spare', reproducer.frozen.tree));
+export const prepareProof = ({ wantsSpare, checks, reproducer }: Task, isFirst: boolean): Flow<void> =>
+  when(isFirst && wantsSpare && !checks.setup, makeSpare('spare', reproducer.frozen.tree));
 
 export function* proveFix(task: Task, { told: _, failure, ...made }: Edit): Flow<Try> {
   const { fixer, name, change, folder, reworks } = made;
