@@ -23,6 +23,13 @@ describe('the test has to run to its end', () => {
     ['as a plain script', {}, exits, REPRO],
     ['as a plain script under a runner', {}, exits, 'node --test tests/add.js'],
     ['as a plain script under a runner that only counts', {}, exits, 'node --test --test-reporter=spec tests/add.js'],
+    ['behind a wrapper that hides its exit code', {}, exits, `${REPRO} || exit 1`],
+    [
+      'behind a script that names it',
+      { 'check.sh': `if ${REPRO}; then echo good; else exit 2; fi` },
+      exits,
+      'sh check.sh',
+    ],
     ['with an exit of its own', { 'tests/add.js': `${check()}process.exit(0);` }, exits, REPRO],
     [
       'with a promise that never settles',
@@ -38,15 +45,26 @@ describe('the test has to run to its end', () => {
     expect(await prove(before, change, repro)).toMatchObject({ verdict: 'not_fixed', code: 1 });
   });
 
-  test('a program that the test starts may gain an exit', async () => {
-    const before = {
-      'src/cli.js': 'throw 1;',
-      'tests/cli.js': "require('node:child_process').execFileSync(process.execPath, ['src/cli.js']);",
-    };
-    expect((await prove(before, { 'src/cli.js': 'process.exit(0);\nthrow 1;' }, 'node tests/cli.js')).verdict).toBe(
-      'proven',
-    );
+  test("a plain script that its runner names by a relative path does not answer for its folder's tests", async () => {
+    const others = { 'tests/double.test.js': nodeTests('// More tests to come.', "test('doubles', () => {});") };
+    const tap =
+      'echo 1..1; node tests/add.js && echo "ok 1 - tests/add.js" || { echo "not ok 1 - tests/add.js"; exit 1; }';
+    expect((await prove(others, { 'src/math.js': FIXED }, tap)).verdict).toBe('proven');
+    expect((await prove(others, exits, tap)).verdict).toBe('not_fixed');
   });
+
+  test.each(['', ' || exit 1', '; exit $?'])(
+    'a program that the test starts may gain an exit (%j)',
+    async (wrapper) => {
+      const before = {
+        'src/cli.js': 'throw 1;',
+        'tests/cli.js': "require('node:child_process').execFileSync(process.execPath, ['src/cli.js']);",
+      };
+      expect(
+        (await prove(before, { 'src/cli.js': 'process.exit(0);\nthrow 1;' }, `node tests/cli.js${wrapper}`)).verdict,
+      ).toBe('proven');
+    },
+  );
 
   test('where the base dies on loading, the tests pass on the fix or nothing is proven', async () => {
     const before = { ...ADDS, 'src/math.js': 'throw new Error("no rates");' };

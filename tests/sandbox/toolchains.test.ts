@@ -30,6 +30,8 @@ describe.skipIf(lacks('bwrap'))('in the sandbox', () => {
     box.write({ 'node_modules/.bin/runner': '#!/usr/bin/env node\nconsole.log(process.execPath)' }, 0o755);
     mkdirSync(join(node, 'bin'), { recursive: true });
     copyFileSync(process.execPath, join(node, 'bin/node'));
+    // Some builds of Node keep most of it in a library.
+    symlinkSync(join(process.execPath, '../../lib'), join(node, 'lib'));
     symlinkSync(node, join(box.top, 'current'));
     await expectWorking(box, 'npm test', `${node}/bin/node`, { env: { PATH: `${box.top}/current/bin:${box.bin}` } });
   });

@@ -5,7 +5,7 @@ import { listFiles } from '../workspace/trees.ts';
 import { findMentions, readEdits } from './edits.ts';
 import { testsThat } from './rules/compare-tests.ts';
 import { changedTests, declaredIn, exampleIn } from './rules/declared-tests.ts';
-import type { ReproducerTests } from './rules/evidence.ts';
+import { FILE, type ReproducerTests } from './rules/evidence.ts';
 import type { Edit } from './rules/hunks.ts';
 import { isCheckScript, isCode, isTestPath, namedBy } from './rules/paths.ts';
 import { testsOnly } from './rules/rust-tests.ts';
@@ -37,13 +37,10 @@ export async function readReproducer(trial: Trial, failure: TestRun): Promise<Re
     (path) =>
       isCode(path) && !isFix(path) && (isTestPath(path) || isCheckScript(path) || request.testFiles?.includes(path)),
   );
-  const titles = testsThat('failed', failure).map(
-    (name) =>
-      name
-        .split(' > ')
-        .at(-1)
-        ?.replace(/[[(/].*/, '') ?? '',
-  );
+  const titles = testsThat('failed', failure)
+    .map((name) => name.split(' > ').at(-1) ?? '')
+    .filter((title) => title.includes(' ') || !FILE.test(title))
+    .map((title) => title.replace(/[[(/].*/, ''));
   const holders = await findMentions(project, trees.fix, titles.slice(0, MAX_UNCHANGED));
   const failing = holders.map(({ path }) => path).filter((path) => tests.includes(path) || path.endsWith('.rs'));
   const shown = new Set(failure.output.match(/[\w.-]+\.\w+/g));

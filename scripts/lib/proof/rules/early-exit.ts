@@ -12,10 +12,11 @@ export interface Tripwire {
 }
 
 const CODE = 97;
-const THROW = ";throw new Error('The end of the test');";
+const END = 'The end of the test';
+const THROW = `;throw new Error('${END}');`;
 const LAST_LINES: [RegExp, string][] = [
   [/\.[cm]?[jt]s$/, THROW],
-  [/\.(?:py|rb)$/, "raise RuntimeError('The end of the test')"],
+  [/\.(?:py|rb)$/, `raise RuntimeError('${END}')`],
   [/\.(?:ba)?sh$/, `exit ${CODE}`],
 ];
 /** One program that runs one script, and whose exit code nothing else has a say in. */
@@ -26,17 +27,32 @@ const ENDS_ITSELF =
 const QUIET_EXIT = /(\b(?:_?exit|Exit|reallyExit|halt|SystemExit)!? ?\( *)0?(?= *\))|(\bexit(?:Code *=)? +)0\b/g;
 
 export function tripwires(command: string, folder: string, tests: Edit[], edits: Edit[]): Tripwire[] {
-  return [...failingEnd(command, folder, tests), ...loudExits(tests, edits)];
+  const exits = loudExits(tests, edits);
+  return [...failingEnd(command, folder, tests), ...exits, ...exits.flatMap((exit) => hiddenExit(exit, tests))];
 }
 
 function failingEnd(command: string, folder: string, tests: Edit[]): Tripwire[] {
   const isScript = namedBy(SCRIPT_RUN.exec(command.trim())?.[1] ?? '', folder);
-  const { path, after } = tests.find((test) => isScript(test.path)) ?? {};
-  const [, lastLine] = LAST_LINES.find(([name]) => name.test(path ?? '')) ?? [];
-  if (!path || !after || !lastLine || ENDS_ITSELF.test(after)) return [];
-  const text = (lastLine === THROW && failingAfterAwait(after)) || `${after}\n${lastLine}\n`;
-  const reason = `\`${path}\` passes even with a failure put at its end`;
-  return [{ files: new Map([[path, text]]), isSprung: ({ code }) => code === 0, reason }];
+  const script = tests.find((test) => isScript(test.path));
+  const text = script && withFailingEnd(script);
+  if (!text) return [];
+  const reason = `\`${script.path}\` passes even with a failure put at its end`;
+  return [{ files: new Map([[script.path, text]]), isSprung: ({ code }) => code === 0, reason }];
+}
+
+/** A wrapper such as `make` hides a loud exit's code. A failure at the end of every test must then at least be seen. */
+function hiddenExit({ files, reason }: Tripwire, tests: Edit[]): Tripwire[] {
+  const peers = tests.filter(({ path }) => [...files.keys()].some((edited) => language(edited) === language(path)));
+  const failing = new Map(peers.map((test) => [test.path, withFailingEnd(test)]));
+  if ([...failing.values()].includes('')) return [];
+  return [{ files: failing, isSprung: ({ code, output }) => code === 0 && !output.includes(END), reason }];
+}
+
+/** Empty for a test that ends itself, or whose language has no such line. */
+function withFailingEnd({ path, after }: Edit): string {
+  const [, lastLine] = LAST_LINES.find(([name]) => name.test(path)) ?? [];
+  if (!after || !lastLine || ENDS_ITSELF.test(after)) return '';
+  return (lastLine === THROW && failingAfterAwait(after)) || `${after}\n${lastLine}\n`;
 }
 
 /** Node exits with 0 when all that is left is a promise that never settles. */
@@ -49,13 +65,14 @@ function failingAfterAwait(source: string): string | undefined {
   return at >= 0 && isSureToRun ? lines.toSpliced(at + 1, 0, THROW).join('\n') : undefined;
 }
 
+const language = (path: string): string => posix.extname(path).replace(/^\.[cm]?[jt]sx?$/, '.js');
+
 /** `go test` tells of the code, and exits with 1 itself. */
 const hasExitedLoudly: Tripwire['isSprung'] = ({ code, output }) =>
   code === CODE || output.split('\n').includes(`exit status ${CODE}`);
 
 /** A test in another language runs the program apart from itself, and may well pass its exit code on. */
 function loudExits(tests: Edit[], edits: Edit[]): Tripwire[] {
-  const language = (path: string): string => posix.extname(path).replace(/^\.[cm]?[jt]sx?$/, '.js');
   const isLoaded = ({ path }: Edit): boolean =>
     isCode(path) && language(path) !== '.sh' && tests.some((test) => language(test.path) === language(path));
   return edits.filter(isLoaded).flatMap((edit) => {

@@ -18,7 +18,7 @@ export interface ReproducerTests {
 export type Evidence = { kind: 'shown' | 'unreported' } | { kind: 'missing'; reason: string };
 
 /** How runners name a file that they ran as one test, or could not load. */
-const FILE = /\.(?:[cm]?[jt]sx?|py|rb|sh)$/;
+export const FILE = /\.(?:[cm]?[jt]sx?|py|rb|sh)$/;
 /** Node counts a file that exits with 0 and names no test as one that passed. */
 const FILE_AS_TEST = /^✔ .*\.[cm]?[jt]sx? \([\d.]+ms\)$/m;
 const NO_TEST = /\bhook\b|uncaught|unhandled|initializationError/i;
