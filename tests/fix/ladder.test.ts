@@ -57,11 +57,11 @@ describe.skipIf(lacks('bwrap'))('fix', () => {
     expect(triesOf(run).slice(0, 2)).toEqual(['a regressed', 'a not_fixed']);
   });
 
-  test("in a large project the proof's second worktree is made while the fixer works", async () => {
+  test("in a large project the proof's worktrees are made while the fixer works", async () => {
     const box = invoice(Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [`notes/${at}.txt`, ''])));
     const run = await fixWith(box, { a: { fix: EDITS.useless, again: EDITS.right } });
     expect([triesOf(run), worktreesOf(box)]).toEqual([['a not_fixed', 'a proven'], []]);
-    expect(entriesOf(box).filter(({ step }) => step === 'prove/spare')).toHaveLength(1);
+    expect(entriesOf(box).filter(({ step }) => step === 'prove/spares')).toHaveLength(1);
   });
 
   test('with no reproducer one more call writes it, and its trial fix stays behind', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { listBackups } from '../../scripts/lib/workspace/backup.ts';
-import { keepAsSpare, vouchForFiles } from '../../scripts/lib/workspace/spares.ts';
+import { keepAsSpare, keepAsWaste, vouchForFiles } from '../../scripts/lib/workspace/spares.ts';
 import { recordAgentsTree } from '../../scripts/lib/workspace/worktree-record.ts';
 import {
   createWorktree,
@@ -118,6 +118,18 @@ test('git still sees an edit of the same size and second in a spare that was vou
   const { folder } = await createWorktree(box.project, { ...request, holder: 'check', spares: 'run' });
   box.write({ [join(folder, 'a')]: '2\n' });
   expect(box.git('-C', folder, 'diff', '--name-only')).toBe('a');
+});
+
+test('waste is never taken for a spare, nor for work, and goes with the run', async () => {
+  const box = workspace({ files: { a: '1\n' } });
+  const { request, worktree, write } = await withWorktree(box);
+  write({ a: 'Written by a test\n' });
+  const { ino } = statSync(worktree.folder);
+  keepAsWaste(box.project, 'run', worktree.folder);
+  const { folder } = await createWorktree(box.project, { ...request, holder: 'check', spares: 'run' });
+  expect(statSync(folder).ino).not.toBe(ino);
+  await removeWorktrees(box.project, 'run');
+  expect([listBackups(box.project), existsSync(join(worktree.folder, '..'))]).toEqual([[], false]);
 });
 
 describe('a worktree that goes after its agent has left', () => {

@@ -21,12 +21,14 @@ export const openWorktree = (step: string, name: string, tree: string, { link = 
     return worktree.folder;
   });
 
-/** Checks the tree out ahead, for the run's next check. */
-export const makeSpare = (step: string, tree: string): Flow<void> =>
+/** Checks the tree out ahead, for both sides of the run's next check. A spare that was used is cleaned for that. */
+export const makeSpares = (step: string, tree: string): Flow<void> =>
   action(step, async ({ project, run }) => {
-    const { folder } = await createWorktree(project, { holder: run, name: 'spare', tree });
-    vouchForFiles(folder);
-    keepAsSpare(project, run, folder);
+    const make = (name: string) => createWorktree(project, { holder: run, name, tree, spares: run });
+    for (const { folder } of await allOf([make('spare-1'), make('spare-2')])) {
+      vouchForFiles(folder);
+      keepAsSpare(project, run, folder);
+    }
   });
 
 export const closeWorktrees = (step: string): Flow<void> =>

@@ -101,7 +101,7 @@ export async function freezeReproducer(
   const laid = await layReproducer(project, { onto: base, from: tree, command: repro, ...rest });
   const isNamed = namedBy(withRelativePaths(repro, project.root, folder), folder);
   const namedTests = (await listFiles(project, tree)).filter(
-    (path) => (isTestPath(path) || isCheckScript(path)) && isNamed(path),
+    (path) => isNamed(path) && (isTestPath(path) || isCheckScript(path)),
   );
   // A manifest is no part of it: frozen, it would undo a fix there.
   const paths = laid.paths.filter((path) => isTestPath(path) || posix.basename(path) !== 'package.json');

@@ -12,6 +12,7 @@ import { type Mended, Rounds, type RoundsResult } from './rounds.ts';
 import { expectation } from './rules/judge.ts';
 import { RunLog } from './rules/rounds.ts';
 import { allowingForSandbox } from './sides/sandbox-failure.ts';
+import type { Side } from './sides/side.ts';
 import { withSides } from './sides/with-sides.ts';
 import { storeProof } from './store.ts';
 import { checkSuite } from './suite.ts';
@@ -62,7 +63,7 @@ async function decide(
     overlay.rest.map(({ path }) => path),
   );
 
-  return withSides(project, { ...request, scratch: scratchFiles(project.root, request) }, async (side) => {
+  const check = async (side: (name: string) => Side): Promise<Outcome> => {
     const sides = { base: side('base'), fix: side('fix') };
     const trial = { project, request, sides, trees, overlay, edits, expect };
     await allOf([sides.base.checkOut(trees.base), sides.fix.checkOut(trees.fix)]);
@@ -74,7 +75,9 @@ async function decide(
       suite: null,
       warnings: result.verdict === 'not_fixed' ? await ignoredFiles(trial, undefined) : [],
     };
-  });
+  };
+  const job = { ...request, scratch: scratchFiles(project.root, request) };
+  return withSides(project, job, check, ({ verdict }) => verdict === 'proven' && request.endsChecks);
 }
 
 /** The reproducer passes. What remains is whether the fix earned that, what it broke, and what the pass does not show. */

@@ -60,7 +60,7 @@ export function placeOf({ paths, texts }: Files, folder: string, runner: Runner)
   return {
     folder,
     family: familyOf(runner),
-    paths: paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length)),
+    paths: prefix ? paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length)) : paths,
     text: manifests.length > 0 ? manifests.join('\n') : undefined,
   };
 }

@@ -1,6 +1,8 @@
 // Each worktree is a repository of its own, so nothing done in it reaches the user's refs, stash or worktree list.
 import { appendFileSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { allOf } from '../base/all-of.ts';
 import { listPaths, writeText } from '../base/files.ts';
 import { together } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
@@ -15,7 +17,7 @@ import { LEFT_OUT } from './plain-folder.ts';
 import { redirectLinks } from './redirect-links.ts';
 import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
 import { readRefs } from './revisions.ts';
-import { takeSpare } from './spares.ts';
+import { isSpare, takeSpare } from './spares.ts';
 import { unfetchedFiles } from './sparse.ts';
 import { markIncomplete, recordStartingTree, startingTree, worktreePath } from './worktree-record.ts';
 
@@ -99,17 +101,26 @@ export function ignoreInWorktree(folder: string, paths: readonly string[]): void
 
 /** Removes a run's worktrees, after backing up what the user has edited in them. */
 export async function removeWorktrees(project: Project, holder: string): Promise<void> {
-  for (const folder of listPaths(worktreePath(project, holder)))
-    await backUpWorktree(project, backupName(folder), folder);
-  await discardQuickly(project, holder);
+  const folders = listPaths(worktreePath(project, holder));
+  const own = folders.filter((folder) => !isSpare(folder));
+  const saveAndRemove = async (): Promise<void> => {
+    for (const folder of own) await backUpWorktree(project, backupName(folder), folder);
+    await removeQuickly(own);
+  };
+  await allOf([removeQuickly(folders.filter(isSpare)), nextTurn().then(saveAndRemove)]);
+  discardWorktrees(project, holder);
+}
+
+export async function discardQuickly(project: Project, holder: string): Promise<void> {
+  await removeQuickly(listPaths(worktreePath(project, holder)));
+  discardWorktrees(project, holder);
 }
 
 /** `rm` is quicker than Node, and several run at once. */
-export async function discardQuickly(project: Project, holder: string): Promise<void> {
-  const folders = process.platform === 'win32' ? [] : listPaths(worktreePath(project, holder));
+async function removeQuickly(folders: string[]): Promise<void> {
+  if (process.platform === 'win32') return;
   for (const folder of folders) markIncomplete(folder);
   await Promise.all(folders.map((folder) => runProcess('rm', ['-rf', '--', folder], { tidy: true })));
-  discardWorktrees(project, holder);
 }
 
 /** For a check's worktrees, in which only commands have written. */

@@ -7,7 +7,7 @@ import type { Project } from '../../base/places.mjs';
 import { whileRunning } from '../../process/running.ts';
 import { outsideSandbox } from '../../sandbox/shell.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
-import { keepAsSpare } from '../../workspace/spares.ts';
+import { keepAsSpare, keepAsWaste } from '../../workspace/spares.ts';
 import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
 import { carryDependencies, ignoredPaths, installedIn, nothingCarried } from '../dependencies/carry.ts';
 import type { CommandResult, Job } from '../types.ts';
@@ -119,9 +119,11 @@ export class Side {
   }
 
   /** Leaves the worktree to the run's next check, if all that commands did in it can be undone. */
-  handOn(): void {
+  handOn(isLast = false): void {
     const { spares, setup } = this.job;
-    if (spares && !setup && this.top && (!this.used || this.restore())) keepAsSpare(this.project, spares, this.top);
+    if (!spares || setup || !this.top) return;
+    if (isLast) keepAsWaste(this.project, spares, this.top);
+    else if (!this.used || this.restore()) keepAsSpare(this.project, spares, this.top);
   }
 
   /** The files that the last run wrote, as absolute paths. */

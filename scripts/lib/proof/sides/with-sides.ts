@@ -18,11 +18,12 @@ const leaseSchema = z.object({ format: z.literal(1), owner: processSchema, runni
 
 const held = new Set<string>();
 
-/** Lends worktrees for the length of `work`. */
+/** Lends worktrees for the length of `work`. The `last` of a run's checks need not leave them fit for another. */
 export async function withSides<T>(
   project: Project,
   job: Job,
   work: (side: (name: string) => Side) => Promise<T>,
+  last?: (result: T) => boolean | undefined,
 ): Promise<T> {
   await clearAbandoned(project);
   const holder = `${slug(job.holder, 40)}-${randomUUID().slice(0, 8)}`;
@@ -39,7 +40,7 @@ export async function withSides<T>(
       sides.push(side);
       return side;
     });
-    for (const side of sides) side.handOn();
+    for (const side of sides) side.handOn(last?.(result));
     return result;
   } finally {
     await discardQuickly(project, holder);

@@ -4,7 +4,7 @@ import { runOn } from '../../change/commands.ts';
 import { type Change, sourceDiff } from '../../change/edit.ts';
 import { permit, setupRefusal } from '../../change/trust.ts';
 import { NOTHING_RUN, type Subject, type Verification, verifyStrictly } from '../../change/verify.ts';
-import { makeSpare } from '../../change/worktree.ts';
+import { makeSpares } from '../../change/worktree.ts';
 import { isSettings } from '../../proof/rules/paths.ts';
 import { quoted, someOf } from '../../report/gist.ts';
 import { action, all, type Flow, note, when, within } from '../../run/flow.ts';
@@ -27,9 +27,9 @@ import type { Task } from './reproduce.ts';
 /** Outside the sandbox, two checks at once could meet on a port or in a database. */
 export const checksAtOnce = ({ checks, candidates }: Task): number => (checks.sandbox ? candidates : 1);
 
-/** A proof takes two worktrees, and seeing the bug fail has left one. The other is made while the first fixer works. */
-export const prepareProof = ({ wantsSpare, checks, reproducer }: Task, isFirst: boolean): Flow<void> =>
-  when(isFirst && wantsSpare && !checks.setup, makeSpare('spare', reproducer.frozen.tree));
+/** The proof's worktrees are made ready while the first fixer works. */
+export const prepareProof = ({ wantsSpares, checks, reproducer }: Task, isFirst: boolean): Flow<void> =>
+  when(isFirst && wantsSpares && !checks.setup, makeSpares('spares', reproducer.frozen.tree));
 
 export function* proveFix(task: Task, { told: _, failure, ...made }: Edit): Flow<Try> {
   const { fixer, name, change, folder, reworks } = made;

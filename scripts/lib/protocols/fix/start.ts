@@ -45,7 +45,7 @@ export interface Setting extends FixInput {
   /** Whether folders have manifests of their own, so that the suite depends on what a fix touches. */
   hasPackages: boolean;
   /** Whether a checkout takes long enough to be worth making ahead. One with submodules cannot be handed on. */
-  wantsSpare?: boolean;
+  wantsSpares?: boolean;
   /** In the order in which they try. */
   fixers: Fixer[];
   /** A subagent goes first, and seats are looked for only if it fails, since a probe is a model call. */
@@ -58,7 +58,7 @@ export function* start(input: FixInput): Flow<Setting> {
       const base = await captureTree(project);
       const [found, files] = await Promise.all([findCommands(project, { tree: base }), listFiles(project, base)]);
       const hasPackages = files.some((path) => path.includes('/') && isManifest(path));
-      const layout = { hasPackages, wantsSpare: files.length > MANY_FILES && !files.includes('.gitmodules') };
+      const layout = { hasPackages, wantsSpares: files.length > MANY_FILES && !files.includes('.gitmodules') };
       return { base, root: project.root, attended, ...layout, subagents: host?.subagents ?? false, found };
     }),
     settleTrust('trust', input.trust, input.checks.setup),

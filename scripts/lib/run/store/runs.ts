@@ -39,12 +39,16 @@ export function findRun(project: Project, id: string): Run {
 
 let lastRead: { stamp: string; read: Journal; history: History } | undefined;
 
+/** The journal as it is now. What this process has parsed already is only compared. */
+export const currentJournal = ({ journal }: Run): Journal => readJournal(journal, lastRead?.read);
+
 /** A command that follows a run asks many times a second, so no line is parsed twice. */
-export function readHistory({ journal }: Run): History {
+export function readHistory(run: Run): History {
+  const { journal } = run;
   const { size, mtimeMs } = statSync(journal);
   const stamp = `${journal} ${size} ${mtimeMs}`;
   if (lastRead?.stamp !== stamp) {
-    const read = readJournal(journal, lastRead?.read);
+    const read = currentJournal(run);
     lastRead = { stamp, read, history: new History(read) };
   }
   return lastRead.history;

@@ -10,8 +10,8 @@ import { Dismissed, Halt } from '../flow.ts';
 import type { Protocol } from '../protocol.ts';
 import { type Finish, hasEnded } from '../store/finished-run.ts';
 import { hold } from '../store/holder.ts';
-import { readJournal, type Start } from '../store/journal.ts';
-import type { Run } from '../store/runs.ts';
+import type { Start } from '../store/journal.ts';
+import { currentJournal, type Run } from '../store/runs.ts';
 import { writeRunningCommands } from '../store/status.ts';
 import { cannotResume, howToEnd } from '../store/versions.ts';
 import { finish } from './finish.ts';
@@ -29,7 +29,7 @@ export async function drive(run: Run, protocols: readonly Protocol[], { visiting
   if (!release) return;
   try {
     if (hasEnded(run)) return;
-    const journal = readJournal(run.journal);
+    const journal = currentJournal(run);
     if (visiting && !protocols.some(({ name }) => name === journal.start.protocol)) return;
     const protocol = protocolFor(run, journal.start, protocols);
     observeCommands((commands) => writeRunningCommands(run, commands));
