@@ -5,13 +5,13 @@ import { type Row, ratio } from './measure.ts';
 const COMMANDS = ['--repro', 'sh tests/bug.sh', '--suite', 'sh tests/suite.sh'];
 
 const GOAL = 1.5;
-/** With no sandbox the goal is not met (docs/benchmarks.md says why). This bound only keeps the gap from growing. */
+/** A small project with no sandbox misses the goal (docs/benchmarks.md). This bound only keeps the gap from growing. */
 const SHORT_OF_GOAL = 1.8;
 
 export default async function* (): AsyncGenerator<Row> {
   for (const count of [50, 5000]) {
     yield await fixBesideProve(count, 'in the sandbox', [], ['--sandbox']);
-    yield await fixBesideProve(count, 'with no sandbox', ['--no-sandbox'], [], SHORT_OF_GOAL);
+    yield await fixBesideProve(count, 'with no sandbox', ['--no-sandbox'], [], count === 50 ? SHORT_OF_GOAL : GOAL);
   }
 }
 
