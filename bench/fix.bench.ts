@@ -4,25 +4,15 @@ import { type Row, ratio } from './measure.ts';
 
 const COMMANDS = ['--repro', 'sh tests/bug.sh', '--suite', 'sh tests/suite.sh'];
 
-const GOAL = 1.5;
-/** A small project with no sandbox misses the goal (docs/benchmarks.md). This bound only keeps the gap from growing. */
-const SHORT_OF_GOAL = 1.8;
-
 export default async function* (): AsyncGenerator<Row> {
   for (const count of [50, 5000]) {
     yield await fixBesideProve(count, 'in the sandbox', [], ['--sandbox']);
-    yield await fixBesideProve(count, 'with no sandbox', ['--no-sandbox'], [], count === 50 ? SHORT_OF_GOAL : GOAL);
+    yield await fixBesideProve(count, 'with no sandbox', ['--no-sandbox'], []);
   }
 }
 
 /** The seat and the tests are shell one-liners, so all the time is ours. */
-function fixBesideProve(
-  count: number,
-  where: string,
-  fixFlags: string[],
-  proveFlags: string[],
-  atMost = GOAL,
-): Promise<Row> {
+function fixBesideProve(count: number, where: string, fixFlags: string[], proveFlags: string[]): Promise<Row> {
   const source = (index: number): string => `export const value${index} = ${index};\n`.repeat(40);
   const files = Array.from({ length: count }, (_, index) => [`src/part${index % 100}/file${index}.js`, source(index)]);
   const tests = { 'tests/bug.sh': 'grep -q mended state.txt\n', 'tests/suite.sh': 'echo "ok 1 - runs"; echo 1..1\n' };
@@ -45,8 +35,6 @@ function fixBesideProve(
     name: `fix on ${count.toLocaleString('en')} files, ${where}`,
     work: succeeding(broken, ['fix', 'It is broken.', '--seats', 'a', ...fixFlags]),
     beside: { name: 'prove', work: succeeding(mended, ['prove', ...proveFlags]) },
-    atMost,
-    // Git reads again what was checked out within the current second, so single runs vary by a tenth.
-    pairs: 15,
+    atMost: 1.5,
   });
 }

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { fs } from '../lib/base/builtins.mjs';
 import { findProject } from '../lib/base/places.mjs';
-import { isAlive } from '../lib/process/identity.mjs';
+import { isHeld } from '../lib/run/store/last-holder.mjs';
 
 /**
  * The command that began the run, if `next` with these arguments is to visit it. In any doubt `next` runs as usual.
@@ -18,18 +18,11 @@ export function commandToVisit([id = '']) {
       .sort()
       .findLast((each) => id === each || id === 'last');
     const state = named && join(runs, named);
-    if (!state || fs.existsSync(join(state, 'result.json')) || isHeld(state)) return undefined;
+    if (!state || fs.existsSync(join(state, 'result.json')) || isHeld({ state })) return undefined;
     const journal = fs.readFileSync(join(state, 'journal.jsonl'));
     const { host, command } = JSON.parse(journal.toString('utf8', 0, journal.indexOf('\n')));
     return host && fs.existsSync(new URL(`../${command}.ts`, import.meta.url)) ? command : undefined;
   } catch {
     return undefined;
   }
-}
-
-/** @param {string} state */
-function isHeld(state) {
-  const last = Math.max(...fs.readdirSync(join(state, 'workers')).map(Number).filter(Number.isInteger));
-  const [holder = ''] = fs.readFileSync(join(state, 'workers', String(last)), 'utf8').split('\n');
-  return holder !== '' && isAlive(JSON.parse(holder));
 }

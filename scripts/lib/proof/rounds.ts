@@ -1,5 +1,4 @@
 // Runs the reproducer on the base and on the fix, round by round, until the rule decides.
-
 import { allOf } from '../base/all-of.ts';
 import { explainObstacle, explainOutcome, RAN_NO_TEST, SETUP_FAILED } from './explain.ts';
 import { type ReproducerFiles, readReproducer } from './reproducer-files.ts';

@@ -83,8 +83,8 @@ const CREDENTIALS: [cues: string[], shape: RegExp][] = [
 
 const ANY_CUE = new RegExp(
   CREDENTIALS.flatMap(([cues]) => cues)
-    .join('|')
-    .replace(/[.(]/g, '\\$&'),
+    .map((cue) => cue.replace(/\W/g, '\\$&'))
+    .join('|'),
 );
 
 /** `$PASSWORD`, `{{ token }}`, `<your key>`, `%s`, `****` and the mask itself. */

@@ -1,17 +1,13 @@
 // Which worker holds a run. Each takes the next number by creating that file, so two successors cannot both win, and
 // none is displaced by a time-out: laptops sleep.
-import { appendFileSync, existsSync, linkSync, readFileSync, rmSync, truncateSync } from 'node:fs';
+import { appendFileSync, existsSync, linkSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
-import { listFolder, writeText } from '../../base/files.ts';
+import { writeText } from '../../base/files.ts';
 import { isAlive, ownIdentity } from '../../process/identity.mjs';
-import { endOrphans, observeProcessTrees, type ProcessTree } from '../../process/process-tree.ts';
+import { endOrphans, observeProcessTrees } from '../../process/process-tree.ts';
+import { holderFile, lastHolder } from './last-holder.mjs';
 import type { Run } from './runs.ts';
-
-export function isHeld(run: Run): boolean {
-  const [worker] = lastHolder(run).processes;
-  return worker !== undefined && isAlive(worker);
-}
 
 /** Continues a worker that was suspended, as by Ctrl-Z, so that it can read its inbox. */
 export function wakeHolder(run: Run): void {
@@ -44,12 +40,3 @@ export function hold(run: Run): (() => void) | undefined {
     if (existsSync(file)) truncateSync(file);
   };
 }
-
-/** The worker, then the programs that it started. A released file is empty. */
-function lastHolder(run: Run): { number: number; processes: ProcessTree[] } {
-  const number = Math.max(0, ...listFolder(join(run.state, 'workers')).map(Number).filter(Number.isInteger));
-  const lines = number > 0 ? readFileSync(holderFile(run, number), 'utf8').split('\n').slice(0, -1) : [];
-  return { number, processes: lines.map((line) => JSON.parse(line)) };
-}
-
-const holderFile = (run: Run, number: number): string => join(run.state, 'workers', String(number));

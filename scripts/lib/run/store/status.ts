@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { RunningCommand } from '../../process/running.ts';
 import { type FinishedRun, readFinishedRun } from './finished-run.ts';
 import type { History } from './history.ts';
-import { isHeld } from './holder.ts';
+import { isHeld } from './last-holder.mjs';
 import { type Run, readHistory } from './runs.ts';
 
 /** Where a run stands, as anyone can read it without holding the run. */
