@@ -36,5 +36,7 @@ function fixBesideProve(count: number, where: string, fixFlags: string[], proveF
     work: succeeding(broken, ['fix', 'It is broken.', '--seats', 'a', ...fixFlags]),
     beside: { name: 'prove', work: succeeding(mended, ['prove', ...proveFlags]) },
     atMost: 1.5,
+    // Git reads again what was checked out within the current second, so single runs vary by a tenth.
+    pairs: 15,
   });
 }
