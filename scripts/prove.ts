@@ -9,8 +9,8 @@ import { command, main, namedSuite, repeated, seconds } from './lib/cli/command.
 import { print } from './lib/cli/print.ts';
 import { observeProcessTrees } from './lib/process/process-tree.ts';
 import { prove } from './lib/proof/prove.ts';
+import { noteRunning } from './lib/proof/sides/leases.ts';
 import { DEFAULT_TIMEOUT_MS } from './lib/proof/sides/start-command.ts';
-import { noteRunning } from './lib/proof/sides/with-sides.ts';
 import { checkProof } from './lib/proof/store.ts';
 import { checkText, commandsText, proofText, showingProgress } from './lib/proof/terminal.ts';
 import { type CommandsRequest, findCommands } from './lib/runners/find-commands.ts';

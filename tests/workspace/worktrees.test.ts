@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { listBackups } from '../../scripts/lib/workspace/backup.ts';
-import { keepAsSpare, keepAsWaste, vouchForFiles } from '../../scripts/lib/workspace/spares.ts';
 import { recordAgentsTree } from '../../scripts/lib/workspace/worktree-record.ts';
 import {
   createWorktree,
   discardWorktrees,
   removeWorktrees,
   resetWorktree,
+  vouchForFiles,
 } from '../../scripts/lib/workspace/worktrees.ts';
 import { contents, fingerprint, onDisk, workspace } from './support.ts';
 
@@ -89,47 +89,33 @@ test("the project's line ends apply", async () => {
 test('a name cannot leave the folder', () =>
   expect(removeWorktrees(workspace().project, '..')).rejects.toThrow('cannot name a worktree'));
 
-test('a worktree that is made from a spare keeps its unchanged files, and nothing else of it', async () => {
+test('a recycled worktree keeps its unchanged files, and nothing else of it', async () => {
   const box = workspace({
     files: { same: '1\n', edited: '1\n', changed: '1\n', gone: '1\n', '.gitignore': 'built\n' },
   });
-  const { worktree, write, git } = await withWorktree(box);
+  const { request, worktree, write, git } = await withWorktree(box);
   write({ edited: '2\n', built: 'stale\n', 'left/over': '', '.git/temp/note': '' });
   git('tag', 'planted');
   const { ino } = statSync(join(worktree.folder, 'same'));
-  keepAsSpare(box.project, 'run', worktree.folder);
 
   box.git('rm', '-q', 'gone');
   box.write({ changed: '3\n' });
-  const request = { holder: 'check', tree: await box.capture(), spares: 'run' };
-  const { folder } = await createWorktree(box.project, { ...request, name: 'reused' });
-  const fresh = await createWorktree(box.project, { ...request, name: 'fresh' });
+  const tree = await box.capture();
+  const { folder } = await createWorktree(box.project, { ...request, tree, recycle: true });
+  const fresh = await createWorktree(box.project, { ...request, tree, name: 'fresh' });
   expect(statSync(join(folder, 'same')).ino).toBe(ino);
   expect(onDisk(folder)).toEqual(onDisk(fresh.folder));
   expect([box.git('-C', folder, 'status', '--porcelain', '--ignored'), box.git('-C', folder, 'tag')]).toEqual(['', '']);
-  expect([worktree.folder, join(folder, '.git/temp')].filter(existsSync)).toEqual([]);
+  expect(existsSync(join(folder, '.git/temp'))).toBe(false);
 });
 
 test('git still sees an edit of the same size and second in a spare that was vouched for', async () => {
   const box = workspace({ files: { a: '1\n' } });
   const { request, worktree } = await withWorktree(box);
   vouchForFiles(worktree.folder);
-  keepAsSpare(box.project, 'run', worktree.folder);
-  const { folder } = await createWorktree(box.project, { ...request, holder: 'check', spares: 'run' });
+  const { folder } = await createWorktree(box.project, { ...request, recycle: true });
   box.write({ [join(folder, 'a')]: '2\n' });
   expect(box.git('-C', folder, 'diff', '--name-only')).toBe('a');
-});
-
-test('waste is never taken for a spare, nor for work, and goes with the run', async () => {
-  const box = workspace({ files: { a: '1\n' } });
-  const { request, worktree, write } = await withWorktree(box);
-  write({ a: 'Written by a test\n' });
-  const { ino } = statSync(worktree.folder);
-  keepAsWaste(box.project, 'run', worktree.folder);
-  const { folder } = await createWorktree(box.project, { ...request, holder: 'check', spares: 'run' });
-  expect(statSync(folder).ino).not.toBe(ino);
-  await removeWorktrees(box.project, 'run');
-  expect([listBackups(box.project), existsSync(join(worktree.folder, '..'))]).toEqual([[], false]);
 });
 
 describe('a worktree that goes after its agent has left', () => {

@@ -120,7 +120,6 @@ export function* verifyStrictly(
       suite: checks.suite,
       madeIn,
       strict: true,
-      endsChecks: !checks.build && !checks.lint,
     };
     const first = await prove(context.project, request);
     // Code has seen this very tree fail, so a pass of it now means that the bug shows only at times.

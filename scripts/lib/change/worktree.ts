@@ -4,11 +4,13 @@ import { allOf } from '../base/all-of.ts';
 import type { Project } from '../base/places.mjs';
 import { ignoredPaths } from '../proof/dependencies/carry.ts';
 import { carryOnce } from '../proof/dependencies/receipt.ts';
+import { discardSpares, withSides } from '../proof/sides/with-sides.ts';
 import { someOf } from '../report/gist.ts';
 import { action, type Flow, note } from '../run/flow.ts';
-import { keepAsSpare, vouchForFiles } from '../workspace/spares.ts';
+import { isUntouched } from '../workspace/touched.ts';
 import { captureTree, changedPaths } from '../workspace/trees.ts';
 import { createWorktree, removeWorktrees, resetWorktree } from '../workspace/worktrees.ts';
+import { jobFor, type Settings } from './commands.ts';
 
 /** The folder of the run's worktree of this name, set to this tree. `link` is for one that only sandboxed seats use. */
 export const openWorktree = (step: string, name: string, tree: string, { link = false } = {}): Flow<string> =>
@@ -21,18 +23,18 @@ export const openWorktree = (step: string, name: string, tree: string, { link = 
     return worktree.folder;
   });
 
-/** Checks the tree out ahead, for both sides of the run's next check. A spare that was used is cleaned for that. */
-export const makeSpares = (step: string, tree: string): Flow<void> =>
-  action(step, async ({ project, run }) => {
-    const make = (name: string) => createWorktree(project, { holder: run, name, tree, spares: run });
-    for (const { folder } of await allOf([make('spare-1'), make('spare-2')])) {
-      vouchForFiles(folder);
-      keepAsSpare(project, run, folder);
-    }
-  });
+/** Checks the tree out ahead, for both sides of the run's next check. */
+export const makeSpares = (step: string, settings: Settings, tree: string): Flow<void> =>
+  action(step, (context) =>
+    withSides(context.project, jobFor(context, settings), async (side) => {
+      await allOf([side('base').fillAhead(tree), side('fix').fillAhead(tree)]);
+    }),
+  );
 
 export const closeWorktrees = (step: string): Flow<void> =>
-  action(step, ({ project, run }) => removeWorktrees(project, run));
+  action(step, async ({ project, run }) => {
+    await allOf([discardSpares(run), removeWorktrees(project, run)]);
+  });
 
 export const pathsBetween = async (project: Project, from: string, to: string): Promise<string[]> =>
   (await changedPaths(project, from, to)).map(({ path }) => path);
@@ -53,7 +55,9 @@ export const isAmong = (files: readonly string[], path: string): boolean =>
  * may be the user's own.
  */
 export function* strayEdits(step: string, since: string, known: readonly string[] = []): Flow<string[]> {
-  const paths = yield* action(step, async ({ project }) => pathsBetween(project, since, await captureTree(project)));
+  const paths = yield* action(step, async ({ project, began }) =>
+    (await isUntouched(project, since, began)) ? [] : pathsBetween(project, since, await captureTree(project)),
+  );
   const fresh = paths.filter((path) => !known.includes(path));
   if (fresh.length > 0) yield* note(`${step}/notice`, strayNotice(fresh));
   return paths;

@@ -76,8 +76,7 @@ async function decide(
       warnings: result.verdict === 'not_fixed' ? await ignoredFiles(trial, undefined) : [],
     };
   };
-  const job = { ...request, scratch: scratchFiles(project.root, request) };
-  return withSides(project, job, check, ({ verdict }) => verdict === 'proven' && request.endsChecks);
+  return withSides(project, { ...request, scratch: scratchFiles(project.root, request) }, check);
 }
 
 /** The reproducer passes. What remains is whether the fix earned that, what it broke, and what the pass does not show. */

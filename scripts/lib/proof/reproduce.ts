@@ -6,7 +6,7 @@ import { expectation, type Judgement, judge } from './rules/judge.ts';
 import { type RoundsOutcome, reproductionStatus } from './rules/rounds.ts';
 import { clipped } from './sides/clipped.ts';
 import { SetupFailure, type Side } from './sides/side.ts';
-import { withSides } from './sides/with-sides.ts';
+import { lookAgain, withSides } from './sides/with-sides.ts';
 import type { Job, Reproducer, Reproduction } from './types.ts';
 
 type Seen = Pick<Reproduction, 'runs' | 'failures' | 'output'>;
@@ -16,6 +16,7 @@ const HANG_LIMIT_MS = 30_000;
 
 /** Whether the reproducer fails on this tree as expected, and often enough that a fix could be proven. */
 export async function reproduce(project: Project, request: Job & Reproducer & { tree: string }): Promise<Reproduction> {
+  lookAgain(request);
   return withSides(project, request, (side) => reproduceOn(side('base'), request.tree, request));
 }
 

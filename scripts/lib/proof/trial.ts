@@ -17,8 +17,6 @@ export interface ProofRequest extends Job, Reproducer {
   frozen?: Frozen;
   /** The folder that the fix was made in, where its ignored files lie. The user's checkout by default. */
   madeIn?: string;
-  /** Whether no other check is to follow, if the fix is proven. */
-  endsChecks?: boolean;
 }
 
 export interface Trial {

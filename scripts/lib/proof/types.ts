@@ -4,7 +4,7 @@
 export interface Job {
   /** Names the throwaway worktrees, for example after a run and its step. */
   holder: string;
-  /** The run that keeps them from one check to the next, and removes them with its own. */
+  /** The run that keeps them from one check to the next, until `discardSpares` or the end of the process. */
   spares?: string;
   /** Builds or installs in each worktree before anything else runs there. */
   setup?: string;
@@ -18,7 +18,7 @@ export interface Job {
   sandbox?: boolean;
   /** Ignored files that each worktree gets, though their folders stay behind. */
   scratch?: string[];
-  /** Aborting makes the check reject, once its worktrees are gone. */
+  /** Aborting makes the check reject. */
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
 }

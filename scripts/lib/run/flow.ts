@@ -28,6 +28,8 @@ export interface ActionContext {
   project: Project;
   /** The run's id. */
   run: string;
+  /** When the run began, in milliseconds. */
+  began: number;
   /** The run's folder under `.conclave/runs`. */
   folder: string;
   /** Run and step together. An action may run twice, so it keys what it writes with this. */

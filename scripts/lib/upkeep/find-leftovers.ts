@@ -4,7 +4,7 @@ import { explainError } from '../base/errors.ts';
 import { listFolder, listPaths } from '../base/files.ts';
 import type { Project } from '../base/places.mjs';
 import { clip } from '../base/text.ts';
-import { clearAbandoned, listChecks } from '../proof/sides/with-sides.ts';
+import { clearAbandoned, listChecks } from '../proof/sides/leases.ts';
 import { orphanedLedgers } from '../protocols/review/ledger.ts';
 import { type FinishedRun, readFinishedRun } from '../run/store/finished-run.ts';
 import { listRuns, type Run, runFolder } from '../run/store/runs.ts';
@@ -130,7 +130,7 @@ const worktrees = (project: Project, holder: string, ofCheck: boolean): Leftover
   kind: 'worktrees',
   name: holder,
   paths: [join(project.state, 'worktrees', holder)],
-  remove: () => (ofCheck ? clearAbandoned(project) : removeWorktrees(project, holder)),
+  remove: async () => (ofCheck ? clearAbandoned(project) : removeWorktrees(project, holder)),
 });
 
 const snapshot = (project: Project, { folder, holders }: { folder: string; holders: string[] }): Leftover => ({

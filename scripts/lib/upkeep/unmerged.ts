@@ -8,7 +8,6 @@ import { someOf } from '../report/gist.ts';
 import type { FinishedRun } from '../run/store/finished-run.ts';
 import { compareTrees } from '../workspace/entries.ts';
 import { openStore } from '../workspace/repository.ts';
-import { isSpare } from '../workspace/spares.ts';
 import { captureTree, changedPaths } from '../workspace/trees.ts';
 import { startingTree } from '../workspace/worktree-record.ts';
 import { uncommitted } from './only-copies.ts';
@@ -24,7 +23,7 @@ export async function unmergedWork(here: Project, holder: string, finished?: Fin
     if (merge && (await missingFrom(project, users, merge)).length > 0) {
       return `Its fix is not in your tree. \`conclave apply ${holder}\` merges it.${byHand}`;
     }
-    for (const worktree of listPaths(folder).filter((each) => !isSpare(each))) {
+    for (const worktree of listPaths(folder)) {
       const base = startingTree(worktree);
       if (!base) return `A worktree of it cannot be compared with your tree.${byHand}`;
       const changed = await captureTree(project, worktree);

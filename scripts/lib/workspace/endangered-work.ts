@@ -10,10 +10,11 @@ import { compareTrees, type Difference, editTree, listEntries, MODE, records, st
 import { ignoredAtStart } from './ignored-files.ts';
 import { mergeDifferences } from './merge.ts';
 import { ancestors } from './paths.ts';
-import { LEFT_OUT, readableEntries } from './plain-folder.ts';
+import { LEFT_OUT } from './plain-folder.ts';
 import { openCheckout, openStore, type Repository } from './repository.ts';
 import { readRefs } from './revisions.ts';
 import { isSecretFile, secretFilesLeftOut } from './secret-files.ts';
+import { holdsChange, isChanged } from './touched.ts';
 import { captureTree, resolveRevision } from './trees.ts';
 import { agentsTree, startingTree } from './worktree-record.ts';
 
@@ -106,21 +107,11 @@ export async function backUpWorktree(project: Project, name: string, folder: str
   return backUp(project, { name, before, after });
 }
 
-/** Whether anything may have been written, moved or removed since then. Far cheaper than a capture. */
 async function isTouched(store: Repository, top: string, since: number): Promise<boolean> {
   const unopened: string[] = [];
-  // A date that was set is exact only to a microsecond.
-  const isNew = (path: string): boolean => (entryAt(`${top}/${path}`)?.ctimeMs ?? since) >= since - 0.01;
-  const holdsNew = (folder: string): boolean =>
-    readableEntries(`${top}/${folder}`).some((entry) => {
-      const path = folder + entry.name;
-      if (path === '.git') return false;
-      if (!entry.isDirectory()) return isNew(path);
-      if (!MADE_AGAIN.includes(entry.name)) return isNew(path) || holdsNew(`${path}/`);
-      unopened.push(`${path}/`);
-      return isNew(path);
-    });
-  if (isNew('') || holdsNew('')) return true;
+  const passesOver = (path: string): boolean =>
+    path.endsWith('/') && MADE_AGAIN.includes(posix.basename(path)) && unopened.push(path) > 0;
+  if (holdsChange(top, since, passesOver) || unopened.some((path) => isChanged(join(top, path), since))) return true;
   if (unopened.length === 0) return false;
   // Such a folder is too large to look through, and can hold work only if git does not ignore all of it.
   const seen = await openCheckout(store, top).text(['ls-files', '-z', '--cached', '--others', '--exclude-standard']);

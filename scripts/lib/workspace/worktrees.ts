@@ -1,13 +1,11 @@
 // Each worktree is a repository of its own, so nothing done in it reaches the user's refs, stash or worktree list.
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { allOf } from '../base/all-of.ts';
 import { listPaths, writeText } from '../base/files.ts';
 import { together } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { runProcess } from '../process/run.ts';
-import { readOptional, removeFolder } from './disk.ts';
+import { entryAt, readOptional, removeFolder } from './disk.ts';
 import { backUpWorktree } from './endangered-work.ts';
 import { aboutTrees, nulSeparated, withoutPaths } from './entries.ts';
 import { NO_FILTERS } from './filters.ts';
@@ -16,8 +14,7 @@ import { gitFolders, layOutRepository } from './layout.ts';
 import { LEFT_OUT } from './plain-folder.ts';
 import { redirectLinks } from './redirect-links.ts';
 import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
-import { readRefs } from './revisions.ts';
-import { isSpare, takeSpare } from './spares.ts';
+import { type Refs, readRefs } from './revisions.ts';
 import { unfetchedFiles } from './sparse.ts';
 import { markIncomplete, recordStartingTree, startingTree, worktreePath } from './worktree-record.ts';
 
@@ -35,13 +32,22 @@ interface Request {
   tree: string;
   /** The project's HEAD by default. */
   commit?: string | null;
-  /** The holder whose spare it is made from, if there is one, so that only the files that differ are written. */
-  spares?: string;
+  /** As it is now by default. */
+  inherited?: Inherited;
+  /** What is there is no work. Only the files that differ are written, and of the repository only the index stays. */
+  recycle?: boolean;
+}
+
+/** What a worktree's repository takes from the user's. */
+export interface Inherited {
+  refs: Refs;
+  settings: GitSettings;
 }
 
 const AUTHOR = { name: 'Conclave', email: 'conclave@localhost' };
 const INHERITED_SETTING =
   /^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile)|user\.(name|email))$/;
+const INDEX_FILE = /^(?:index|sharedindex\..*)$/;
 const INTERRUPTED_OPERATIONS = [
   'index.lock',
   'MERGE_HEAD',
@@ -53,16 +59,19 @@ const INTERRUPTED_OPERATIONS = [
 
 /** A checkout of the tree, with history and a clean status. If it exists already, the work in it is kept. */
 export async function createWorktree(project: Project, request: Request): Promise<Worktree> {
-  const { holder, name, tree, commit, spares } = request;
+  const { holder, name, tree, commit, inherited, recycle } = request;
   const folder = worktreePath(project, holder, name);
   const store = openStore(project);
-  const [refs, settings] = await Promise.all([readRefs(project), projectSettings(project)]);
+  const { refs, settings } = inherited ?? (await readInherited(project));
   const worktree = { folder, tree, commit: commit === undefined ? refs.head : commit };
-  if (startingTree(folder)) return worktree;
+  if (!recycle && startingTree(folder)) return worktree;
 
-  removeFolder(folder);
-  const isReused = spares !== undefined && takeSpare(project, spares, folder);
-  layOutRepository(join(folder, '.git'), {
+  const gitFolder = join(folder, '.git');
+  // Git would not clean a submodule's folder.
+  const isReused = recycle && entryAt(gitFolder)?.isDirectory() && !entryAt(join(folder, '.gitmodules'));
+  if (!isReused) removeFolder(folder);
+  for (const path of listPaths(gitFolder)) if (!INDEX_FILE.test(basename(path))) removeFolder(path);
+  layOutRepository(gitFolder, {
     borrowsFrom: store.gitFolder,
     config: worktreeConfig(settings),
     files: { ...refs.files, ...localRules(project) },
@@ -71,6 +80,20 @@ export async function createWorktree(project: Project, request: Request): Promis
   if (isReused) await ownRepository(folder).text(['clean', '-ffdqx']);
   recordStartingTree(folder, tree);
   return worktree;
+}
+
+export async function readInherited(project: Project): Promise<Inherited> {
+  const [refs, settings] = await Promise.all([readRefs(project), projectSettings(project)]);
+  return { refs, settings };
+}
+
+/**
+ * Only for a worktree in which nothing has run since git filled it. Git otherwise reads again each file that was
+ * written within the same second as its index, which takes nearly as long as the checkout did.
+ */
+export function vouchForFiles(folder: string): void {
+  const [index, later] = [join(folder, '.git', 'index'), Date.now() / 1000 + 1];
+  if (entryAt(index)?.isFile()) utimesSync(index, later, later);
 }
 
 /**
@@ -101,26 +124,17 @@ export function ignoreInWorktree(folder: string, paths: readonly string[]): void
 
 /** Removes a run's worktrees, after backing up what the user has edited in them. */
 export async function removeWorktrees(project: Project, holder: string): Promise<void> {
-  const folders = listPaths(worktreePath(project, holder));
-  const own = folders.filter((folder) => !isSpare(folder));
-  const saveAndRemove = async (): Promise<void> => {
-    for (const folder of own) await backUpWorktree(project, backupName(folder), folder);
-    await removeQuickly(own);
-  };
-  await allOf([removeQuickly(folders.filter(isSpare)), nextTurn().then(saveAndRemove)]);
-  discardWorktrees(project, holder);
-}
-
-export async function discardQuickly(project: Project, holder: string): Promise<void> {
-  await removeQuickly(listPaths(worktreePath(project, holder)));
-  discardWorktrees(project, holder);
+  for (const folder of listPaths(worktreePath(project, holder)))
+    await backUpWorktree(project, backupName(folder), folder);
+  await discardQuickly(project, holder);
 }
 
 /** `rm` is quicker than Node, and several run at once. */
-async function removeQuickly(folders: string[]): Promise<void> {
-  if (process.platform === 'win32') return;
+export async function discardQuickly(project: Project, holder: string): Promise<void> {
+  const folders = process.platform === 'win32' ? [] : listPaths(worktreePath(project, holder));
   for (const folder of folders) markIncomplete(folder);
   await Promise.all(folders.map((folder) => runProcess('rm', ['-rf', '--', folder], { tidy: true })));
+  discardWorktrees(project, holder);
 }
 
 /** For a check's worktrees, in which only commands have written. */

@@ -26,6 +26,8 @@ import {
 } from './python.ts';
 
 export interface Carried {
+  /** Whether the worktree got anything at all. */
+  any: boolean;
   /** The virtual environments in the worktree, as absolute paths. Put one's `bin` first in PATH to use it. */
   environments: string[];
   /** The ignored files and folders that stayed behind, such as build output. */
@@ -39,6 +41,7 @@ export interface Carried {
 }
 
 export const nothingCarried = (): Carried => ({
+  any: false,
   environments: [],
   leftOut: [],
   packages: [],
@@ -105,7 +108,8 @@ export async function carryDependencies(
     ...(outer ? [outer] : []),
   ];
   const packages = distinct([...packagesAmong(folder, paths), ...environments]);
-  return { environments, leftOut, packages, interpreters: originals.flatMap(interpreterFolders), secrets };
+  const any = leftOut.length < paths.length || scratch.length > 0 || outer !== undefined;
+  return { any, environments, leftOut, packages, interpreters: originals.flatMap(interpreterFolders), secrets };
 }
 
 /** The folders of packages that a worktree holds now, whoever installed them. */

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { allOf } from '../../base/all-of.ts';
 import { throwIfDiskFull } from '../../base/full-disk.ts';
 import { distinct } from '../../base/lists.ts';
@@ -7,10 +7,11 @@ import type { Project } from '../../base/places.mjs';
 import { whileRunning } from '../../process/running.ts';
 import { outsideSandbox } from '../../sandbox/shell.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
-import { keepAsSpare, keepAsWaste } from '../../workspace/spares.ts';
-import { createWorktree, resetWorktree, type Worktree } from '../../workspace/worktrees.ts';
-import { carryDependencies, ignoredPaths, installedIn, nothingCarried } from '../dependencies/carry.ts';
+import { removeFolder } from '../../workspace/disk.ts';
+import { createWorktree, resetWorktree, vouchForFiles, type Worktree } from '../../workspace/worktrees.ts';
+import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
 import type { CommandResult, Job } from '../types.ts';
+import type { Pool } from './pool.ts';
 import { RestorePoint } from './restore-point.ts';
 import { type RunOptions, startCommand } from './start-command.ts';
 
@@ -35,10 +36,13 @@ export class Side {
   private restorePoint: RestorePoint | undefined;
   private volatile: string[] = [];
   private used = false;
+  /** Whether the worktree is as an earlier check left it. */
+  private isHandedOn = false;
 
   constructor(
     private readonly project: Project,
     private readonly job: Job,
+    private readonly pool: Pool,
     readonly name: string,
   ) {}
 
@@ -106,24 +110,27 @@ export class Side {
   /** The part of `prepare` that runs no command, which several sides can therefore do at once. */
   async checkOut(tree: string): Promise<void> {
     this.job.signal?.throwIfAborted();
-    if (tree === this.tree && (!this.used || this.restore())) return;
+    if (!this.worktree) this.takeOver(this.pool.take(tree));
+    const isIntact = tree === this.tree && (!this.used || this.restore());
+    if (isIntact && !this.isHandedOn) return;
     const { copy, setup, scratch, sandbox, folder = '.' } = this.job;
-    const [listed] = await allOf([ignoredPaths(this.project), this.fill(tree)]);
+    const [listed] = await allOf([this.pool.ignored(), isIntact ? Promise.resolve() : this.fill(tree)]);
     // A setup may patch or rebuild packages in place, which a hard link would pass on to the user's own.
     const options = { copy: copy || Boolean(setup), scratch, sandbox, throwaway: true, listed };
     this.carried = await carryDependencies(this.project, this.top, options);
     mkdirSync(join(this.top, folder), { recursive: true });
+    if (this.carried.any) this.restorePoint = undefined;
     this.tree = tree;
-    this.restorePoint = undefined;
+    this.isHandedOn = false;
     this.used = false;
   }
 
-  /** Leaves the worktree to the run's next check, if all that commands did in it can be undone. */
-  handOn(isLast = false): void {
-    const { spares, setup } = this.job;
-    if (!spares || setup || !this.top) return;
-    if (isLast) keepAsWaste(this.project, spares, this.top);
-    else if (!this.used || this.restore()) keepAsSpare(this.project, spares, this.top);
+  /** Does git's part of `checkOut`, for a later check to take over. */
+  async fillAhead(tree: string): Promise<void> {
+    this.takeOver(this.pool.take(tree));
+    if (tree === this.tree) return;
+    await this.fill(tree);
+    vouchForFiles(this.top);
   }
 
   /** The files that the last run wrote, as absolute paths. */
@@ -141,10 +148,31 @@ export class Side {
     return text.replaceAll(this.top, () => this.project.root);
   }
 
+  /**
+   * A spare can go on as it does between two turns, unless it holds copies from the user's checkout. The originals may
+   * have changed since, and the two sides of a proof must differ in nothing but their trees.
+   */
+  private takeOver(spare: Side | undefined): void {
+    if (!spare) return;
+    this.worktree = spare.worktree;
+    this.carried = spare.carried;
+    this.restorePoint = spare.restorePoint;
+    this.volatile = spare.volatile;
+    // Whoever has worked meanwhile may have written here too.
+    this.used = true;
+    this.isHandedOn = true;
+    if (!spare.carried.any) this.tree = spare.tree;
+  }
+
   private async fill(tree: string): Promise<void> {
-    const { holder, spares } = this.job;
-    if (this.worktree) await resetWorktree(this.project, this.worktree, tree, { keep: [] });
-    else this.worktree = await createWorktree(this.project, { holder, name: this.name, tree, spares });
+    const { project, pool, worktree, isHandedOn: recycle } = this;
+    // Git does not see all that commands can do, so it mends only a worktree in which that could be undone.
+    if (recycle && this.restorePoint && !this.restore()) removeFolder(this.top);
+    this.tree = undefined;
+    this.restorePoint = undefined;
+    if (worktree && !recycle) return resetWorktree(project, worktree, tree, { keep: [] });
+    const place = { holder: pool.lease.holder, name: worktree ? basename(worktree.folder) : pool.newName(this.name) };
+    this.worktree = await createWorktree(project, { ...place, tree, recycle, inherited: await pool.inherited() });
   }
 
   /** Says whether the restore point could undo the last run. What it lacked a spare of, the next restore point keeps one of. */

@@ -29,7 +29,7 @@ export const checksAtOnce = ({ checks, candidates }: Task): number => (checks.sa
 
 /** The proof's worktrees are made ready while the first fixer works. */
 export const prepareProof = ({ wantsSpares, checks, reproducer }: Task, isFirst: boolean): Flow<void> =>
-  when(isFirst && wantsSpares && !checks.setup, makeSpares('spares', reproducer.frozen.tree));
+  when(isFirst && wantsSpares && !checks.setup, makeSpares('spares', checks, reproducer.frozen.tree));
 
 export function* proveFix(task: Task, { told: _, failure, ...made }: Edit): Flow<Try> {
   const { fixer, name, change, folder, reworks } = made;

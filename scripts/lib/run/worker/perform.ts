@@ -44,6 +44,7 @@ function contextFor({ project, run, folder, history, abort }: Worker, name: stri
     project,
     run: run.id,
     folder,
+    began: Date.parse(history.start.at),
     key: `${run.id}/${name}`,
     host,
     headless,
