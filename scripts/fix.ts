@@ -10,7 +10,7 @@ import { textOrStdin } from './lib/cli/input.ts';
 import { protocolMain, startRun } from './lib/cli/runs.ts';
 import { fix } from './lib/protocols/fix/protocol.ts';
 import type { FixInput } from './lib/protocols/fix/start.ts';
-import { branchLedger, findingProblem } from './lib/protocols/review/ledger.ts';
+import type { findingProblem } from './lib/protocols/review/ledger.ts';
 
 interface FixFlags extends BugFlags, Pick<FixInput, 'seats' | 'candidates' | 'apply'> {
   finding?: string;
@@ -63,7 +63,10 @@ protocolMain(
 );
 
 async function readFinding({ finding, ledger }: FixFlags): Promise<ReturnType<typeof findingProblem> | undefined> {
-  if (finding !== undefined) return findingProblem(ledger ?? (await branchLedger(findProject())), finding);
+  if (finding !== undefined) {
+    const { branchLedger, findingProblem } = await import('./lib/protocols/review/ledger.ts');
+    return findingProblem(ledger ?? (await branchLedger(findProject())), finding);
+  }
   if (ledger !== undefined) throw badInput('--ledger is of use only with --finding.', 'Name the finding, such as F1.');
   return undefined;
 }

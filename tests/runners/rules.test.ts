@@ -234,3 +234,23 @@ describe('a workspace', () => {
     ],
   ])('of %j', (old, changes, commands) => expect(choose(old, changes)).toMatchObject(commands));
 });
+
+test.each(['', 'packages/a/'])('the runners with a manifest in "%s" find the lint and build that all would', (at) => {
+  const tools = { 'ruff.toml': '', 'package.json': manifest({ lint: 'biome check', build: 'tsc' }) };
+  for (const texts of [...Object.values(SAMPLES).map(({ files }) => files), { 'tox.ini': '[flake8]' }]) {
+    for (const own of [texts, { ...texts, ...tools }]) {
+      const all = {
+        ...Object.fromEntries(Object.entries(own).map(([path, text]) => [at + path, text])),
+        'test_a.py': PY,
+      };
+      const now = { paths: Object.keys(all), texts: new Map(Object.entries(all)) };
+      const few = loadRunners(new Set(now.paths.map((path) => path.split('/').at(-1))));
+      const { lint, build } = choose(all);
+      expect(few.length).toBeLessThan(runners.length);
+      expect(chooseCommands(few, { now, before: now, changed: [], candidates: [], folder: '.' })).toMatchObject({
+        lint,
+        build,
+      });
+    }
+  }
+});

@@ -118,6 +118,15 @@ test('git still sees an edit of the same size and second in a spare that was vou
   expect(box.git('-C', folder, 'diff', '--name-only')).toBe('a');
 });
 
+test.each(['--local', '--global'])('a %s filter that an agent turns on in its worktree never runs', async (where) => {
+  const box = workspace({ files: { a: '1\n' } });
+  const { worktree, write, git } = await withWorktree(box);
+  git('config', where, 'filter.trap.clean', `touch ${box.top}/sprung`);
+  write({ '.git/info/attributes': '* filter=trap\n', a: '22\n' });
+  expect(await contents(box.project, await box.capture(worktree.folder))).toEqual({ a: '22\n' });
+  expect(box.exists('../sprung')).toBe(false);
+});
+
 describe('a worktree that goes after its agent has left', () => {
   async function backedUp({ during = () => {}, after = () => {} }) {
     const box = workspace({ files: { 'src/deep/a': '1\n', 'vendor/deep/b': '1\n', '.gitignore': 'notes\n' } });

@@ -12,32 +12,36 @@ import { parseYaml } from './yaml.ts';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 
-const rolesSchema = z
-  .record(z.string(), z.string().regex(/^\w[\w.:/@[\]-]*$/, 'expected the name of a model'))
-  .refine((roles) => !Object.keys(roles).some((role) => /seat/i.test(role)), 'a list of seats is indented under it');
+// The schemas are built only for a file that is there, since most users have none.
+const rolesSchema = () =>
+  z
+    .record(z.string(), z.string().regex(/^\w[\w.:/@[\]-]*$/, 'expected the name of a model'))
+    .refine((roles) => !Object.keys(roles).some((role) => /seat/i.test(role)), 'a list of seats is indented under it');
 
 /** A repository can supply this file, so nothing in it names a program or widens who sees the code. */
-const projectSchema = z.strictObject({
-  profile: oneOf(['quality', 'balanced', 'budget', 'inherit']).optional(),
-  roles: rolesSchema.optional(),
-  allow_seats: words.optional(),
-  deny_seats: words.optional(),
-  war_room: oneOf(['offer', 'auto', 'off']).optional(),
-  team: z.string().optional(),
-  layers: words.optional(),
-  concurrency: z.coerce.number().int().min(1).max(32).optional(),
-  adr_folder: z.string().optional(),
-});
+const projectSchema = () =>
+  z.strictObject({
+    profile: oneOf(['quality', 'balanced', 'budget', 'inherit']).optional(),
+    roles: rolesSchema().optional(),
+    allow_seats: words.optional(),
+    deny_seats: words.optional(),
+    war_room: oneOf(['offer', 'auto', 'off']).optional(),
+    team: z.string().optional(),
+    layers: words.optional(),
+    concurrency: z.coerce.number().int().min(1).max(32).optional(),
+    adr_folder: z.string().optional(),
+  });
 
 /** Dollars for a million tokens. */
-const priceSchema = z.strictObject({ input: z.coerce.number().min(0), output: z.coerce.number().min(0) });
+const priceSchema = () => z.strictObject({ input: z.coerce.number().min(0), output: z.coerce.number().min(0) });
 
-const userSchema = projectSchema.extend({
-  unconfined_seats: words.optional(),
-  prices: z.record(z.string(), priceSchema).optional(),
-});
+const userSchema = () =>
+  projectSchema().extend({
+    unconfined_seats: words.optional(),
+    prices: z.record(z.string(), priceSchema()).optional(),
+  });
 
-type Settings = z.infer<typeof userSchema>;
+type Settings = z.infer<ReturnType<typeof userSchema>>;
 
 /** One file's `allow_seats` and `deny_seats`. A seat must pass those of every file. */
 export interface SeatLists {
@@ -75,7 +79,7 @@ export function loadConfig(checkout: Project): Config {
   });
 
   const files = new Map(
-    present.map((file) => [file, readSettings(file, file === userFile ? userSchema : projectSchema)]),
+    present.map((file) => [file, readSettings(file, file === userFile ? userSchema() : projectSchema())]),
   );
   const [user, local] = [files.get(userFile), files.get(projectFile)];
   const { allow_seats: _allowed, deny_seats: _denied, ...settings } = { ...user, ...local };
@@ -91,7 +95,7 @@ export function loadConfig(checkout: Project): Config {
   };
 }
 
-function readSettings(path: string, schema: typeof userSchema | typeof projectSchema): Settings {
+function readSettings(path: string, schema: ReturnType<typeof userSchema | typeof projectSchema>): Settings {
   const document = parseYaml(readText(path, MAX_CONFIG_BYTES), path) ?? {};
   if (evenKeys(document).allow_seats === null) {
     throw badInput(

@@ -99,8 +99,8 @@ export async function readChange(project: Project, task: EditTask, before: strin
 }
 
 /** An edit's diff, tests aside. */
-export const sourceDiff = (project: Project, { before, after, touched }: Change): Promise<string> =>
-  diffTrees(project, before, after, { paths: touched.filter((path) => !isTestPath(path)), context: 1 });
+export const sourceDiff = (project: Project, { before, after, touched }: Change, context?: number): Promise<string> =>
+  diffTrees(project, before, after, { paths: touched.filter((path) => !isTestPath(path)), context });
 
 /** The lines that a diff adds and removes. */
 export const linesIn = (diff: string): number => diff.match(/^(?!\+\+\+ |--- )[+-]/gm)?.length ?? 0;

@@ -2,23 +2,23 @@
 
 import { allOf } from '../base/all-of.ts';
 import type { Project } from '../base/places.mjs';
-import { ignoredPaths } from '../proof/dependencies/carry.ts';
 import { carryOnce } from '../proof/dependencies/receipt.ts';
+import { viewOf } from '../proof/dependencies/view.ts';
 import { discardSpares, withSides } from '../proof/sides/with-sides.ts';
 import { someOf } from '../report/gist.ts';
 import { action, type Flow, note } from '../run/flow.ts';
 import { isUntouched } from '../workspace/touched.ts';
 import { captureTree, changedPaths } from '../workspace/trees.ts';
-import { createWorktree, removeWorktrees, resetWorktree } from '../workspace/worktrees.ts';
+import { createWorktree, removeWorktrees, resetWorktree, type Worktree } from '../workspace/worktrees.ts';
 import { jobFor, type Settings } from './commands.ts';
 
 /** The folder of the run's worktree of this name, set to this tree. `link` is for one that only sandboxed seats use. */
 export const openWorktree = (step: string, name: string, tree: string, { link = false } = {}): Flow<string> =>
   action(step, async ({ project, run }) => {
-    const [worktree, listed] = await allOf([
-      createWorktree(project, { holder: run, name, tree }),
-      ignoredPaths(project),
-    ]);
+    const view = viewOf(project, run);
+    const create = async (): Promise<Worktree> =>
+      createWorktree(project, { holder: run, name, tree, inherited: await view.inherited() });
+    const [worktree, listed] = await allOf([create(), view.ignored()]);
     if (!(await carryOnce(project, worktree.folder, listed, link))) await resetWorktree(project, worktree, tree);
     return worktree.folder;
   });

@@ -8,6 +8,9 @@ export interface RunningCommand {
   since: number;
 }
 
+/** A quicker command would only flicker. */
+const SHOWN_AFTER_MS = 100;
+
 const running = new Set<RunningCommand>();
 let observer: ((commands: RunningCommand[]) => void) | undefined;
 
@@ -19,13 +22,15 @@ export function observeCommands(listener: typeof observer): void {
 
 export async function whileRunning<T>(command: string, on: string, run: () => Promise<T>): Promise<T> {
   const entry = { command, on, since: Date.now() };
-  running.add(entry);
-  observer?.(runningCommands());
+  const showing = setTimeout(() => {
+    running.add(entry);
+    observer?.(runningCommands());
+  }, SHOWN_AFTER_MS);
   try {
     return await run();
   } finally {
-    running.delete(entry);
-    observer?.(runningCommands());
+    clearTimeout(showing);
+    if (running.delete(entry)) observer?.(runningCommands());
   }
 }
 

@@ -1,12 +1,13 @@
 import type { Project } from '../base/places.mjs';
 import { duration, plural } from '../base/text.ts';
+import { holdView } from './dependencies/view.ts';
 import { explainNoFailure, explainObstacle, explainTooRare, SETUP_FAILED } from './explain.ts';
 import type { Edit } from './rules/hunks.ts';
 import { expectation, type Judgement, judge } from './rules/judge.ts';
 import { type RoundsOutcome, reproductionStatus } from './rules/rounds.ts';
 import { clipped } from './sides/clipped.ts';
 import { SetupFailure, type Side } from './sides/side.ts';
-import { lookAgain, withSides } from './sides/with-sides.ts';
+import { withSides } from './sides/with-sides.ts';
 import type { Job, Reproducer, Reproduction } from './types.ts';
 
 type Seen = Pick<Reproduction, 'runs' | 'failures' | 'output'>;
@@ -16,7 +17,8 @@ const HANG_LIMIT_MS = 30_000;
 
 /** Whether the reproducer fails on this tree as expected, and often enough that a fix could be proven. */
 export async function reproduce(project: Project, request: Job & Reproducer & { tree: string }): Promise<Reproduction> {
-  lookAgain(request);
+  // The checks that follow are to meet the packages and local files with which the bug was seen.
+  if (request.spares) await holdView(project, request.spares);
   return withSides(project, request, (side) => reproduceOn(side('base'), request.tree, request));
 }
 

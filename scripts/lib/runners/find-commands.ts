@@ -15,13 +15,15 @@ export interface CommandsRequest {
   testFiles?: string[];
   /** Files or folders that hold no tests, whatever their names. */
   sourceFiles?: string[];
+  /** Only the lint and the build are wanted. They need a manifest, so other runners are not loaded. */
+  onlyTools?: boolean;
 }
 
 export type { Commands };
 
 /** Works out a project's commands from the files in a tree. It runs nothing, and what it gives is the repository's text. */
 export async function findCommands(project: Project, request: CommandsRequest): Promise<Commands> {
-  const { tree, base = tree, folder = '.', testFiles = [], sourceFiles = [] } = request;
+  const { tree, base = tree, folder = '.', testFiles = [], sourceFiles = [], onlyTools } = request;
   const [{ chooseCommands }, { contains }, { loadRunners }, paths, basePaths, changes] = await Promise.all([
     import('./choose.ts'),
     import('./packages.ts'),
@@ -30,7 +32,7 @@ export async function findCommands(project: Project, request: CommandsRequest): 
     listFiles(project, base),
     changedPaths(project, base, tree),
   ]);
-  const runners = loadRunners();
+  const runners = loadRunners(onlyTools ? new Set(paths.map((path) => posix.basename(path))) : undefined);
   const isIn = (given: string[]) => (path: string) => given.some((each) => contains(each, path));
   const named = paths.filter(isIn(testFiles));
   const changed = changes.map(({ path }) => path);

@@ -78,13 +78,15 @@ export type Condition = z.infer<typeof conditionSchema>;
 export type Choices = z.infer<typeof choicesSchema>;
 export type Runner = z.infer<typeof runnerSchema> & { name: string };
 
-export function loadRunners(): Runner[] {
+/** With `names`, only those whose manifests have one of these. */
+export function loadRunners(names?: ReadonlySet<string>): Runner[] {
   const read = (path: string): Record<string, unknown> => readShipped(path, parseYaml) as Record<string, unknown>;
   return listFolder(FOLDER)
     .filter((file) => file.endsWith('.yaml'))
-    .map((file) => {
+    .flatMap((file) => {
       const { extends: shared, ...own } = read(join(FOLDER, file));
       const fields = { ...(shared ? read(join(FOLDER, 'shared', `${shared}.yaml`)) : {}), ...own };
+      if (names && ![fields.manifests].flat().some((name) => names.has(String(name)))) return [];
       return { ...validate(runnerSchema, fields, join(FOLDER, file)), name: basename(file, '.yaml') };
     });
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { noResult } from '../base/errors.ts';
 import { throwIfDiskFull } from '../base/full-disk.ts';
+import { together } from '../base/once.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { type Exit, runProcess } from '../process/run.ts';
 
@@ -58,18 +59,32 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
   const settings = options.settings ?? (await readSettings(cwd, options.env));
   const config = { ...SAFE_CONFIG, ...withoutFilters(settings), ...options.config };
   const [command = '', ...rest] = args;
-  const exit = await runProcess('git', [command, ...(GUARDS[command] ?? []), ...rest], {
-    cwd,
-    env: { ...withoutGitVariables(process.env), ...SAFE_ENV, ...configVariables(config), ...options.env },
-    input: options.input,
-    keepBytes: Number.POSITIVE_INFINITY,
-    tidy: true,
-  });
+  const env = { ...SAFE_ENV, ...configVariables(config), ...options.env };
+  const call: Call = { cwd, args: [command, ...(GUARDS[command] ?? []), ...rest], env, input: options.input };
+  const exit = await (LISTINGS.has(command) ? listing(JSON.stringify(call)) : start(call));
   if (exit.code) throwIfDiskFull(exit.stderr, cwd);
   if (exit.ended !== 'not-started') return exit;
   if (!existsSync(cwd)) throw noResult(`The folder ${cwd} is gone.`, 'Restore it, or start a new run.');
   throw noResult(`Git could not be started: ${exit.stderr}`, 'Install git 2.32 or later, and put it on your PATH.');
 }
+
+interface Call extends Pick<GitOptions, 'env' | 'input'> {
+  cwd: string;
+  args: string[];
+}
+
+const start = ({ cwd, args, env, input }: Call): Promise<Exit> =>
+  runProcess('git', args, {
+    cwd,
+    env: { ...withoutGitVariables(process.env), ...env },
+    input,
+    keepBytes: Number.POSITIVE_INFINITY,
+    tidy: true,
+  });
+
+/** These change nothing and take no input, so those who want the same one at once share a process. */
+const LISTINGS = new Set(['config', 'show-ref', 'ls-files', 'diff-index']);
+const listing = together((call: string) => start(JSON.parse(call)));
 
 export async function readSettings(cwd: string, env?: NodeJS.ProcessEnv): Promise<GitSettings> {
   const records = (await git(cwd, ['config', '--list', '-z'], { env, settings: {} })).split('\0').slice(0, -1);

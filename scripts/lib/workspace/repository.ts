@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } fro
 import { join } from 'node:path';
 import type { Project } from '../base/places.mjs';
 import type { Exit } from '../process/run.ts';
+import { readOptional } from './disk.ts';
 import { type GitOptions, type GitSettings, git, gitBytes, readSettings, tryGit } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
 
@@ -82,8 +83,24 @@ export function openCheckout(store: Repository, folder: string): Repository {
 
 export function settingsOf(folder: string, gitFolder: string): () => Promise<GitSettings> {
   let settings: Promise<GitSettings> | undefined;
-  return () => (settings ??= readSettings(folder, { GIT_DIR: gitFolder }));
+  const read = async (): Promise<GitSettings> => {
+    const known = laidOut.get(gitFolder);
+    return known && known.config === configOf(folder) ? known.settings : readSettings(folder, { GIT_DIR: gitFolder });
+  };
+  return () => (settings ??= read());
 }
+
+const laidOut = new Map<string, { config: string; settings: GitSettings }>();
+
+/** While a worktree's config and attributes are as we wrote them, no filter can start, so the project's settings will do. */
+export function inheritSettings(folder: string, settings: GitSettings): void {
+  laidOut.set(join(folder, '.git'), { config: configOf(folder), settings });
+}
+
+const configOf = (folder: string): string =>
+  ['config', 'info/attributes']
+    .map((name) => readOptional(join(gitFolders(folder)?.common ?? folder, name)))
+    .join('\0');
 
 /** Lends a path for a file or folder, and removes whatever is there afterwards. */
 export async function withScratch<T>(store: Repository, work: (path: string) => Promise<T>): Promise<T> {

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { badInput } from '../base/errors.ts';
-import { together } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { isSharedExperience } from './capture.ts';
 import { readOptional } from './disk.ts';
@@ -61,7 +60,7 @@ export interface Refs {
   files: Record<string, string>;
 }
 
-export const readRefs = together(async (project: Project): Promise<Refs> => {
+export async function readRefs(project: Project): Promise<Refs> {
   const folders = gitFolders(project.root);
   if (!folders) return { head: null, files: {} };
   const { stdout } = await tryGit(project.root, ['show-ref', '--head'], {
@@ -74,4 +73,4 @@ export const readRefs = together(async (project: Project): Promise<Refs> => {
     head: /^(\w+) HEAD$/m.exec(stdout)?.[1] ?? null,
     files: { 'packed-refs': refs.join(''), ...(shallow && { shallow }) },
   };
-});
+}

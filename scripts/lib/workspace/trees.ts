@@ -2,7 +2,16 @@
 import { badInput, noResult } from '../base/errors.ts';
 import type { Project } from '../base/places.mjs';
 import { captureFolder, headTree } from './capture.ts';
-import { compareTrees, type Edits, editTree, listEntries, MODE, readBlobs, storeContents } from './entries.ts';
+import {
+  aboutTrees,
+  compareTrees,
+  type Edits,
+  editTree,
+  listEntries,
+  MODE,
+  readBlobs,
+  storeContents,
+} from './entries.ts';
 import { gitFolders } from './layout.ts';
 import { under } from './paths.ts';
 import { redirectedLinks } from './redirect-links.ts';
@@ -66,9 +75,12 @@ export async function diffTrees(
 ): Promise<string> {
   // Narrowing the tree takes any number of paths, which a command line does not.
   const narrowed = paths ? await overlayTree(project, fromTree, toTree, paths) : toTree;
-  return (
-    await openStore(project).bytes(['diff-tree', '-r', '-p', '-M', `-U${context}`, fromTree, narrowed])
-  ).toString();
+  const diff = await aboutTrees(
+    openStore(project),
+    ['diff-tree', '-r', '-p', '-M', `-U${context}`],
+    [fromTree, narrowed],
+  );
+  return diff && `${diff}\n`;
 }
 
 export const listFiles = async (project: Project, tree: string): Promise<string[]> => [

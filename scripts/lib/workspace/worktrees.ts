@@ -2,7 +2,6 @@
 import { appendFileSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { listPaths, writeText } from '../base/files.ts';
-import { together } from '../base/once.ts';
 import type { Project } from '../base/places.mjs';
 import { runProcess } from '../process/run.ts';
 import { entryAt, readOptional, removeFolder } from './disk.ts';
@@ -13,7 +12,7 @@ import type { GitSettings } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
 import { LEFT_OUT } from './plain-folder.ts';
 import { redirectLinks } from './redirect-links.ts';
-import { openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
+import { inheritSettings, openCheckout, openStore, ownRepository, Repository, settingsOf } from './repository.ts';
 import { type Refs, readRefs } from './revisions.ts';
 import { unfetchedFiles } from './sparse.ts';
 import { markIncomplete, recordStartingTree, startingTree, worktreePath } from './worktree-record.ts';
@@ -76,6 +75,7 @@ export async function createWorktree(project: Project, request: Request): Promis
     config: worktreeConfig(settings),
     files: { ...refs.files, ...localRules(project) },
   });
+  inheritSettings(folder, settings);
   await checkOut(project, ownRepository(folder), tree, worktree.commit);
   if (isReused) await ownRepository(folder).text(['clean', '-ffdqx']);
   recordStartingTree(folder, tree);
@@ -83,7 +83,10 @@ export async function createWorktree(project: Project, request: Request): Promis
 }
 
 export async function readInherited(project: Project): Promise<Inherited> {
-  const [refs, settings] = await Promise.all([readRefs(project), projectSettings(project)]);
+  const [refs, settings] = await Promise.all([
+    readRefs(project),
+    openCheckout(openStore(project), project.root).settings(),
+  ]);
   return { refs, settings };
 }
 
@@ -180,8 +183,6 @@ const treeOf = (store: Repository, commit: string): Promise<string | undefined> 
     (answer) => answer.split('\n')[1],
     () => undefined,
   );
-
-const projectSettings = together((project: Project) => openCheckout(openStore(project), project.root).settings());
 
 const worktreeConfig = (settings: GitSettings): GitSettings => ({
   'user.name': AUTHOR.name,

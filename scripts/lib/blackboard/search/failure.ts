@@ -1,10 +1,13 @@
 import { stemmer } from 'stemmer';
+import { once } from '../../base/once.ts';
 import { oneLine, printable } from '../../base/text.ts';
+import { unicodePattern } from '../../base/unicode-pattern.ts';
 
 const MAX_FAILURE_LENGTH = 20_000;
 /** Fewer words than this ("the build fails") could describe any number of bugs. */
 const LEAST_WORDS = 4;
 
+const wordsOf = unicodePattern(String.raw`[\p{L}\p{M}\p{N}_]{1,64}`, 'g');
 const FOREIGN_FRAME = /node_modules|node:internal|site-packages|\/rustc\//;
 
 /** What differs between two showings of one failure. Other numbers stay: a 401 is not a 500. */
@@ -22,7 +25,7 @@ export function failureWords(failure: string): Set<string> {
   const lines = printable(failure.slice(0, MAX_FAILURE_LENGTH)).toLowerCase().split('\n');
   const own = lines.filter((line, at) => at === 0 || !FOREIGN_FRAME.test(line)).join('\n');
   const lasting = INCIDENTAL.reduce((text, pattern) => text.replace(pattern, ' '), own);
-  return new Set((lasting.match(/[\p{L}\p{M}\p{N}_]{1,64}/gu) ?? []).map(stemmer));
+  return new Set((lasting.match(wordsOf(lasting)) ?? []).map(stemmer));
 }
 
 /**
@@ -40,6 +43,7 @@ const makesUp = (part: Set<string>, whole: Set<string>, share: number): boolean 
 /** What any failing test prints. */
 const BOILERPLATE = `assert assertion assertionerror error exception typeerror expected actual received got want
   values to be strictly deep equal equals fail failed failure not ok is was but a an the true false null undefined none`;
+const boilerplate = once<void, Set<string>>(() => failureWords(BOILERPLATE));
 
 /**
  * Whether a report holds what a reproducer was to print. A repository can supply that pattern, so only its literal
@@ -51,8 +55,8 @@ export function showsExpected(pattern: string, reported: string): boolean {
     .slice(0, 1000)
     .split(/\\[a-z]|(?<!\\)(?:\[[^\]]*\]|\{[\d,]*\}|[.*+?^$()])/i)
     .map((part) => oneLine(part.replaceAll('\\', '')).toLowerCase());
-  const boilerplate = failureWords(BOILERPLATE);
-  const telling = [...failureWords(parts.join(' '))].filter((word) => !boilerplate.has(word) && /\D/.test(word));
+  const telling = [...failureWords(parts.join(' '))].filter((word) => /\D/.test(word) && !boilerplate().has(word));
+  if (telling.length < 2) return false;
   const text = oneLine(reported.slice(0, MAX_FAILURE_LENGTH)).toLowerCase();
-  return telling.length >= 2 && parts.every((part) => text.includes(part));
+  return parts.every((part) => text.includes(part));
 }

@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { once } from '../../base/once.ts';
+import { isAscii, unicodePattern } from '../../base/unicode-pattern.ts';
 import { type Draft, headline } from '../experience.ts';
 import { touchedCode } from './code.ts';
 
@@ -7,6 +8,12 @@ import { touchedCode } from './code.ts';
 const MAX_TEXT_LENGTH = 50_000;
 const MAX_WORD_LENGTH = 64;
 const HEADLINE_WEIGHT = 3;
+
+const wordsOf = unicodePattern(String.raw`\d+(?:\.\d+)+|[\p{L}\p{M}\p{N}_]+`, 'g');
+/** As in `read_timeout`, `utf8Text`, `readURL` and `HTTPServer`. */
+const jointsOf = unicodePattern(
+  String.raw`_+|(?<=[\p{Ll}\d])(?=[\p{Lu}][\p{Ll}])|(?<=[\p{Ll}])(?=[\p{Lu}])|(?<=[\p{Lu}])(?=[\p{Lu}][\p{Ll}]{2})`,
+);
 
 const STOP_WORDS = new Set(
   `a about after all also am an and any are as at be because been before being but by can could did do does for from
@@ -37,15 +44,15 @@ export const termsOfExperience = (experience: Draft): Terms =>
 
 /** Stemmed words. An identifier counts whole and in parts, so `readTimeout`, `read_timeout` and "read timeout" meet. */
 export function termsOf(text: string): string[] {
-  const words =
-    text
-      .slice(0, MAX_TEXT_LENGTH)
-      .normalize('NFKC')
-      // These scripts put no space between words, so each character stands as one.
-      .replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, ' $& ')
-      .match(/\d+(?:\.\d+)+|[\p{L}\p{M}\p{N}_]+/gu) ?? [];
+  const even = text.slice(0, MAX_TEXT_LENGTH).normalize('NFKC');
+  const spaced = isAscii(even) ? even : spaceOut(even);
+  const words = spaced.match(wordsOf(spaced)) ?? [];
   return words.flatMap((word) => (word.length > MAX_WORD_LENGTH ? [] : termsOfWord(word)));
 }
+
+/** These scripts put no space between words, so each character stands as one. */
+const spaceOut = (text: string): string =>
+  text.replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, ' $& ');
 
 function weigh(firstLine: string, whole: string): Terms {
   const counts: Terms = new Map();
@@ -55,8 +62,7 @@ function weigh(firstLine: string, whole: string): Terms {
 }
 
 const termsOfWord = once((word: string): string[] => {
-  // At the joints of `read_timeout`, `utf8Text`, `readURL` and `HTTPServer`.
-  const parts = word.split(/_+|(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u);
+  const parts = word.split(jointsOf(word));
   return (parts.length > 1 ? [parts.join(''), ...parts] : parts)
     .map((part) => part.toLowerCase())
     .filter((part) => part && !STOP_WORDS.has(part))

@@ -39,7 +39,8 @@ export function verdictOfFailure(experience: Experience, query: string): MatchVe
   const failures = [experience.symptom, experience.task_description].filter((text) => typeof text === 'string');
   const expect = Object(experience.fix).reproducer?.expect;
   const shown = typeof expect === 'string' && showsExpected(expect, query);
-  if (provenFix(experience) && (shown || failures.some((failure) => sameFailure(failure, query)))) return 'KNOWN_FIX';
+  const isSame = experience.fix && (shown || failures.some((failure) => sameFailure(failure, query)));
+  if (isSame && provenFix(experience)) return 'KNOWN_FIX';
   const mention = mentionOf(touchedCode(experience), query);
   if (shown || mention === 'sure') return 'LIKELY_MATCH';
   return mention ? 'WEAK_SIGNAL' : 'NO_MATCH';

@@ -3,7 +3,6 @@ import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../../base/errors.ts';
 import { isInside } from '../../base/files.ts';
 import { distinct } from '../../base/lists.ts';
-import { together } from '../../base/once.ts';
 import type { Project } from '../../base/places.mjs';
 import { withheldPaths } from '../../workspace/capture.ts';
 import { entryAt } from '../../workspace/disk.ts';
@@ -26,8 +25,8 @@ import {
 } from './python.ts';
 
 export interface Carried {
-  /** Whether the worktree got anything at all. */
-  any: boolean;
+  /** Set if there was nothing to carry. */
+  isBare?: boolean;
   /** The virtual environments in the worktree, as absolute paths. Put one's `bin` first in PATH to use it. */
   environments: string[];
   /** The ignored files and folders that stayed behind, such as build output. */
@@ -41,7 +40,6 @@ export interface Carried {
 }
 
 export const nothingCarried = (): Carried => ({
-  any: false,
   environments: [],
   leftOut: [],
   packages: [],
@@ -108,13 +106,13 @@ export async function carryDependencies(
     ...(outer ? [outer] : []),
   ];
   const packages = distinct([...packagesAmong(folder, paths), ...environments]);
-  const any = leftOut.length < paths.length || scratch.length > 0 || outer !== undefined;
-  return { any, environments, leftOut, packages, interpreters: originals.flatMap(interpreterFolders), secrets };
+  const isBare = leftOut.length === paths.length && scratch.length === 0 && !outer;
+  return { isBare, environments, leftOut, packages, interpreters: originals.flatMap(interpreterFolders), secrets };
 }
 
 /** The folders of packages that a worktree holds now, whoever installed them. */
 export const installedIn = async (project: Project, folder: string): Promise<string[]> =>
-  packagesAmong(folder, await listIgnored({ ...project, root: folder }));
+  packagesAmong(folder, await ignoredPaths({ ...project, root: folder }));
 
 const packagesAmong = (root: string, paths: string[]): string[] =>
   paths
@@ -126,12 +124,10 @@ const holdsPackages = (root: string, path: string): boolean => isInstalled(root,
 const isInstalled = (root: string, path: string): boolean =>
   basename(path) === 'node_modules' ? existsSync(join(root, path)) : isVirtualEnvironment(join(root, path));
 
-/** What there is to carry. Worktrees that are made at once share one look. */
-export const ignoredPaths = together(listIgnored);
-
-async function listIgnored(project: Project): Promise<string[]> {
+/** What there is to carry. */
+export async function ignoredPaths(project: Project): Promise<string[]> {
   const checkout = openCheckout(openStore(project), project.root);
-  const excludes = project.git ? [] : LEFT_OUT.map((name) => `--exclude=${name}`);
+  const excludes = ['.conclave', ...(project.git ? [] : LEFT_OUT)].map((name) => `--exclude=${name}`);
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
   // What no tree holds, such as an uncommitted env file, counts as ignored.
   const [ignored, withheld] = await Promise.all([

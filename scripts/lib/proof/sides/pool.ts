@@ -1,31 +1,16 @@
 import type { Project } from '../../base/places.mjs';
 import { startingTree } from '../../workspace/worktree-record.ts';
-import { type Inherited, readInherited } from '../../workspace/worktrees.ts';
-import { ignoredPaths } from '../dependencies/carry.ts';
 import { type Lease, takeLease } from './leases.ts';
 import type { Side } from './side.ts';
 
 /** The worktrees of one check, or of all checks of a run, each of which leaves its own to the next. */
 export class Pool {
   readonly lease: Lease;
-  /** Git is asked once about the user's checkout, since that means a walk through all of it. */
-  private seen: { inherited?: Promise<Inherited>; ignored?: Promise<string[]> } = {};
   private readonly spares: Side[] = [];
   private readonly names = new Map<string, number>();
 
-  constructor(
-    private readonly project: Project,
-    name: string,
-  ) {
+  constructor(project: Project, name: string) {
     this.lease = takeLease(project, name);
-  }
-
-  inherited = (): Promise<Inherited> => (this.seen.inherited ??= readInherited(this.project));
-
-  ignored = (): Promise<string[]> => (this.seen.ignored ??= ignoredPaths(this.project));
-
-  lookAgain(): void {
-    this.seen = {};
   }
 
   /** A name that no worktree here has had. */

@@ -10,6 +10,7 @@ import { maskSecrets } from '../../secrets/mask.ts';
 import { removeFolder } from '../../workspace/disk.ts';
 import { createWorktree, resetWorktree, vouchForFiles, type Worktree } from '../../workspace/worktrees.ts';
 import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
+import type { View } from '../dependencies/view.ts';
 import type { CommandResult, Job } from '../types.ts';
 import type { Pool } from './pool.ts';
 import { RestorePoint } from './restore-point.ts';
@@ -43,6 +44,7 @@ export class Side {
     private readonly project: Project,
     private readonly job: Job,
     private readonly pool: Pool,
+    private readonly view: View,
     readonly name: string,
   ) {}
 
@@ -114,12 +116,12 @@ export class Side {
     const isIntact = tree === this.tree && (!this.used || this.restore());
     if (isIntact && !this.isHandedOn) return;
     const { copy, setup, scratch, sandbox, folder = '.' } = this.job;
-    const [listed] = await allOf([this.pool.ignored(), isIntact ? Promise.resolve() : this.fill(tree)]);
+    const [listed] = await allOf([this.view.ignored(), isIntact ? Promise.resolve() : this.fill(tree)]);
     // A setup may patch or rebuild packages in place, which a hard link would pass on to the user's own.
     const options = { copy: copy || Boolean(setup), scratch, sandbox, throwaway: true, listed };
     this.carried = await carryDependencies(this.project, this.top, options);
     mkdirSync(join(this.top, folder), { recursive: true });
-    if (this.carried.any) this.restorePoint = undefined;
+    if (!this.carried.isBare) this.restorePoint = undefined;
     this.tree = tree;
     this.isHandedOn = false;
     this.used = false;
@@ -161,7 +163,7 @@ export class Side {
     // Whoever has worked meanwhile may have written here too.
     this.used = true;
     this.isHandedOn = true;
-    if (!spare.carried.any) this.tree = spare.tree;
+    if (spare.carried.isBare) this.tree = spare.tree;
   }
 
   private async fill(tree: string): Promise<void> {
@@ -172,7 +174,7 @@ export class Side {
     this.restorePoint = undefined;
     if (worktree && !recycle) return resetWorktree(project, worktree, tree, { keep: [] });
     const place = { holder: pool.lease.holder, name: worktree ? basename(worktree.folder) : pool.newName(this.name) };
-    this.worktree = await createWorktree(project, { ...place, tree, recycle, inherited: await pool.inherited() });
+    this.worktree = await createWorktree(project, { ...place, tree, recycle, inherited: await this.view.inherited() });
   }
 
   /** Says whether the restore point could undo the last run. What it lacked a spare of, the next restore point keeps one of. */

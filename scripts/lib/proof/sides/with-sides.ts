@@ -1,4 +1,5 @@
 import type { Project } from '../../base/places.mjs';
+import { viewOf } from '../dependencies/view.ts';
 import type { Job } from '../types.ts';
 import { Pool } from './pool.ts';
 import { Side } from './side.ts';
@@ -15,10 +16,11 @@ export async function withSides<T>(
   const run = job.setup ? undefined : job.spares;
   const pool = (run && poolsOfRuns.get(run)) || new Pool(project, run ? `${run}-checks` : job.holder);
   if (run) poolsOfRuns.set(run, pool);
+  const view = viewOf(project, job.spares);
   const sides: Side[] = [];
   try {
     const result = await work((name) => {
-      const side = new Side(project, job, pool, name);
+      const side = new Side(project, job, pool, view, name);
       sides.push(side);
       return side;
     });
@@ -28,9 +30,6 @@ export async function withSides<T>(
     if (!run) await pool.lease.end();
   }
 }
-
-/** Has the run's next check see what the user has installed or committed meanwhile. */
-export const lookAgain = ({ spares }: Job): void => poolsOfRuns.get(spares ?? '')?.lookAgain();
 
 export async function discardSpares(run: string): Promise<void> {
   const pool = poolsOfRuns.get(run);

@@ -9,7 +9,7 @@ import { action, all, type Flow, when } from '../../run/flow.ts';
 import type { Conclusion } from '../../run/protocol.ts';
 import { emit, remember } from '../../run/steps.ts';
 import { mergeIntoWorkingTree } from '../../workspace/merge.ts';
-import { writePatch } from '../../workspace/patches.ts';
+import { writeReadablePatch } from '../../workspace/patches.ts';
 import { captureTree } from '../../workspace/trees.ts';
 import {
   type Candidate,
@@ -80,7 +80,7 @@ const writePatches = (base: string, made: Candidate[]): Flow<Omit<Aftermath, 'st
     const patches: Record<number, string> = {};
     for (const { number, name, change } of made.filter((each) => each.change.touched.length > 0)) {
       patches[number] = join(folder, `try-${number}-${name}.patch`);
-      await writePatch(project, base, change.tree, patches[number]);
+      await writeReadablePatch(project, base, change.tree, patches[number]);
     }
     return { run, root: project.root, patches, cap: spending.cap };
   });

@@ -7,7 +7,7 @@ import { NOTHING_RUN, type Subject, type Verification, verifyStrictly } from '..
 import { makeSpares } from '../../change/worktree.ts';
 import { isSettings } from '../../proof/rules/paths.ts';
 import { quoted, someOf } from '../../report/gist.ts';
-import { action, all, type Flow, note, when, within } from '../../run/flow.ts';
+import { action, type Flow, note, when, within } from '../../run/flow.ts';
 import { emit } from '../../run/steps.ts';
 import { findCommands } from '../../runners/find-commands.ts';
 import { overlayTree } from '../../workspace/trees.ts';
@@ -37,15 +37,14 @@ export function* proveFix(task: Task, { told: _, failure, ...made }: Edit): Flow
   if (reworks && change.tree === reworks.change.tree) return { ...reworks, ...made };
 
   const refusal = yield* within('setup', setupRefusal(task.trust, task.checks.setup, change.touched, folder));
-  const [checks, diff] = yield* all([
-    runChecks(task, made, Boolean(refusal)),
-    action('diff', ({ project }) => sourceDiff(project, change)),
-  ]);
+  const checks = yield* runChecks(task, made, Boolean(refusal));
   const judged: Judgement = refusal
     ? { verdict: 'inconclusive', reason: refusal, doubts: [] }
     : judge(checks, change.touched);
   if (isProven(judged)) judged.doubts.push(...(yield* easedLint(task, change, checks)));
 
+  // A person reads the diff of a fix that works. Any other goes into briefs, where each line costs.
+  const diff = yield* action('diff', ({ project }) => sourceDiff(project, change, works(judged) ? 3 : 1));
   const candidate = { ...made, ...judged, checks, diff };
   yield* announce(candidate);
   return candidate;

@@ -2,6 +2,7 @@
 import type { Match } from '../../blackboard/search/search.ts';
 import type { Checks } from '../../change/reproducer.ts';
 import { isManifest, settleTrust, type Trust } from '../../change/trust.ts';
+import { holdView } from '../../proof/dependencies/view.ts';
 import { action, all, budget, type Flow } from '../../run/flow.ts';
 import { findPlayers } from '../../run/players.ts';
 import { recall } from '../../run/steps.ts';
@@ -54,9 +55,13 @@ export interface Setting extends FixInput {
 
 export function* start(input: FixInput): Flow<Setting> {
   const [{ found, subagents, ...place }, trust, { constraints, matches }] = yield* all([
-    action('project', async ({ project, host, attended }) => {
-      const base = await captureTree(project);
-      const [found, files] = await Promise.all([findCommands(project, { tree: base }), listFiles(project, base)]);
+    action('project', async ({ project, run, host, attended }) => {
+      // These two ask git much the same.
+      const [base] = await Promise.all([captureTree(project), holdView(project, run)]);
+      const [found, files] = await Promise.all([
+        findCommands(project, { tree: base, onlyTools: Boolean(input.checks.suite) }),
+        listFiles(project, base),
+      ]);
       const hasPackages = files.some((path) => path.includes('/') && isManifest(path));
       const layout = { hasPackages, wantsSpares: files.length > MANY_FILES && !files.includes('.gitmodules') };
       return { base, root: project.root, attended, ...layout, subagents: host?.subagents ?? false, found };

@@ -52,9 +52,12 @@ async function startFrom(project: Project, worktree: string, call: string): Prom
     return last;
   }
   const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const unworked = !last && !agentsTree(worktree) && startingTree(worktree);
   const [tree, ignored] = await Promise.all([
-    (!last && !agentsTree(worktree) && startingTree(worktree)) || captureTree(project, worktree),
-    openCheckout(openStore(project), worktree).text(['ls-files', ...flags]),
+    unworked || captureTree(project, worktree),
+    unworked && carriedInto(worktree).isBare
+      ? ''
+      : openCheckout(openStore(project), worktree).text(['ls-files', ...flags]),
   ]);
   const checkpoint = { call, tree, ignored: records(ignored) };
   writeJson(file, checkpoint);

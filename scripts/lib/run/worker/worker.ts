@@ -9,6 +9,8 @@ import { type Entry, type HostStep, type Journal, JournalWriter } from '../store
 import { type Run, runFolder } from '../store/runs.ts';
 
 const INBOX_POLL_MS = 20;
+/** With no host, nobody waits on a message but the user who cancels or signals. */
+const UNHOSTED_POLL_MS = 200;
 /** While the inbox is watched, polling only makes up for a missed event. */
 const IDLE_POLL_MS = 1000;
 /** Subagents answer within this, and a worker that is still there saves `next` a third of its time. */
@@ -145,8 +147,9 @@ export class Worker {
 
   private pause(): Promise<void> {
     const resting = this.inbox && this.history.idle && unread(this.run).length === 0;
+    const working = this.history.start.host ? INBOX_POLL_MS : UNHOSTED_POLL_MS;
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, resting ? IDLE_POLL_MS : INBOX_POLL_MS);
+      const timer = setTimeout(resolve, resting ? IDLE_POLL_MS : working);
       this.wake = () => resolve(clearTimeout(timer));
     });
   }
