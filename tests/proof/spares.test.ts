@@ -68,3 +68,9 @@ test('an ignored file that comes later reaches neither side, until the bug is lo
   await sleep(1001);
   expect(await seeAgain()).toBe('not_reproduced');
 });
+
+test('a fix that passes only on what its last proof left behind is refused again', async () => {
+  const command = 'test -e .git/seen || { grep -q Looked src/math.js && touch .git/seen; false; }';
+  const { verdictOn } = await afterReproducing({ command });
+  expect([await verdictOn(IDLE), await verdictOn(IDLE)]).not.toContain('proven');
+});

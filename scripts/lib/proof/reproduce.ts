@@ -19,7 +19,11 @@ const HANG_LIMIT_MS = 30_000;
 export async function reproduce(project: Project, request: Job & Reproducer & { tree: string }): Promise<Reproduction> {
   // The checks that follow are to meet the packages and local files with which the bug was seen.
   if (request.spares) await holdView(project, request.spares);
-  return withSides(project, request, (side) => reproduceOn(side('base'), request.tree, request));
+  return withSides(project, request, (open) => {
+    const side = open('base');
+    side.hasOnlyReproduced = true;
+    return reproduceOn(side, request.tree, request);
+  });
 }
 
 export async function reproduceOn(

@@ -107,10 +107,14 @@ export async function backUpWorktree(project: Project, name: string, folder: str
   return backUp(project, { name, before, after });
 }
 
+/** Whether anyone may have worked in a worktree since then. */
 async function isTouched(store: Repository, top: string, since: number): Promise<boolean> {
   const unopened: string[] = [];
-  const passesOver = (path: string): boolean =>
-    path.endsWith('/') && MADE_AGAIN.includes(posix.basename(path)) && unopened.push(path) > 0;
+  const passesOver = (path: string): boolean => {
+    const isMadeAgain = path.endsWith('/') && MADE_AGAIN.includes(posix.basename(path));
+    if (isMadeAgain) unopened.push(path);
+    return isMadeAgain;
+  };
   if (holdsChange(top, since, passesOver) || unopened.some((path) => isChanged(join(top, path), since))) return true;
   if (unopened.length === 0) return false;
   // Such a folder is too large to look through, and can hold work only if git does not ignore all of it.

@@ -31,6 +31,8 @@ export class SetupFailure extends Error {
 
 /** A throwaway worktree with working dependencies, in which every run meets the same files. */
 export class Side {
+  /** Whether nothing but the reproducer has run here, as at the start of a proof's base. */
+  hasOnlyReproduced = false;
   private worktree: Worktree | undefined;
   private tree: string | undefined;
   private carried = nothingCarried();
@@ -130,7 +132,8 @@ export class Side {
   /** Does git's part of `checkOut`, for a later check to take over. */
   async fillAhead(tree: string): Promise<void> {
     this.takeOver(this.pool.take(tree));
-    if (tree === this.tree) return;
+    this.hasOnlyReproduced = tree === this.tree;
+    if (this.hasOnlyReproduced) return;
     await this.fill(tree);
     vouchForFiles(this.top);
   }
@@ -151,8 +154,9 @@ export class Side {
   }
 
   /**
-   * A spare can go on as it does between two turns, unless it holds copies from the user's checkout. The originals may
-   * have changed since, and the two sides of a proof must differ in nothing but their trees.
+   * The side on which the bug was seen can go on as it does between two turns, unless it holds copies from the user's
+   * checkout: the originals may have changed since, and a proof's sides must differ in nothing but their trees. Any other
+   * is filled again, for the sake of what a restore point does not watch.
    */
   private takeOver(spare: Side | undefined): void {
     if (!spare) return;
@@ -163,7 +167,7 @@ export class Side {
     // Whoever has worked meanwhile may have written here too.
     this.used = true;
     this.isHandedOn = true;
-    if (spare.carried.isBare) this.tree = spare.tree;
+    if (spare.hasOnlyReproduced && spare.carried.isBare) this.tree = spare.tree;
   }
 
   private async fill(tree: string): Promise<void> {
