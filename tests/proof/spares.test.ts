@@ -70,7 +70,13 @@ test('an ignored file that comes later reaches neither side, until the bug is lo
 });
 
 test('a fix that passes only on what its last proof left behind is refused again', async () => {
-  const command = 'test -e .git/seen || { grep -q Looked src/math.js && touch .git/seen; false; }';
-  const { verdictOn } = await afterReproducing({ command });
+  const command = 'test -e target/seen || { grep -q Looked src/math.js && mkdir -p target/seen; false; }';
+  const { verdictOn } = await afterReproducing({ command, files: { 'Cargo.toml': '' } });
   expect([await verdictOn(IDLE), await verdictOn(IDLE)]).not.toContain('proven');
+});
+
+test("what a run does to its worktree's repository is undone before the next", async () => {
+  const litter = 'git tag once && git diff --cached --quiet && touch new && git add new && git commit -qm new';
+  const { seen, verdictOn } = await afterReproducing({ command: `test ! -e new && ${litter} && ${REPRO}` });
+  expect([seen, await verdictOn(FIXED)]).toEqual(['reproduced', 'proven']);
 });

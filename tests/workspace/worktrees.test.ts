@@ -109,6 +109,26 @@ test('a recycled worktree keeps its unchanged files, and nothing else of it', as
   expect(existsSync(join(folder, '.git/temp'))).toBe(false);
 });
 
+test.each(['.gitattributes', 'data/.gitattributes'])('a recycled worktree follows a new %s', async (path) => {
+  const box = workspace({ files: { 'data/a.txt': 'hello\n' } });
+  const { request, worktree } = await withWorktree(box);
+  vouchForFiles(worktree.folder);
+  box.write({ [path]: '*.txt text eol=crlf\n' });
+  const { folder } = await createWorktree(box.project, { ...request, tree: await box.capture(), recycle: true });
+  expect(onDisk(folder)['data/a.txt']).toBe('hello\r\n');
+});
+
+test('a worktree can be made after its commit has been amended and pruned', async () => {
+  const box = workspace({ files: { a: '1\n' } });
+  const { request, worktree } = await withWorktree(box);
+  box.git('commit', '-q', '--amend', '-m', 'Reworded');
+  box.git('reflog', 'expire', '--expire=now', '--all');
+  box.git('gc', '-q', '--prune=now');
+  box.write({ a: '2\n' });
+  const later = { ...request, name: 'later', tree: await box.capture(), commit: worktree.commit };
+  expect(onDisk((await createWorktree(box.project, later)).folder)).toEqual({ a: '2\n' });
+});
+
 test('git still sees an edit of the same size and second in a spare that was vouched for', async () => {
   const box = workspace({ files: { a: '1\n' } });
   const { request, worktree } = await withWorktree(box);

@@ -6,7 +6,7 @@ import type { Project } from '../base/places.mjs';
 import { runProcess } from '../process/run.ts';
 import { entryAt, readOptional, removeFolder } from './disk.ts';
 import { backUpWorktree } from './endangered-work.ts';
-import { aboutTrees, nulSeparated, withoutPaths } from './entries.ts';
+import { aboutTrees, compareTrees, nulSeparated, withoutPaths } from './entries.ts';
 import { NO_FILTERS } from './filters.ts';
 import type { GitSettings } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
@@ -66,8 +66,7 @@ export async function createWorktree(project: Project, request: Request): Promis
   if (!recycle && startingTree(folder)) return worktree;
 
   const gitFolder = join(folder, '.git');
-  // Git would not clean a submodule's folder.
-  const isReused = recycle && entryAt(gitFolder)?.isDirectory() && !entryAt(join(folder, '.gitmodules'));
+  const isReused = recycle && (await canBeRecycled(store, folder, tree));
   if (!isReused) removeFolder(folder);
   for (const path of listPaths(gitFolder)) if (!INDEX_FILE.test(basename(path))) removeFolder(path);
   layOutRepository(gitFolder, {
@@ -80,6 +79,13 @@ export async function createWorktree(project: Project, request: Request): Promis
   if (isReused) await ownRepository(folder).text(['clean', '-ffdqx']);
   recordStartingTree(folder, tree);
   return worktree;
+}
+
+/** Git would not clean a submodule's folder, nor write a file anew whose attributes alone have changed. */
+async function canBeRecycled(store: Repository, folder: string, tree: string): Promise<boolean> {
+  const earlier = entryAt(join(folder, '.git'))?.isDirectory() && startingTree(folder);
+  if (!earlier || entryAt(join(folder, '.gitmodules'))) return false;
+  return !(await compareTrees(store, earlier, tree)).some(({ path }) => basename(path) === '.gitattributes');
 }
 
 export async function readInherited(project: Project): Promise<Inherited> {
@@ -100,7 +106,7 @@ export function vouchForFiles(folder: string): void {
 }
 
 /**
- * Back to exactly this tree. Ignored files stay, and the user's edits are backed up. A check gives `keep`, and then all
+ * Back to exactly this tree. Ignored files stay, and the user's edits are backed up. With `keep`, all
  * goes, bar those paths and what is in them.
  */
 export async function resetWorktree(
@@ -174,7 +180,10 @@ async function commitOf(store: Repository, tree: string, parent: string | null):
     GIT_COMMITTER_NAME: AUTHOR.name,
     GIT_COMMITTER_EMAIL: AUTHOR.email,
   });
-  return signed.text(['commit-tree', tree, '-m', 'Uncommitted work', ...(parentTree ? ['-p', parent] : [])]);
+  const commit = (...parents: string[]): Promise<string> =>
+    signed.text(['commit-tree', tree, '-m', 'Uncommitted work', ...parents]);
+  // The user may have amended that commit and pruned it since we looked.
+  return parentTree ? commit('-p', parent).catch(() => commit()) : commit();
 }
 
 /** Nothing if the store lacks the commit. */

@@ -6,32 +6,42 @@ import { entryAt, removeFolder } from '../../workspace/disk.ts';
 
 /** A file's stamp changes whenever the file does. A folder's is this. */
 const FOLDER = 0;
+const SPARES = '.git/spares';
 
 /** A worktree as it stood before its first run. */
 export class RestorePoint {
   private readonly stamps: Map<string, number>;
   private readonly spares: string;
+  private readonly unwatched: string;
+  private readonly volatile: string[];
 
-  /** `volatile` are the files that runs are known to change, of which it keeps spares. */
+  /**
+   * `volatile` are the files that runs are known to change, of which it keeps spares. In the sandbox no run can change
+   * the repository, so that is not watched.
+   */
   constructor(
     private readonly worktree: string,
-    private readonly volatile: readonly string[],
+    volatile: readonly string[],
+    sandbox = false,
   ) {
-    this.stamps = stampsIn(worktree);
-    this.spares = join(worktree, '.git', 'spares');
-    for (const path of volatile.filter((each) => this.isFile(each)))
+    this.unwatched = sandbox ? '.git' : SPARES;
+    // Even `git status` writes the index.
+    this.volatile = [...volatile, '.git/index'];
+    this.stamps = stampsIn(worktree, this.unwatched);
+    this.spares = join(worktree, SPARES);
+    for (const path of this.volatile.filter((each) => this.isFile(each)))
       copy(join(worktree, path), join(this.spares, path));
   }
 
   /** The files that have been made or changed since. */
   written(): string[] {
-    const now = [...stampsIn(this.worktree)];
+    const now = [...stampsIn(this.worktree, '.git')];
     return now.filter(([path, stamp]) => stamp !== FOLDER && stamp !== this.stamps.get(path)).map(([path]) => path);
   }
 
   /** Undoes what has happened since. Returns the paths for which it has no spare: if any, start afresh. */
   restore(): string[] {
-    const now = stampsIn(this.worktree);
+    const now = stampsIn(this.worktree, this.unwatched);
     const damaged = [...this.stamps.keys()].filter((path) => now.get(path) !== this.stamps.get(path));
     if (damaged.some((path) => !this.isFile(path) || !this.volatile.includes(path))) return damaged;
     for (const path of now.keys()) if (!this.stamps.has(path)) removeFolder(join(this.worktree, path));
@@ -68,15 +78,20 @@ export class RestorePoint {
 }
 
 /** Installed packages are too many to watch, and Cargo's build is too slow to repeat at every turn. */
-function stampsIn(top: string, folder = '', stamps = new Map<string, number>()): Map<string, number> {
+function stampsIn(
+  top: string,
+  unwatched: string,
+  folder = '',
+  stamps = new Map<string, number>(),
+): Map<string, number> {
   const entries = readdirSync(`${top}/${folder}`, { withFileTypes: true });
   const holds = (name: string): boolean => entries.some((entry) => entry.name === name);
   if (holds('pyvenv.cfg')) return stamps;
   for (const entry of entries) {
     const path = folder + entry.name;
-    if (path === '.git' || (entry.name === 'target' && holds('Cargo.toml'))) continue;
+    if (path === unwatched || (entry.name === 'target' && holds('Cargo.toml'))) continue;
     stamps.set(path, entry.isDirectory() ? FOLDER : stampOf(`${top}/${path}`));
-    if (entry.isDirectory() && !folder.endsWith('node_modules/')) stampsIn(top, `${path}/`, stamps);
+    if (entry.isDirectory() && !folder.endsWith('node_modules/')) stampsIn(top, unwatched, `${path}/`, stamps);
   }
   return stamps;
 }

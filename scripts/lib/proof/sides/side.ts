@@ -8,7 +8,7 @@ import { whileRunning } from '../../process/running.ts';
 import { outsideSandbox } from '../../sandbox/shell.ts';
 import { maskSecrets } from '../../secrets/mask.ts';
 import { removeFolder } from '../../workspace/disk.ts';
-import { createWorktree, resetWorktree, vouchForFiles, type Worktree } from '../../workspace/worktrees.ts';
+import { createWorktree, vouchForFiles, type Worktree } from '../../workspace/worktrees.ts';
 import { carryDependencies, installedIn, nothingCarried } from '../dependencies/carry.ts';
 import type { View } from '../dependencies/view.ts';
 import type { CommandResult, Job } from '../types.ts';
@@ -107,7 +107,7 @@ export class Side {
       if (!setup.passed) throw new SetupFailure(this.name, setup);
       if (this.job.sandbox) this.carried.packages = await installedIn(this.project, this.top);
     }
-    this.restorePoint = new RestorePoint(this.top, this.volatile);
+    this.restorePoint = new RestorePoint(this.top, this.volatile, this.job.sandbox);
     this.used = false;
   }
 
@@ -167,18 +167,23 @@ export class Side {
     // Whoever has worked meanwhile may have written here too.
     this.used = true;
     this.isHandedOn = true;
-    if (spare.hasOnlyReproduced && spare.carried.isBare) this.tree = spare.tree;
+    if (spare.hasOnlyReproduced && spare.carried.isBare && spare.job.sandbox === this.job.sandbox)
+      this.tree = spare.tree;
   }
 
   private async fill(tree: string): Promise<void> {
-    const { project, pool, worktree, isHandedOn: recycle } = this;
-    // Git does not see all that commands can do, so it mends only a worktree in which that could be undone.
-    if (recycle && this.restorePoint && !this.restore()) removeFolder(this.top);
+    const { project, pool, worktree } = this;
+    // Git does not see all that commands can do, so another check's worktree serves only if that can be undone.
+    if (this.isHandedOn && this.restorePoint && !this.restore()) removeFolder(this.top);
     this.tree = undefined;
     this.restorePoint = undefined;
-    if (worktree && !recycle) return resetWorktree(project, worktree, tree, { keep: [] });
     const place = { holder: pool.lease.holder, name: worktree ? basename(worktree.folder) : pool.newName(this.name) };
-    this.worktree = await createWorktree(project, { ...place, tree, recycle, inherited: await this.view.inherited() });
+    this.worktree = await createWorktree(project, {
+      ...place,
+      tree,
+      recycle: true,
+      inherited: await this.view.inherited(),
+    });
   }
 
   /** Says whether the restore point could undo the last run. What it lacked a spare of, the next restore point keeps one of. */
