@@ -18,7 +18,7 @@ async function afterReproducing({ command = REPRO, files = {}, ignored = {} } = 
   box.write(ignored);
   const project = findProject(box.root);
   const [log, spares] = [join(box.top, 'folders'), `run-${++runs}`];
-  onTestFinished(() => discardSpares(spares));
+  onTestFinished(() => discardSpares(project, spares));
   const job = { holder: 'step', spares, repro: `pwd >>${log}; ${command}` };
   const base = await captureTree(project);
   const seeAgain = async () => (await reproduce(project, { ...job, tree: base, glance: true })).verdict;
@@ -28,14 +28,14 @@ async function afterReproducing({ command = REPRO, files = {}, ignored = {} } = 
     box.write({ 'src/math.js': source });
     return (await prove(project, { ...job, base, fix: await captureTree(project) })).verdict;
   }
-  return { box, spares, seen, seeAgain, folders, verdictOn };
+  return { box, project, spares, seen, seeAgain, folders, verdictOn };
 }
 
 test('two worktrees serve all checks, and go together', async () => {
-  const { box, spares, folders, verdictOn } = await afterReproducing();
+  const { box, project, spares, folders, verdictOn } = await afterReproducing();
   expect([await verdictOn(IDLE), await verdictOn(FIXED)]).toEqual(['not_fixed', 'proven']);
   expect(folders()).toHaveLength(2);
-  await discardSpares(spares);
+  await discardSpares(project, spares);
   expect(box.worktrees()).toEqual([]);
 });
 

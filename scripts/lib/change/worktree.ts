@@ -33,7 +33,7 @@ export const makeSpares = (step: string, settings: Settings, tree: string): Flow
 
 export const closeWorktrees = (step: string): Flow<void> =>
   action(step, async ({ project, run }) => {
-    await allOf([discardSpares(run), removeWorktrees(project, run)]);
+    await allOf([discardSpares(project, run), removeWorktrees(project, run)]);
   });
 
 export const pathsBetween = async (project: Project, from: string, to: string): Promise<string[]> =>

@@ -22,8 +22,6 @@ export const WORKER_FLAG = '--worker';
 /** Under the two minutes after which hosts move a command to the background. */
 const HOST_WAIT_S = 100;
 const POLL_MS = 100;
-/** For progress alone. */
-const OWN_POLL_MS = 250;
 
 export const waitFlag = (): Option =>
   new Option('--wait <seconds>', `with a host: wait this long for seats (default: ${HOST_WAIT_S})`).argParser(
@@ -43,7 +41,7 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
   const progress = new Progress(run);
   wakeHolder(run);
   // Another process's news is likeliest at first. Our own work wakes us when it ends.
-  const pause = (): number => (inProcess ? OWN_POLL_MS : Math.min(POLL_MS, 5 + (Date.now() - began) / 100));
+  const pause = (): number => (inProcess ? POLL_MS : 5 + (Date.now() - began) / 100);
   let worker: Promise<void> | undefined;
   try {
     for (;;) {
@@ -83,7 +81,7 @@ function nextMove(
 async function endsSoon(worker: Promise<void> | undefined, ms: number): Promise<boolean> {
   let timer: NodeJS.Timeout | undefined;
   const pause = new Promise<boolean>((resolve) => {
-    timer = setTimeout(resolve, ms, false);
+    timer = setTimeout(resolve, Math.min(POLL_MS, ms), false);
   });
   return Promise.race([pause, worker?.then(() => true) ?? pause]).finally(() => clearTimeout(timer));
 }

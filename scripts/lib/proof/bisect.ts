@@ -1,6 +1,8 @@
 import { ConclaveError } from '../base/errors.ts';
 import type { Project } from '../base/places.mjs';
-import { ownRepository, type Repository } from '../workspace/repository.ts';
+import { layOutRepository } from '../workspace/layout.ts';
+import { openStore, ownRepository, type Repository, withScratch } from '../workspace/repository.ts';
+import { readRefs } from '../workspace/revisions.ts';
 import { type Revision, resolveRevision } from '../workspace/trees.ts';
 import { readEdits } from './edits.ts';
 import { layFrozen, layReproducer } from './overlay.ts';
@@ -51,7 +53,7 @@ export async function bisect(project: Project, request: BisectRequest): Promise<
       // A revision that fails in some other way says nothing about this bug.
       return runs > 0 && failures === 0 && output?.passed ? 'good' : 'skip';
     };
-    const found = (await checkEnds(ends, test)) ?? (await search(ownRepository(side.top), ends, test));
+    const found = (await checkEnds(ends, test)) ?? (await search(project, ends, test));
     return 'reason' in found ? { outcome: 'not_found', ...found, tested } : { outcome: 'found', ...found, tested };
   });
 }
@@ -75,7 +77,17 @@ async function checkEnds({ good, bad }: Ends, test: Test): Promise<Search | unde
   return start === 'skip' ? { reason: 'The reproducer cannot judge the good revision.' } : undefined;
 }
 
-async function search(repository: Repository, { good, bad }: Ends, test: Test): Promise<Search> {
+/** Git keeps its marks in a repository of their own, since a side's is put back after every run. */
+function search(project: Project, ends: Ends, test: Test): Promise<Search> {
+  const store = openStore(project);
+  return withScratch(store, async (folder) => {
+    const { files } = await readRefs(project);
+    layOutRepository(folder, { borrowsFrom: store.gitFolder, files: { ...files, HEAD: `${ends.bad.commit}\n` } });
+    return halve(ownRepository(folder, folder), ends, test);
+  });
+}
+
+async function halve(repository: Repository, { good, bad }: Ends, test: Test): Promise<Search> {
   let step = await repository.attempt(['bisect', 'start', '--no-checkout', bad.commit, good.commit, '--']);
   for (let count = 0; count < MAX_REVISIONS; count++) {
     const commit = /^(\w+) is the first '?bad'? commit/m.exec(step.stdout)?.[1];

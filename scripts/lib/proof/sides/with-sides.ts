@@ -1,6 +1,7 @@
 import type { Project } from '../../base/places.mjs';
 import { viewOf } from '../dependencies/view.ts';
 import type { Job } from '../types.ts';
+import { clearAbandoned } from './leases.ts';
 import { Pool } from './pool.ts';
 import { Side } from './side.ts';
 
@@ -31,8 +32,10 @@ export async function withSides<T>(
   }
 }
 
-export async function discardSpares(run: string): Promise<void> {
+/** Those of a worker that was killed go too. */
+export async function discardSpares(project: Project, run: string): Promise<void> {
   const pool = poolsOfRuns.get(run);
   poolsOfRuns.delete(run);
   await pool?.lease.end();
+  clearAbandoned(project);
 }
