@@ -9,16 +9,17 @@ import { someOf } from '../report/gist.ts';
 import { action, type Flow, note } from '../run/flow.ts';
 import { isUntouched } from '../workspace/touched.ts';
 import { captureTree, changedPaths } from '../workspace/trees.ts';
-import { createWorktree, removeWorktrees, resetWorktree, type Worktree } from '../workspace/worktrees.ts';
+import { createWorktree, removeWorktrees, resetWorktree } from '../workspace/worktrees.ts';
 import { jobFor, type Settings } from './commands.ts';
 
 /** The folder of the run's worktree of this name, set to this tree. `link` is for one that only sandboxed seats use. */
 export const openWorktree = (step: string, name: string, tree: string, { link = false } = {}): Flow<string> =>
   action(step, async ({ project, run }) => {
     const view = viewOf(project, run);
-    const create = async (): Promise<Worktree> =>
-      createWorktree(project, { holder: run, name, tree, inherited: await view.inherited() });
-    const [worktree, listed] = await allOf([create(), view.ignored()]);
+    const [worktree, listed] = await allOf([
+      createWorktree(project, { holder: run, name, tree, inherited: view.inherited() }),
+      view.ignored(),
+    ]);
     if (!(await carryOnce(project, worktree.folder, listed, link))) await resetWorktree(project, worktree, tree);
     return worktree.folder;
   });

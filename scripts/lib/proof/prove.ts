@@ -12,7 +12,6 @@ import { type Mended, Rounds, type RoundsResult } from './rounds.ts';
 import { expectation } from './rules/judge.ts';
 import { RunLog } from './rules/rounds.ts';
 import { allowingForSandbox } from './sides/sandbox-failure.ts';
-import type { Side } from './sides/side.ts';
 import { withSides } from './sides/with-sides.ts';
 import { storeProof } from './store.ts';
 import { checkSuite } from './suite.ts';
@@ -63,7 +62,7 @@ async function decide(
     overlay.rest.map(({ path }) => path),
   );
 
-  const check = async (side: (name: string) => Side): Promise<Outcome> => {
+  return withSides(project, { ...request, scratch: scratchFiles(project.root, request) }, async (side) => {
     const sides = { base: side('base'), fix: side('fix') };
     const trial = { project, request, sides, trees, overlay, edits, expect };
     await allOf([sides.base.checkOut(trees.base), sides.fix.checkOut(trees.fix)]);
@@ -75,8 +74,7 @@ async function decide(
       suite: null,
       warnings: result.verdict === 'not_fixed' ? await ignoredFiles(trial, undefined) : [],
     };
-  };
-  return withSides(project, { ...request, scratch: scratchFiles(project.root, request) }, check);
+  });
 }
 
 /** The reproducer passes. What remains is whether the fix earned that, what it broke, and what the pass does not show. */

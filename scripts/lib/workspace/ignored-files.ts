@@ -15,13 +15,18 @@ export function keepIgnoring(root: string, record: string): void {
   run = { root, record };
 }
 
-/** The files and folders that git ignored in this checkout when the run began. `excludes` are flags for `ls-files`. */
+/** What git ignores now. A folder's path ends in a slash. `excludes` are flags for `ls-files`. */
+export const listIgnored = async (checkout: Repository, excludes: readonly string[] = []): Promise<string[]> =>
+  records(
+    await checkout.text(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes]),
+  );
+
+/** The files and folders that git ignored in this checkout when the run began. */
 export async function ignoredAtStart(checkout: Repository, excludes: readonly string[] = []): Promise<Set<string>> {
   if (checkout.folder !== run?.root) return new Set();
   const recorded = readOptional(run.record);
   if (recorded) return new Set(JSON.parse(recorded));
-  const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
-  const found = records(await checkout.text(['ls-files', ...flags])).map((path) => path.replace(/\/$/, ''));
+  const found = (await listIgnored(checkout, excludes)).map((path) => path.replace(/\/$/, ''));
   // Git also lists a folder that merely holds nothing but ignored things, and an agent may well add source to that.
   const parents = new Set(found.flatMap(ancestors));
   const paths = found.filter((path) => !parents.has(path) && !path.split('/').includes('.conclave'));

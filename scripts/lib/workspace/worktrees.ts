@@ -32,7 +32,7 @@ interface Request {
   /** The project's HEAD by default. */
   commit?: string | null;
   /** As it is now by default. */
-  inherited?: Inherited;
+  inherited?: Promise<Inherited>;
   /** What is there is no work. Only the files that differ are written, and of the repository only the index stays. */
   recycle?: boolean;
 }
@@ -61,7 +61,7 @@ export async function createWorktree(project: Project, request: Request): Promis
   const { holder, name, tree, commit, inherited, recycle } = request;
   const folder = worktreePath(project, holder, name);
   const store = openStore(project);
-  const { refs, settings } = inherited ?? (await readInherited(project));
+  const { refs, settings } = await (inherited ?? readInherited(project));
   const worktree = { folder, tree, commit: commit === undefined ? refs.head : commit };
   if (!recycle && startingTree(folder)) return worktree;
 
@@ -106,8 +106,8 @@ export function vouchForFiles(folder: string): void {
 }
 
 /**
- * Back to exactly this tree. Ignored files stay, and the user's edits are backed up. With `keep`, all
- * goes, bar those paths and what is in them.
+ * Back to exactly this tree. Ignored files stay, and the user's edits are backed up. With `keep`, all goes, bar those
+ * paths and what is in them.
  */
 export async function resetWorktree(
   project: Project,

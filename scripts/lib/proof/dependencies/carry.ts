@@ -6,7 +6,7 @@ import { distinct } from '../../base/lists.ts';
 import type { Project } from '../../base/places.mjs';
 import { withheldPaths } from '../../workspace/capture.ts';
 import { entryAt } from '../../workspace/disk.ts';
-import { records } from '../../workspace/entries.ts';
+import { listIgnored } from '../../workspace/ignored-files.ts';
 import { ancestors } from '../../workspace/paths.ts';
 import { LEFT_OUT } from '../../workspace/plain-folder.ts';
 import { redirectLinks } from '../../workspace/redirect-links.ts';
@@ -128,13 +128,12 @@ const isInstalled = (root: string, path: string): boolean =>
 export async function ignoredPaths(project: Project): Promise<string[]> {
   const checkout = openCheckout(openStore(project), project.root);
   const excludes = ['.conclave', ...(project.git ? [] : LEFT_OUT)].map((name) => `--exclude=${name}`);
-  const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory', ...excludes];
   // What no tree holds, such as an uncommitted env file, counts as ignored.
   const [ignored, withheld] = await Promise.all([
-    checkout.text(['ls-files', ...flags]),
+    listIgnored(checkout, excludes),
     withheldPaths(checkout, !project.git),
   ]);
-  const listed = records(ignored).map((path) => path.replace(/\/$/, ''));
+  const listed = ignored.map((path) => path.replace(/\/$/, ''));
   const paths = new Set([...listed, ...withheld, ...USUAL.filter((path) => isInstalled(project.root, path))]);
 
   // Git also lists a folder that merely holds nothing but ignored things. Those things decide, not the folder's name.

@@ -178,12 +178,7 @@ export class Side {
     this.tree = undefined;
     this.restorePoint = undefined;
     const place = { holder: pool.lease.holder, name: worktree ? basename(worktree.folder) : pool.newName(this.name) };
-    this.worktree = await createWorktree(project, {
-      ...place,
-      tree,
-      recycle: true,
-      inherited: await this.view.inherited(),
-    });
+    this.worktree = await createWorktree(project, { ...place, tree, recycle: true, inherited: this.view.inherited() });
   }
 
   /** Says whether the restore point could undo the last run. What it lacked a spare of, the next restore point keeps one of. */

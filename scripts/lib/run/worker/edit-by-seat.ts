@@ -7,8 +7,8 @@ import { environmentFor } from '../../proof/sides/environment.ts';
 import { askSeat } from '../../seats/ask.ts';
 import type { Seat, SeatReply, SeatRequest } from '../../seats/seat.ts';
 import { readOptional } from '../../workspace/disk.ts';
-import { records } from '../../workspace/entries.ts';
 import { followLinks } from '../../workspace/follow-links.ts';
+import { listIgnored } from '../../workspace/ignored-files.ts';
 import { openCheckout, openStore } from '../../workspace/repository.ts';
 import { captureTree } from '../../workspace/trees.ts';
 import { agentsTree, startingTree } from '../../workspace/worktree-record.ts';
@@ -51,15 +51,11 @@ async function startFrom(project: Project, worktree: string, call: string): Prom
     await goBack(project, worktree, last);
     return last;
   }
-  const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const unworked = !last && !agentsTree(worktree) && startingTree(worktree);
   const [tree, ignored] = await Promise.all([
-    unworked || captureTree(project, worktree),
-    unworked && carriedInto(worktree).isBare
-      ? ''
-      : openCheckout(openStore(project), worktree).text(['ls-files', ...flags]),
+    (!last && !agentsTree(worktree) && startingTree(worktree)) || captureTree(project, worktree),
+    listIgnored(openCheckout(openStore(project), worktree)),
   ]);
-  const checkpoint = { call, tree, ignored: records(ignored) };
+  const checkpoint = { call, tree, ignored };
   writeJson(file, checkpoint);
   return checkpoint;
 }
