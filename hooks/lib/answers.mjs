@@ -10,6 +10,8 @@ import { attemptKey, handOutMarker, liveRuns, readJsonLines, readRun } from './r
  */
 
 const SILENT = 'the subagent ended with no answer';
+const NOTICE = /^<task-notification>\n<task-id>(\w+)<.*?^<\/task-notification>/gms;
+const NOTICE_WITH_ANSWER = / finished<\/summary>.*<result>/s;
 
 /**
  * The usual ending. One that says nothing is asked once more, while it still knows what it found.
@@ -31,21 +33,34 @@ export function onHandback(event) {
   if (waiting) settle(waiting, event.tool_input.message);
 }
 
-/** A subagent in the foreground that ran out of turns, failed or was interrupted. @param {HookEvent} event */
+/**
+ * A subagent in the foreground that ran out of turns, failed, was interrupted, or left no transcript to be known by.
+ * @param {HookEvent} event
+ */
 export function onAgentResult(event) {
   const { tool_input: input, tool_response: response, error } = event;
   const waiting = waitingStep(event, () => String(input.prompt));
   if (!waiting) return;
   if (event.is_interrupt) fs.rmSync(handOutMarker(waiting.run, waiting.hostStep), { force: true });
-  else if (response?.status === 'completed') settle(waiting, undefined);
+  else if (response?.status === 'completed') settle(waiting, answerIn(response));
   // A host that misspelt the agent's name reads the error and tries again.
   else if (error && input.subagent_type === waiting.hostStep.agent) settle(waiting, undefined, error.slice(0, 300));
 }
 
-/** The same in the background, where the host only gets a notice. @param {HookEvent} event */
+/** The host's copy of an answer, without the host's own notes around it. @param {Record<string, any>} response */
+function answerIn({ turnLimit, content = [], harnessNoteCount = 0, harnessTailCount = 0 }) {
+  /** @type {{ text?: string }[]} */
+  const parts = turnLimit ? [] : content.slice(harnessNoteCount, content.length - harnessTailCount);
+  return parts.map(({ text }) => text).join('\n');
+}
+
+/**
+ * In the background the host only gets a notice. One that holds an answer fails no step: the host can hand that in.
+ * @param {HookEvent} event
+ */
 export function onNotification(event) {
-  for (const [, agent] of String(event.prompt).matchAll(/^<task-notification>\n<task-id>(\w+)</gm)) {
-    const waiting = waitingStep(event, () => promptsOf(event, agent));
+  for (const [notice, agent] of String(event.prompt).matchAll(NOTICE)) {
+    const waiting = !NOTICE_WITH_ANSWER.test(notice) && waitingStep(event, () => promptsOf(event, agent));
     if (waiting) settle(waiting, undefined);
   }
 }
@@ -65,22 +80,18 @@ function waitingStep(event, prompts) {
   const runs = liveRuns(event);
   const text = runs.length > 0 ? prompts().replaceAll('\\', '/') : '';
   const named = runs.flatMap((run) => {
+    // The worker records a message before it removes it, so in this order no message is missed in both places.
+    const posted = unread(run).flatMap(readJsonLines).map(attemptKey);
     const { hostSteps, open } = readRun(run);
     return hostSteps.flatMap((hostStep) => {
       const brief = hostStep.brief.replaceAll('\\', '/');
       const at = text.lastIndexOf(brief.slice(brief.lastIndexOf(run.id)));
-      return hostStep.kind === 'agent' && at >= 0 ? { run, hostStep, at, isOpen: open.includes(hostStep) } : [];
+      const isOpen = open.includes(hostStep) && !posted.includes(attemptKey(hostStep));
+      return hostStep.kind === 'agent' && at >= 0 ? { run, hostStep, at, isOpen } : [];
     });
   });
   const [last] = named.sort((a, b) => b.at - a.at);
-  return last?.isOpen && !isAnswered(last) ? last : undefined;
-}
-
-/** @param {Waiting} waiting */
-function isAnswered({ run, hostStep }) {
-  const posted = unread(run).flatMap(readJsonLines);
-  const saved = fs.statSync(hostStep.answer, { throwIfNoEntry: false })?.size;
-  return Boolean(saved) || posted.some((message) => attemptKey(message) === attemptKey(hostStep));
+  return last?.isOpen && !fs.statSync(last.hostStep.answer, { throwIfNoEntry: false })?.size ? last : undefined;
 }
 
 /**

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { fs } from '../../scripts/lib/base/builtins.mjs';
 import { cacheFolder, configFolder } from '../../scripts/lib/base/places.mjs';
-import { liveRuns, namesIn, readJsonLines, readRun, sessionProject } from './runs.mjs';
+import { liveRuns, namesIn, readIfThere, readJsonLines, readRun, sessionProject } from './runs.mjs';
 
 /** @typedef {import('../hook.mjs').HookEvent} HookEvent */
 
@@ -85,7 +85,7 @@ function offer(event, failure) {
 
 /** One key of a config file, without a YAML parser. Dropping NULs reads UTF-16 too. @param {string} path */
 function warRoomSetting(path) {
-  const text = fs.existsSync(path) ? fs.readFileSync(path, 'utf8').replace(/[\0\uFEFF\uFFFD]/g, '') : '';
+  const text = readIfThere(path).replace(/[\0\uFEFF\uFFFD]/g, '');
   const setting = /^[^#\n]*?\bwar[ _-]room["']?[ \t]*:\s*["']?(offer|auto|off)\b/im.exec(text);
   return setting?.[1]?.toLowerCase();
 }

@@ -55,9 +55,19 @@ export const attemptKey = ({ step, attempt }) => `${step}#${attempt}`;
 /** @param {string} folder */
 export const namesIn = (folder) => (fs.existsSync(folder) ? fs.readdirSync(folder).sort() : []);
 
+/** Empty if the file is not there. To ask first would not do: the worker may remove it next. @param {string} path */
+export function readIfThere(path) {
+  try {
+    return fs.readFileSync(path, 'utf8');
+  } catch (error) {
+    if (/** @type {NodeJS.ErrnoException} */ (error).code === 'ENOENT') return '';
+    throw error;
+  }
+}
+
 /** The whole lines of a file that someone may be writing. Damage is the engine's to report. @param {string} path */
 export function readJsonLines(path) {
-  const lines = fs.existsSync(path) ? fs.readFileSync(path, 'utf8').split('\n') : [];
+  const lines = readIfThere(path).split('\n');
   return lines.flatMap((line) => {
     try {
       return JSON.parse(line) ?? [];

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { fs } from '../../scripts/lib/base/builtins.mjs';
 import { installRoot, launcherPath } from '../../scripts/lib/base/places.mjs';
-import { handOutMarker, liveRuns, namesIn, readRun, sessionProject } from './runs.mjs';
+import { handOutMarker, liveRuns, namesIn, readIfThere, readRun, sessionProject } from './runs.mjs';
 
 /**
  * @typedef {import('../hook.mjs').HookEvent} HookEvent
@@ -35,9 +35,8 @@ export function resumeRuns(event) {
  * @param {boolean} own
  */
 function takeBackIfOrphaned(marker, own) {
-  if (!fs.existsSync(marker)) return;
   const host = hostIn(marker);
-  if (host ? !isOtherLiveHost(host) : own) fs.rmSync(marker);
+  if (host ? !isOtherLiveHost(host) : own) fs.rmSync(marker, { force: true });
 }
 
 /** @param {LiveRun} run */
@@ -46,7 +45,7 @@ function hasOtherHost({ state }) {
 }
 
 /** @param {string} marker */
-const hostIn = (marker) => Number(fs.readFileSync(marker, 'utf8'));
+const hostIn = (marker) => Number(readIfThere(marker));
 
 /** A restarted container may give the new host its predecessor's id. @param {number} pid */
 function isOtherLiveHost(pid) {

@@ -46,6 +46,50 @@ describe('answers', () => {
     expect(box.read(steps[1].answer)).toBe(tool_input.message);
   });
 
+  /** Has the hook find a message in the inbox, which a worker takes just as the hook opens it. */
+  function messageTakenMeanwhile(box) {
+    box.write({
+      '../take.cjs': `
+        const fs = require('node:fs');
+        const { readdirSync, existsSync } = fs;
+        const TAKEN = '0-taken.json';
+        fs.readdirSync = (path) => [...readdirSync(path), ...(path.endsWith('inbox') ? [TAKEN] : [])];
+        fs.existsSync = (path) => path.endsWith(TAKEN) || existsSync(path);`,
+    });
+    return { NODE_OPTIONS: `--require ${JSON.stringify(join(box.top, 'take.cjs'))}` };
+  }
+
+  test("a subagent is heard while the worker takes another's message from the inbox", async () => {
+    const { box, steps, next } = await waitingCouncil();
+    const env = messageTakenMeanwhile(box);
+    const agent = subagent(box, steps[0].brief);
+    const last_assistant_message = block({ choice: 'sqlite' });
+
+    expect(await hook(box, 'SubagentStop', agent, env)).toMatchObject({ decision: 'block' });
+    await hook(box, 'SubagentStop', { ...agent, last_assistant_message }, env);
+
+    expect(ids((await next()).started)).toEqual(ids(steps.slice(1)));
+    expect(box.read(steps[0].answer)).toBe(last_assistant_message);
+  });
+
+  test.each([
+    ['finished', '<result>My answer</result>', true],
+    ['finished', '', false],
+    ['stopped at its 8-turn limit', '<result>NOTE: it stopped</result>', false],
+  ])('after a notice that a subagent %s with %j, its step waits for the host: %s', async (ending, result, waits) => {
+    const { box, run, steps, next } = await waitingCouncil();
+    const notice = (agent, body) => `<task-notification>\n<task-id>${agent}</task-id>\n${body}\n</task-notification>`;
+    const prompt = [
+      notice('a1', `<summary>Agent "Vote" ${ending}</summary>\n${result}`),
+      notice('a2', '<summary>Agent "Other" finished</summary>\n<result>Another answer</result>'),
+    ].join('\n');
+
+    await hook(box, 'UserPromptSubmit', { ...subagent(box, steps[0].brief), prompt });
+
+    expect(ids((await next()).started)).toEqual(ids(steps.slice(waits ? 0 : 1)));
+    expect((await box.conclave(['next', run])).stdout).toContain('hand that in with --answer STEP -');
+  });
+
   test('compaction, a stranger and a misspelt agent settle nothing; an interrupted step is handed out again', async () => {
     const { box, steps, next } = await waitingCouncil();
     const last_assistant_message = block({ choice: 'sqlite' });

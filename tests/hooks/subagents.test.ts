@@ -13,6 +13,10 @@ async function drill(waves, script, options) {
   return { host, answers: (await box.conclave(['status', host.run, '--json'])).json.answers };
 }
 
+async function readForever(step) {
+  for (;;) await step.use('Read', { file_path: step.brief });
+}
+
 describe.each([
   ['foreground', false],
   ['background', true],
@@ -23,9 +27,7 @@ describe.each([
       again: () => 'Second answer',
       silent: () => null,
       refused: () => new Error('The model is not available'),
-      async endless(step) {
-        for (;;) await step.use('Read', { file_path: step.brief });
-      },
+      endless: readForever,
     };
 
     const { host, answers } = await drill('plain,silent,refused,endless again:drill/plain', script, { background });
@@ -39,6 +41,24 @@ describe.each([
     });
     expect(host.turns.some(({ prompt }) => prompt.includes('it was empty'))).toBe(true);
     expect(host.calls.map(({ name }) => name).join(' ')).toBe('Bash Agent Agent Agent Agent Bash SendMessage Bash');
+  });
+});
+
+test('in a session that keeps no transcripts, an answer still reaches its step, without the notes of the host', async () => {
+  const script = {
+    plain: () => 'First answer',
+    noted: () => 'It prints <system-reminder> twice',
+    silent: () => null,
+    endless: readForever,
+  };
+
+  const { answers } = await drill('plain,noted,silent,endless', script, { flags: ['--no-session-persistence'] });
+
+  expect(answers).toEqual({
+    plain: 'First answer',
+    noted: expect.stringMatching(/^It prints .+ twice$/),
+    silent: 'failed: the subagent ended with no answer',
+    endless: 'failed: the subagent ended with no answer',
   });
 });
 

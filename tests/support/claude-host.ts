@@ -23,12 +23,13 @@ import { installCli } from './real-clis.ts';
  * - `background`: subagents run in the background, as they do in an interactive session.
  * - `allow`: the user's own permission rules. `permit(prompt)` answers a permission prompt; by default yes.
  * - `resume`: an earlier result's `session`. `plugin`: the plugin's folder, or null if it is installed.
+ * - `flags`: more of Claude Code's own.
  *
  * Resolves with `{text, run, session, steps, outputs, calls, prompts, turns}`: `outputs` are what our commands printed,
  * `calls` the host's own tool calls, and `prompts` the permission prompts, its subagents' too. Both are `{name, input}`.
  */
 export async function claudeHost(box, options) {
-  const { prompt, allow = [], permit = () => true, resume, plugin = installRoot } = options;
+  const { prompt, allow = [], permit = () => true, resume, plugin = installRoot, flags = [] } = options;
   const seen = { session: resume ?? randomUUID(), steps: [], outputs: [], calls: [], prompts: [] };
   const { promise: outcome, ...settle } = deferred();
   const user = { replies: [], leave: settle.resolve };
@@ -39,6 +40,7 @@ export async function claudeHost(box, options) {
 
   const host = startClaude(box, server, [
     ...[resume ? '--resume' : '--session-id', seen.session],
+    ...flags,
     ...(plugin ? ['--plugin-dir', plugin] : []),
     ...(allow.length > 0 ? ['--allowedTools', ...allow] : []),
   ]);
