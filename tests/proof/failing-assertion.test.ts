@@ -98,6 +98,12 @@ test('a log of no known kind gives its end, and a long failure its two ends', ()
   expect(failingAssertion('')).toBe('');
 });
 
+test('a TAP log with no failure gives its results without their times', () => {
+  const timing = "  ---\n  duration_ms: 12.503817\n  type: 'test'\n  ...";
+  const log = `ok 1 - adds\n${timing}\nok 2 - refunds # SKIP\n${timing}\n1..2\n# skipped 1\n# duration_ms 212.503802`;
+  expect(failingAssertion(log)).toBe('ok 1 - adds\nok 2 - refunds # SKIP\n1..2\n# skipped 1');
+});
+
 test.each([
   ['____ test_cents ____\n>   assert cents == 5\nE   assert 4 == 5\ntest_a.py:3: AssertionError', 'assert 4 == 5'],
   ['not ok 1 is equal\n  expected: |-\n    5\n  actual: |-\n    4\n  at: Test (a.js:3:1)', 'expected: 5 actual: 4'],

@@ -50,6 +50,8 @@ const ERRORS: Record<string, Layout> = {
 const FOREIGN_FRAME =
   /\bnode:[\w/]+:\d|[/\\]node_modules[/\\].*:\d+:\d+|\(<anonymous>\)$|^\s+at (?:java\.base|jdk\.|org\.(?:junit|apache\.maven|gradle|opentest4j))/;
 const BOOKKEEPING = /^\s+(?:---|(?:duration_ms|type|failureType|code|name|operator|location|stack): .*)$|^-{20,}$/;
+/** What TAP says of a test that did not fail, and of the whole run: how long it took. */
+const TIMING = /^\s+(?:---|\.\.\.|duration_ms: [\d.]+|type: '(?:test|suite)')$|^# duration_ms [\d.]+$/;
 const GO_ADDRESSES = / (?:\+|[fsgm]p=|pc=)0x[\da-f]+/g;
 /** Node's word for a file that died outside any test, whose error stands earlier. */
 const DIED = /^\s+(?:error: )?'test failed'$/;
@@ -73,7 +75,7 @@ export function failingAssertion(output: string, tests: readonly string[] = []):
   const isTelling = test && test.filter(Boolean).length > 1 && !test.some((line) => DIED.test(line));
   const failure = isTelling ? test : (stackIn(lines) ?? failuresIn(lines, ERRORS)[0] ?? test);
   const telling = failure?.filter((line, at) => at === 0 || !(FOREIGN_FRAME.test(line) || BOOKKEEPING.test(line)));
-  const shown = (telling ?? lines)
+  const shown = (telling ?? lines.filter((line) => !TIMING.test(line)))
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .replace(/^\n+|\n+$/g, '')
