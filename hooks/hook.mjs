@@ -38,6 +38,9 @@ async function handle(event) {
       return (await import('./lib/session.mjs')).resumeRuns(event);
     case 'PreToolUse':
       if (event.tool_name === 'SubagentHandback') return (await answers()).onHandback(event);
+      if (event.agent_id && /brief(-\d+)?\.md$/.test(event.tool_input.file_path)) {
+        (await import('./lib/waiting-step.mjs')).onBriefRead(event);
+      }
       return (await import('./lib/permissions/decide.mjs')).decide(event);
     case 'PostToolUse':
     case 'PostToolUseFailure':

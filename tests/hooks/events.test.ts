@@ -72,22 +72,22 @@ describe('answers', () => {
     expect(box.read(steps[0].answer)).toBe(last_assistant_message);
   });
 
-  test.each([
-    ['finished', '<result>My answer</result>', true],
-    ['finished', '', false],
-    ['stopped at its 8-turn limit', '<result>NOTE: it stopped</result>', false],
-  ])('after a notice that a subagent %s with %j, its step waits for the host: %s', async (ending, result, waits) => {
-    const { box, run, steps, next } = await waitingCouncil();
-    const notice = (agent, body) => `<task-notification>\n<task-id>${agent}</task-id>\n${body}\n</task-notification>`;
-    const prompt = [
-      notice('a1', `<summary>Agent "Vote" ${ending}</summary>\n${result}`),
-      notice('a2', '<summary>Agent "Other" finished</summary>\n<result>Another answer</result>'),
-    ].join('\n');
+  test("with no transcript, a subagent's step is the first whose brief it reads in that step's role", async () => {
+    const { box, steps, next } = await waitingCouncil();
+    const last_assistant_message = block({ choice: 'sqlite' });
+    const readAndAnswer = async (agent_id, agent_type, ...read) => {
+      const agent = { agent_id, agent_type, transcript_path: join(box.top, 'unkept.jsonl') };
+      for (const { brief } of read) {
+        await hook(box, 'PreToolUse', { ...agent, tool_name: 'Read', tool_input: { file_path: brief } });
+      }
+      await hook(box, 'SubagentStop', { ...agent, last_assistant_message });
+    };
 
-    await hook(box, 'UserPromptSubmit', { ...subagent(box, steps[0].brief), prompt });
+    await readAndAnswer('a1', steps[0].agent, steps[0], steps[1]);
+    await readAndAnswer('a2', 'Explore', steps[2]);
 
-    expect(ids((await next()).started)).toEqual(ids(steps.slice(waits ? 0 : 1)));
-    expect((await box.conclave(['next', run])).stdout).toContain('hand that in with --answer STEP -');
+    expect(ids((await next()).started)).toEqual(ids(steps.slice(1)));
+    expect(box.read(steps[0].answer)).toBe(last_assistant_message);
   });
 
   test('compaction, a stranger and a misspelt agent settle nothing; an interrupted step is handed out again', async () => {

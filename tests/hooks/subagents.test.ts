@@ -42,23 +42,27 @@ describe.each([
     expect(host.turns.some(({ prompt }) => prompt.includes('it was empty'))).toBe(true);
     expect(host.calls.map(({ name }) => name).join(' ')).toBe('Bash Agent Agent Agent Agent Bash SendMessage Bash');
   });
-});
 
-test('in a session that keeps no transcripts, an answer still reaches its step, without the notes of the host', async () => {
-  const script = {
-    plain: () => 'First answer',
-    noted: () => 'It prints <system-reminder> twice',
-    silent: () => null,
-    endless: readForever,
-  };
+  test('with no transcripts kept, only the very last message is an answer', async () => {
+    const script = {
+      plain: () => 'It prints <system-reminder> && ends',
+      async drafts(step) {
+        await step.use('Read', { file_path: step.brief }, 'A draft, before I read on');
+        return null;
+      },
+      refused: () => new Error('The model is not available'),
+      endless: readForever,
+    };
+    const flags = ['--no-session-persistence'];
 
-  const { answers } = await drill('plain,noted,silent,endless', script, { flags: ['--no-session-persistence'] });
+    const { answers } = await drill('plain,drafts,refused,endless', script, { background, flags });
 
-  expect(answers).toEqual({
-    plain: 'First answer',
-    noted: expect.stringMatching(/^It prints .+ twice$/),
-    silent: 'failed: the subagent ended with no answer',
-    endless: 'failed: the subagent ended with no answer',
+    expect(answers).toEqual({
+      plain: 'It prints <system-reminder> && ends',
+      drafts: 'failed: the subagent ended with no answer',
+      refused: expect.stringMatching(/^failed: /),
+      endless: expect.stringMatching(/^failed: /),
+    });
   });
 });
 

@@ -16,7 +16,7 @@ import { installCli } from './real-clis.ts';
  * - `prompt`: what the user types, such as `/council Which database?`.
  * - `start`: the host's first command, as shell text after the launcher. Without it, the host runs the `next` that it
  *   was reminded of.
- * - `play(step)`: as for `playHost`. A subagent's step also has `use(tool, input)`, which makes a real tool call and
+ * - `play(step)`: as for `playHost`. A subagent's step also has `use(tool, input, text?)`, which makes a real tool call and
  *   resolves with its result. A subagent that returns null says nothing, and an Error is
  *   its API's. `PAUSE` kills the host.
  * - `after(output, conclave)`: what the host does with the result, such as `conclave('apply RUN')`.

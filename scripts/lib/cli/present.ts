@@ -69,7 +69,7 @@ function presentSteps(run: Run, current: Unfinished): void {
         commands.map((command) => `Running for ${runningText(command)}`).join('\n'),
         agents.length > 0 && startText(agents),
         started.length > 0 &&
-          `Started earlier, with no answer yet: ${started.map(({ step }) => step).join(', ')}. If one has answered, hand that in with --answer STEP -. If those subagents are gone, add --restart.`,
+          `Started earlier, with no answer yet: ${started.map(({ step }) => step).join(', ')}. If those subagents are gone, add --restart.`,
         ...steps.filter(({ kind }) => kind === 'question').map((hostStep) => askingText(run, hostStep)),
         (agents.length > 0 || steps.length === 0) && `Then: ${next}`,
       ]

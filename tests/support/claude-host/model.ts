@@ -94,7 +94,7 @@ async function askUser(stage, output, say) {
 }
 
 async function playSubagent(stage, brief, say) {
-  const use = async (name, input) => textSince(await say(call(name, input)), 'tool');
+  const use = async (name, input, text) => textSince(await say({ text, ...call(name, input) }), 'tool');
   const read = await use('Read', { file_path: brief });
   if (!read.includes('# Conclave brief')) throw new Error(`The subagent could not read its brief: ${read}`);
   const answer = await playStep(stage, (step) => step.brief === brief, { use });
