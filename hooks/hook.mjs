@@ -38,13 +38,11 @@ async function handle(event) {
       return (await import('./lib/session.mjs')).resumeRuns(event);
     case 'PreToolUse':
       if (event.tool_name === 'SubagentHandback') return (await answers()).onHandback(event);
-      if (event.agent_id && /brief(-\d+)?\.md$/.test(event.tool_input.file_path)) {
-        (await import('./lib/waiting-step.mjs')).onBriefRead(event);
-      }
       return (await import('./lib/permissions/decide.mjs')).decide(event);
     case 'PostToolUse':
     case 'PostToolUseFailure':
       if (event.tool_name === 'Agent') return (await answers()).onAgentResult(event);
+      if (event.tool_name === 'SendMessage') return (await answers()).onMessageSent(event);
       return (await import('./lib/failures.mjs')).watchFailures(event);
     case 'SubagentStop':
       return (await answers()).onSubagentStop(event);

@@ -1,11 +1,14 @@
 // Carries a subagent's last message to its step. No one event reports every ending, so four are heard.
 // The host's copy, in a tool result or a notice, is never taken: it is escaped, and may be what was said mid-work.
 import { fs } from '../../scripts/lib/base/builtins.mjs';
-import { post } from '../../scripts/lib/run/store/inbox.mjs';
-import { handOutMarker, liveRuns } from './runs.mjs';
-import { noteStep, stepNamedIn, stepOfSubagent } from './waiting-step.mjs';
+import { post, unread } from '../../scripts/lib/run/store/inbox.mjs';
+import { attemptKey, handOutMarker, liveRuns, readJsonLines, readRun } from './runs.mjs';
+import { keepAnswer, notePrompt, promptsOf, takeKeptAnswer } from './subagents.mjs';
 
-/** @typedef {import('../hook.mjs').HookEvent} HookEvent */
+/**
+ * @typedef {import('../hook.mjs').HookEvent} HookEvent
+ * @typedef {{ run: import('./runs.mjs').LiveRun, hostStep: import('./runs.mjs').HostStep }} Waiting
+ */
 
 const SILENT = 'the subagent ended with no answer';
 
@@ -15,44 +18,75 @@ const SILENT = 'the subagent ended with no answer';
  */
 export function onSubagentStop(event) {
   // Compaction ends as a subagent with no type, and its summary may well name a brief.
-  const waiting = event.agent_type && stepOfSubagent(event, event.agent_id);
+  if (!event.agent_type) return undefined;
+  if (event.last_assistant_message?.trim()) return deliver(event, event.last_assistant_message);
+  const waiting = waitingStep(event, promptsOf(event, event.agent_id));
   if (!waiting) return undefined;
-  if (!event.last_assistant_message?.trim() && !event.stop_hook_active) {
-    return { decision: 'block', reason: 'Your last message is your answer, and it was empty. Give it now.' };
-  }
-  return settle(waiting, event.last_assistant_message);
+  if (event.stop_hook_active) return settle(waiting, undefined);
+  return { decision: 'block', reason: 'Your last message is your answer, and it was empty. Give it now.' };
 }
 
 /** In auto mode the answer is a tool call's argument. @param {HookEvent} event */
-export function onHandback(event) {
-  const waiting = stepOfSubagent(event, event.agent_id);
-  if (waiting) settle(waiting, event.tool_input.message);
-}
+export const onHandback = (event) => deliver(event, event.tool_input.message);
 
 /**
- * A subagent in the foreground that ran out of turns, failed or was interrupted, or one that starts in the background.
+ * A subagent that starts in the background, or one in the foreground that has ended in any way.
  * @param {HookEvent} event
  */
 export function onAgentResult(event) {
   const { tool_input: input, tool_response: response, error } = event;
-  const waiting = stepNamedIn(String(input.prompt), liveRuns(event));
+  if (response?.status === 'async_launched') notePrompt(event, response.agentId, String(input.prompt));
+  const waiting = waitingStep(event, String(input.prompt));
   if (!waiting) return;
   if (event.is_interrupt) fs.rmSync(handOutMarker(waiting.run, waiting.hostStep), { force: true });
-  else if (response?.status === 'async_launched') noteStep(waiting, response.agentId);
-  else if (response?.status === 'completed') settle(waiting, undefined);
+  else if (response?.status === 'completed') settle(waiting, takeKeptAnswer(waiting.run, response.agentId));
   // A host that misspelt the agent's name reads the error and tries again.
   else if (error && input.subagent_type === waiting.hostStep.agent) settle(waiting, undefined, error.slice(0, 300));
 }
 
-/** The same endings in the background, where the host only gets a notice. @param {HookEvent} event */
+/** @param {HookEvent} event */
+export const onMessageSent = (event) => notePrompt(event, event.tool_input.to, String(event.tool_input.message));
+
+/** An ending in the background, where the host only gets a notice. @param {HookEvent} event */
 export function onNotification(event) {
-  for (const [, agent] of String(event.prompt).matchAll(/^<task-notification>\n<task-id>(\w+)</gm)) {
-    const waiting = stepOfSubagent(event, agent);
-    if (waiting) settle(waiting, undefined);
+  for (const [, agent = ''] of String(event.prompt).matchAll(/^<task-notification>\n<task-id>(\w+)</gm)) {
+    const waiting = waitingStep(event, promptsOf(event, agent));
+    if (waiting) settle(waiting, takeKeptAnswer(waiting.run, agent));
   }
 }
 
-/** @param {import('./waiting-step.mjs').Waiting} waiting @param {string | undefined} text */
+/** @param {HookEvent} event @param {string} text */
+function deliver(event, text) {
+  const prompts = promptsOf(event, event.agent_id);
+  const waiting = waitingStep(event, prompts);
+  if (waiting) settle(waiting, text);
+  else if (!prompts) keepAnswer(event, text);
+}
+
+/** @param {Waiting} waiting @param {string | undefined} text */
 function settle({ run, hostStep: { step, attempt } }, text, reason = SILENT) {
   post(run, text?.trim() ? { type: 'answer', step, attempt, text } : { type: 'failure', step, attempt, reason });
+}
+
+/**
+ * The step whose brief the prompts name last, since a continued subagent has had others, unless it has its answer.
+ * @param {HookEvent} event
+ * @param {string} prompts
+ * @returns {Waiting | undefined}
+ */
+function waitingStep(event, prompts) {
+  const text = prompts.replaceAll('\\', '/');
+  const named = liveRuns(event).flatMap((run) => {
+    // The worker records a message before it removes it, so in this order no message is missed in both places.
+    const posted = unread(run).flatMap(readJsonLines).map(attemptKey);
+    const { hostSteps, open } = readRun(run);
+    return hostSteps.flatMap((hostStep) => {
+      const brief = hostStep.brief.replaceAll('\\', '/');
+      const at = text.lastIndexOf(brief.slice(brief.lastIndexOf(run.id)));
+      const isOpen = open.includes(hostStep) && !posted.includes(attemptKey(hostStep));
+      return hostStep.kind === 'agent' && at >= 0 ? { run, hostStep, at, isOpen } : [];
+    });
+  });
+  const [last] = named.sort((a, b) => b.at - a.at);
+  return last?.isOpen && !fs.statSync(last.hostStep.answer, { throwIfNoEntry: false })?.size ? last : undefined;
 }

@@ -72,22 +72,52 @@ describe('answers', () => {
     expect(box.read(steps[0].answer)).toBe(last_assistant_message);
   });
 
-  test("with no transcript, a subagent's step is the first whose brief it reads in that step's role", async () => {
-    const { box, steps, next } = await waitingCouncil();
-    const last_assistant_message = block({ choice: 'sqlite' });
-    const readAndAnswer = async (agent_id, agent_type, ...read) => {
-      const agent = { agent_id, agent_type, transcript_path: join(box.top, 'unkept.jsonl') };
-      for (const { brief } of read) {
-        await hook(box, 'PreToolUse', { ...agent, tool_name: 'Read', tool_input: { file_path: brief } });
-      }
-      await hook(box, 'SubagentStop', { ...agent, last_assistant_message });
-    };
+  describe('with no transcripts', () => {
+    async function session() {
+      const council = await waitingCouncil();
+      const { box, steps } = council;
+      const send = (name, fields) => hook(box, name, { transcript_path: join(box.top, 'unkept.jsonl'), ...fields });
+      const inside = (agent_id) => ({ agent_id, agent_type: steps[0].agent });
+      const used = (tool_name, tool_input, tool_response) =>
+        send('PostToolUse', { tool_name, tool_input, tool_response });
+      return {
+        ...council,
+        says: (agent, last_assistant_message) => send('SubagentStop', { ...inside(agent), last_assistant_message }),
+        handsBack: (agent, message) =>
+          send('PreToolUse', { ...inside(agent), tool_name: 'SubagentHandback', tool_input: { message } }),
+        result: (agentId, status, { brief }) => used('Agent', { prompt: brief }, { agentId, status }),
+        message: (to, { brief }) => used('SendMessage', { to, message: brief }),
+        notice: (agent) => send('UserPromptSubmit', { prompt: `<task-notification>\n<task-id>${agent}</task-id>` }),
+      };
+    }
+    const ballots = ['sqlite', 'postgres'].map((choice) => block({ choice }));
 
-    await readAndAnswer('a1', steps[0].agent, steps[0], steps[1]);
-    await readAndAnswer('a2', 'Explore', steps[2]);
+    test('each answer in the foreground goes to the step that its own prompt named', async () => {
+      const { box, steps, next, says, handsBack, result } = await session();
 
-    expect(ids((await next()).started)).toEqual(ids(steps.slice(1)));
-    expect(box.read(steps[0].answer)).toBe(last_assistant_message);
+      await says('a1', ballots[0]);
+      await handsBack('a2', ballots[1]);
+      await says('a2', '');
+      await result('a2', 'completed', steps[0]);
+      await result('a1', 'completed', steps[1]);
+
+      expect(ids((await next()).started)).toEqual([steps[2].id]);
+      expect([box.read(steps[1].answer), box.read(steps[0].answer)]).toEqual(ballots);
+    });
+
+    test('in the background, one that ends before its start is told is heard, and a message changes its step', async () => {
+      const { box, steps, next, says, result, message, notice } = await session();
+
+      await says('a1', ballots[0]);
+      await result('a1', 'async_launched', steps[0]);
+      await notice('a1');
+      await result('a2', 'async_launched', steps[1]);
+      await message('a2', steps[2]);
+      await says('a2', ballots[1]);
+
+      expect(ids((await next()).started)).toEqual([steps[1].id]);
+      expect([box.read(steps[0].answer), box.read(steps[2].answer)]).toEqual(ballots);
+    });
   });
 
   test('compaction, a stranger and a misspelt agent settle nothing; an interrupted step is handed out again', async () => {
