@@ -31,6 +31,7 @@ export default async function* (): AsyncGenerator<Row> {
       box.git('worktree', 'prune');
     },
     atMost: 5,
+    pairs: 15,
   });
 
   yield await besideAPerson([]);

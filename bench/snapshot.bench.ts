@@ -41,6 +41,7 @@ export default async function* () {
     ...comparison,
     name: 'the next, one file changed',
     atMost: 0.25,
+    pairs: 7,
     async prepare() {
       await releaseSnapshots(project, 'bench');
       box.write({ 'src/0/0.ts': `export const turn = ${turn};\n` });
