@@ -20,7 +20,8 @@ export function onSubagentStop(event) {
   // Compaction ends as a subagent with no type, and its summary may well name a brief.
   if (!event.agent_type) return undefined;
   if (event.last_assistant_message?.trim()) return deliver(event, event.last_assistant_message);
-  const waiting = waitingStep(event, promptsOf(event, event.agent_id));
+  const runs = liveRuns(event);
+  const waiting = waitingStep(runs, promptsOf(event, runs, event.agent_id));
   if (!waiting) return undefined;
   if (event.stop_hook_active) return settle(waiting, undefined);
   return { decision: 'block', reason: 'Your last message is your answer, and it was empty. Give it now.' };
@@ -35,8 +36,9 @@ export const onHandback = (event) => deliver(event, event.tool_input.message);
  */
 export function onAgentResult(event) {
   const { tool_input: input, tool_response: response, error } = event;
-  if (response?.status === 'async_launched') notePrompt(event, response.agentId, String(input.prompt));
-  const waiting = waitingStep(event, String(input.prompt));
+  const runs = liveRuns(event);
+  if (response?.status === 'async_launched') notePrompt(runs, response.agentId, String(input.prompt));
+  const waiting = waitingStep(runs, String(input.prompt));
   if (!waiting) return;
   if (event.is_interrupt) fs.rmSync(handOutMarker(waiting.run, waiting.hostStep), { force: true });
   else if (response?.status === 'completed') settle(waiting, takeKeptAnswer(waiting.run, response.agentId));
@@ -45,22 +47,25 @@ export function onAgentResult(event) {
 }
 
 /** @param {HookEvent} event */
-export const onMessageSent = (event) => notePrompt(event, event.tool_input.to, String(event.tool_input.message));
+export const onMessageSent = (event) =>
+  notePrompt(liveRuns(event), event.tool_input.to, String(event.tool_input.message));
 
 /** An ending in the background, where the host only gets a notice. @param {HookEvent} event */
 export function onNotification(event) {
+  const runs = liveRuns(event);
   for (const [, agent = ''] of String(event.prompt).matchAll(/^<task-notification>\n<task-id>(\w+)</gm)) {
-    const waiting = waitingStep(event, promptsOf(event, agent));
+    const waiting = waitingStep(runs, promptsOf(event, runs, agent));
     if (waiting) settle(waiting, takeKeptAnswer(waiting.run, agent));
   }
 }
 
 /** @param {HookEvent} event @param {string} text */
 function deliver(event, text) {
-  const prompts = promptsOf(event, event.agent_id);
-  const waiting = waitingStep(event, prompts);
+  const runs = liveRuns(event);
+  const prompts = promptsOf(event, runs, event.agent_id);
+  const waiting = waitingStep(runs, prompts);
   if (waiting) settle(waiting, text);
-  else if (!prompts) keepAnswer(event, text);
+  else if (!prompts) keepAnswer(event, runs, text);
 }
 
 /** @param {Waiting} waiting @param {string | undefined} text */
@@ -70,13 +75,13 @@ function settle({ run, hostStep: { step, attempt } }, text, reason = SILENT) {
 
 /**
  * The step whose brief the prompts name last, since a continued subagent has had others, unless it has its answer.
- * @param {HookEvent} event
+ * @param {import('./runs.mjs').LiveRun[]} runs
  * @param {string} prompts
  * @returns {Waiting | undefined}
  */
-function waitingStep(event, prompts) {
+function waitingStep(runs, prompts) {
   const text = prompts.replaceAll('\\', '/');
-  const named = liveRuns(event).flatMap((run) => {
+  const named = runs.flatMap((run) => {
     // The worker records a message before it removes it, so in this order no message is missed in both places.
     const posted = unread(run).flatMap(readJsonLines).map(attemptKey);
     const { hostSteps, open } = readRun(run);

@@ -1,8 +1,9 @@
 // Offers the war room, once, when the same test or error keeps coming back in a session.
 import { join } from 'node:path';
 import { fs } from '../../scripts/lib/base/builtins.mjs';
+import { readOptional } from '../../scripts/lib/base/optional-file.mjs';
 import { cacheFolder, configFolder } from '../../scripts/lib/base/places.mjs';
-import { liveRuns, namesIn, readIfThere, readJsonLines, readRun, sessionProject } from './runs.mjs';
+import { liveRuns, namesIn, readJsonLines, readRun, sessionProject } from './runs.mjs';
 
 /** @typedef {import('../hook.mjs').HookEvent} HookEvent */
 
@@ -85,7 +86,7 @@ function offer(event, failure) {
 
 /** One key of a config file, without a YAML parser. Dropping NULs reads UTF-16 too. @param {string} path */
 function warRoomSetting(path) {
-  const text = readIfThere(path).replace(/[\0\uFEFF\uFFFD]/g, '');
+  const text = readOptional(path).replace(/[\0\uFEFF\uFFFD]/g, '');
   const setting = /^[^#\n]*?\bwar[ _-]room["']?[ \t]*:\s*["']?(offer|auto|off)\b/im.exec(text);
   return setting?.[1]?.toLowerCase();
 }

@@ -1,6 +1,7 @@
 // As much of the run store as a hook needs, read without the engine and its packages.
 import { join } from 'node:path';
 import { fs } from '../../scripts/lib/base/builtins.mjs';
+import { readOptional } from '../../scripts/lib/base/optional-file.mjs';
 import { findProject } from '../../scripts/lib/base/places.mjs';
 
 /**
@@ -55,19 +56,9 @@ export const attemptKey = ({ step, attempt }) => `${step}#${attempt}`;
 /** @param {string} folder */
 export const namesIn = (folder) => (fs.existsSync(folder) ? fs.readdirSync(folder).sort() : []);
 
-/** Empty if the file is not there. To ask first would not do: the worker may remove it next. @param {string} path */
-export function readIfThere(path) {
-  try {
-    return fs.readFileSync(path, 'utf8');
-  } catch (error) {
-    if (/** @type {NodeJS.ErrnoException} */ (error).code === 'ENOENT') return '';
-    throw error;
-  }
-}
-
 /** The whole lines of a file that someone may be writing. Damage is the engine's to report. @param {string} path */
 export function readJsonLines(path) {
-  const lines = readIfThere(path).split('\n');
+  const lines = readOptional(path).split('\n');
   return lines.flatMap((line) => {
     try {
       return JSON.parse(line) ?? [];

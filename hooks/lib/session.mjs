@@ -1,8 +1,9 @@
 // When a session starts, resumes or is compacted: makes `next` enough to go on with a run, and says so.
 import { join } from 'node:path';
 import { fs } from '../../scripts/lib/base/builtins.mjs';
+import { readOptional } from '../../scripts/lib/base/optional-file.mjs';
 import { installRoot, launcherPath } from '../../scripts/lib/base/places.mjs';
-import { handOutMarker, liveRuns, namesIn, readIfThere, readRun, sessionProject } from './runs.mjs';
+import { handOutMarker, liveRuns, namesIn, readRun, sessionProject } from './runs.mjs';
 
 /**
  * @typedef {import('../hook.mjs').HookEvent} HookEvent
@@ -45,7 +46,7 @@ function hasOtherHost({ state }) {
 }
 
 /** @param {string} marker */
-const hostIn = (marker) => Number(readIfThere(marker));
+const hostIn = (marker) => Number(readOptional(marker));
 
 /** A restarted container may give the new host its predecessor's id. @param {number} pid */
 function isOtherLiveHost(pid) {

@@ -2,7 +2,8 @@
 // keep their own notes with each run, by the subagent's id.
 import { dirname, join } from 'node:path';
 import { fs } from '../../scripts/lib/base/builtins.mjs';
-import { liveRuns, readIfThere, readJsonLines, readRun } from './runs.mjs';
+import { readOptional } from '../../scripts/lib/base/optional-file.mjs';
+import { readJsonLines, readRun } from './runs.mjs';
 
 /**
  * @typedef {import('../hook.mjs').HookEvent} HookEvent
@@ -12,33 +13,34 @@ import { liveRuns, readIfThere, readJsonLines, readRun } from './runs.mjs';
 /**
  * What the subagent read with its tools does not count.
  * @param {HookEvent} event
+ * @param {LiveRun[]} runs
  * @param {string} [agent]
  */
-export function promptsOf(event, agent = '') {
-  const noted = liveRuns(event).map((run) => readIfThere(noteOf(run, agent, 'prompts')));
-  return noted.length > 0 ? promptsInTranscript(event, agent) || noted.join('') : '';
+export function promptsOf(event, runs, agent = '') {
+  if (runs.length === 0) return '';
+  return promptsInTranscript(event, agent) || runs.map((run) => readOptional(noteOf(run, agent, 'prompts'))).join('');
 }
 
-/** @param {HookEvent} event @param {string} agent @param {string} prompt */
-export function notePrompt(event, agent, prompt) {
-  for (const run of liveRuns(event))
-    if (prompt.includes(run.id)) note(noteOf(run, agent, 'prompts'), `${prompt}\n`, 'a');
+/** @param {LiveRun[]} runs @param {string} agent @param {string} prompt */
+export function notePrompt(runs, agent, prompt) {
+  for (const run of runs) if (prompt.includes(run.id)) note(noteOf(run, agent, 'prompts'), `${prompt}\n`, 'a');
 }
 
 /**
  * In the foreground, the host tells which prompt had which id only after the subagent has ended.
  * @param {HookEvent} event
+ * @param {LiveRun[]} runs
  * @param {string} text
  */
-export function keepAnswer(event, text) {
+export function keepAnswer(event, runs, text) {
   const wantsRole = (/** @type {LiveRun} */ run) => readRun(run).open.some(({ agent }) => agent === event.agent_type);
-  for (const run of liveRuns(event).filter(wantsRole)) note(noteOf(run, String(event.agent_id), 'answer'), text, 'w');
+  for (const run of runs.filter(wantsRole)) note(noteOf(run, String(event.agent_id), 'answer'), text, 'w');
 }
 
 /** @param {LiveRun} run @param {string} agent */
 export function takeKeptAnswer(run, agent) {
   const path = noteOf(run, agent, 'answer');
-  const text = readIfThere(path);
+  const text = readOptional(path);
   fs.rmSync(path, { force: true });
   return text;
 }

@@ -51,9 +51,10 @@ describe('answers', () => {
     box.write({
       '../take.cjs': `
         const fs = require('node:fs');
-        const { readdirSync, existsSync } = fs;
+        const { readdirSync, existsSync, statSync } = fs;
         const TAKEN = '0-taken.json';
         fs.readdirSync = (path) => [...readdirSync(path), ...(path.endsWith('inbox') ? [TAKEN] : [])];
+        fs.statSync = (path, options) => statSync(path.endsWith(TAKEN) ? __filename : path, options);
         fs.existsSync = (path) => path.endsWith(TAKEN) || existsSync(path);`,
     });
     return { NODE_OPTIONS: `--require ${JSON.stringify(join(box.top, 'take.cjs'))}` };

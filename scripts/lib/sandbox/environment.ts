@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { readOptional } from '../workspace/disk.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import { GO_CACHE, GO_MODULES, homeIn, usersOwn, withoutLogins } from './home.ts';
 
 const PASSED = new RegExp(

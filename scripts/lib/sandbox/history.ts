@@ -3,8 +3,8 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { writeText } from '../base/files.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import type { Project } from '../base/places.mjs';
-import { readOptional } from '../workspace/disk.ts';
 import { openStore } from '../workspace/repository.ts';
 
 /** The folders that git needs to read in this worktree. */

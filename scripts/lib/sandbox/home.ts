@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, relative } from 'node:path';
 import { isInside, writeText } from '../base/files.ts';
-import { readOptional } from '../workspace/disk.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import { copyGoCache } from './go-cache.ts';
 
 /** Folders under HOME, each with the variable that moves it. */

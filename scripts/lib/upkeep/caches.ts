@@ -3,8 +3,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { listPaths } from '../base/files.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import { cacheFolder } from '../base/places.mjs';
-import { readOptional } from '../workspace/disk.ts';
 import { changedAt, type Leftover } from './leftover.ts';
 
 export function staleCaches(before: Date): Leftover[] {

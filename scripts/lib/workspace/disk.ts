@@ -8,7 +8,6 @@ import {
   rmdirSync,
   rmSync,
   type Stats,
-  statSync,
   symlinkSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -49,16 +48,6 @@ export function filesUnder(root: string, folder: string): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) =>
     entry.isDirectory() ? filesUnder(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
   );
-}
-
-/** A file's text; empty if there is no such file. */
-export function readOptional(path: string): string {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return '';
-    throw error;
-  }
 }
 
 /** What is at a path, without following a symlink there. */

@@ -3,9 +3,10 @@
 import { accessSync, constants, mkdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { writeText } from '../base/files.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import { folderKey, type Project } from '../base/places.mjs';
 import { type Backup, backUp } from './backup.ts';
-import { entryAt, filesUnder, readOptional } from './disk.ts';
+import { entryAt, filesUnder } from './disk.ts';
 import { compareTrees, type Difference, editTree, listEntries, MODE, records, storeFiles } from './entries.ts';
 import { ignoredAtStart } from './ignored-files.ts';
 import { mergeDifferences } from './merge.ts';

@@ -2,8 +2,9 @@
 // as it is on disk, unless it is too large to copy for every snapshot and worktree.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readOptional } from '../base/optional-file.mjs';
 import { configFolder } from '../base/places.mjs';
-import { entryAt, readOptional } from './disk.ts';
+import { entryAt } from './disk.ts';
 import { type Edits, readBlobs, records, storeFiles, type TreeEntry } from './entries.ts';
 import { filterSettings } from './git.ts';
 import { gitFolders } from './layout.ts';

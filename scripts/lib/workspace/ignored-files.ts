@@ -1,8 +1,8 @@
 // What git ignored when a run began stays out of all that run's trees. An agent that rewrites .gitignore, or forces a
 // file into the index, would otherwise put the user's database or notes into the patch, the briefs and the blackboard.
 import { writeJson } from '../base/files.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import { listed } from '../base/text.ts';
-import { readOptional } from './disk.ts';
 import { records } from './entries.ts';
 import { ancestors } from './paths.ts';
 import type { Repository } from './repository.ts';

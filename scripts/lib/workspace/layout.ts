@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { writeText } from '../base/files.ts';
-import { readOptional } from './disk.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import type { GitSettings } from './git.ts';
 
 interface GitFolders {

@@ -6,7 +6,7 @@ import { join, posix } from 'node:path';
 import * as z from 'zod';
 import { writeJson } from '../base/files.ts';
 import { distinct } from '../base/lists.ts';
-import { readOptional } from './disk.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import { compareTrees, listEntries, MODE, records, type TreeEntry } from './entries.ts';
 import type { Repository } from './repository.ts';
 

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { isInside, writeJson } from '../base/files.ts';
-import { entryAt, readOptional } from './disk.ts';
+import { readOptional } from '../base/optional-file.mjs';
+import { entryAt } from './disk.ts';
 import { followLinks, readLink } from './follow-links.ts';
 
 /** Points each symlink that leads into the checkout at the same place in the worktree, so that no write gets there. */

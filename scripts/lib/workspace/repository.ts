@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { readOptional } from '../base/optional-file.mjs';
 import type { Project } from '../base/places.mjs';
 import type { Exit } from '../process/run.ts';
-import { readOptional } from './disk.ts';
 import { type GitOptions, type GitSettings, git, gitBytes, readSettings, tryGit } from './git.ts';
 import { gitFolders, layOutRepository } from './layout.ts';
 

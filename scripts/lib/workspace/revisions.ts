@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { badInput } from '../base/errors.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import type { Project } from '../base/places.mjs';
 import { isSharedExperience } from './capture.ts';
-import { readOptional } from './disk.ts';
 import { editTree, listEntries, MODE } from './entries.ts';
 import { unfilter } from './filters.ts';
 import { tryGit } from './git.ts';

@@ -1,7 +1,8 @@
 // Env and key files are known by what they are, never by ignore rules: a user may have none, and a fixer may rewrite them.
 import { join, posix } from 'node:path';
+import { readOptional } from '../base/optional-file.mjs';
 import { listed } from '../base/text.ts';
-import { entryAt, readOptional } from './disk.ts';
+import { entryAt } from './disk.ts';
 
 const ENV_FILE =
   /^(?:\.env(?:rc)?(?:[._ ~-].*)?|.+\.env(?:~|\.(?:bak|backup|old|orig|local))?|\.dev\.vars(?:\..+)?|\.flaskenv|\.secrets?)$/i;

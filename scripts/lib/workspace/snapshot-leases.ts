@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { noResult } from '../base/errors.ts';
 import { writeJson } from '../base/files.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import type { Project } from '../base/places.mjs';
 import { exclusively } from '../process/lock.ts';
-import { readOptional } from './disk.ts';
 
 const leaseSchema = z.object({
   folder: z.string(),

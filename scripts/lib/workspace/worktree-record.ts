@@ -4,8 +4,9 @@ import { renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput } from '../base/errors.ts';
 import { writeText } from '../base/files.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import type { Project } from '../base/places.mjs';
-import { entryAt, readOptional } from './disk.ts';
+import { entryAt } from './disk.ts';
 
 export function worktreePath(project: Project, ...names: string[]): string {
   const unsafe = names.find((name) => /^\.{0,2}$|[/\\]/.test(name));

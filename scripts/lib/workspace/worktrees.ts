@@ -2,9 +2,10 @@
 import { appendFileSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { listPaths, writeText } from '../base/files.ts';
+import { readOptional } from '../base/optional-file.mjs';
 import type { Project } from '../base/places.mjs';
 import { runProcess } from '../process/run.ts';
-import { entryAt, readOptional, removeFolder } from './disk.ts';
+import { entryAt, removeFolder } from './disk.ts';
 import { backUpWorktree } from './endangered-work.ts';
 import { aboutTrees, compareTrees, nulSeparated, withoutPaths } from './entries.ts';
 import { NO_FILTERS } from './filters.ts';

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeJson } from '../../base/files.ts';
+import { readOptional } from '../../base/optional-file.mjs';
 import type { Project } from '../../base/places.mjs';
-import { readOptional } from '../../workspace/disk.ts';
 import { type Carried, carryDependencies, nothingCarried } from './carry.ts';
 
 const receiptOf = (worktree: string): string => join(worktree, '.git', 'dependencies-carried');

@@ -4,11 +4,11 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { listFolder, writeJson } from '../../base/files.ts';
+import { readOptional } from '../../base/optional-file.mjs';
 import type { Project } from '../../base/places.mjs';
 import { slug } from '../../base/text.ts';
 import { isAlive, ownIdentity } from '../../process/identity.mjs';
 import { endOrphans, exitOnSignals, type ProcessTree } from '../../process/process-tree.ts';
-import { readOptional } from '../../workspace/disk.ts';
 import { discardQuickly, discardWorktrees } from '../../workspace/worktrees.ts';
 
 const processSchema = z.object({ pid: z.number(), started: z.string(), mark: z.string().optional() });

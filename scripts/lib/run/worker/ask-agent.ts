@@ -1,8 +1,8 @@
 import { writeText } from '../../base/files.ts';
 import { sumOf } from '../../base/lists.ts';
+import { readOptional } from '../../base/optional-file.mjs';
 import { recordEvent } from '../../blackboard/events.ts';
 import { tokensIn } from '../../seats/seat.ts';
-import { readOptional } from '../../workspace/disk.ts';
 import { type AgentFailure, type AgentOutcome, type AgentStep, MAX_ATTEMPTS, type Reading } from '../agent.ts';
 import { composeBrief } from '../brief/compose.ts';
 import { attemptKey, type History } from '../store/history.ts';

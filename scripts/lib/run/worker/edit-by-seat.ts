@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { writeJson } from '../../base/files.ts';
+import { readOptional } from '../../base/optional-file.mjs';
 import type { Project } from '../../base/places.mjs';
 import { carriedInto } from '../../proof/dependencies/receipt.ts';
 import { environmentFor } from '../../proof/sides/environment.ts';
 import { askSeat } from '../../seats/ask.ts';
 import type { Seat, SeatReply, SeatRequest } from '../../seats/seat.ts';
-import { readOptional } from '../../workspace/disk.ts';
 import { followLinks } from '../../workspace/follow-links.ts';
 import { listIgnored } from '../../workspace/ignored-files.ts';
 import { openCheckout, openStore } from '../../workspace/repository.ts';
