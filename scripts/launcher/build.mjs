@@ -10,9 +10,10 @@ import { ensureDependencies } from './dependencies.mjs';
 /**
  * Bundles one command with only what it imports, as a function that takes what CommonJS modules expect.
  * @param {string} command
+ * @param {{ readable: boolean }} options Whether to keep the names and lines that a stack trace needs.
  * @returns {Promise<import('./bundle.mjs').Bundle>}
  */
-export async function build(command) {
+export async function build(command, { readable }) {
   const holder = ensureDependencies();
   const began = Date.now();
   /** @type {typeof import('esbuild')} */
@@ -30,7 +31,7 @@ export async function build(command) {
     define: { 'import.meta.url': JSON.stringify(pathToFileURL(join(installRoot, 'scripts/lib/base/places.mjs')).href) },
     // zod would compile each schema on first use, which costs a short-lived command more than it saves.
     banner: { js: '"use strict"; globalThis.__zod_globalConfig = { jitless: true };' },
-    minifyWhitespace: true,
+    minify: !readable,
     legalComments: 'none',
     metafile: true,
     write: false,

@@ -18,11 +18,12 @@ const LEAST_GROWTH = 1.01;
  * @param {string} command
  */
 export async function runBundle(command) {
-  const file = join(cacheFolder(), 'build', folderKey(installRoot), command);
+  const readable = Boolean(process.env.CONCLAVE_DEBUG);
+  const file = join(cacheFolder(), 'build', folderKey(installRoot), readable ? `${command}.debug` : command);
   let bundle = readFresh(file);
   if (!bundle) {
     const { build } = await import('./build.mjs');
-    bundle = await build(command);
+    bundle = await build(command, { readable });
     keep(file, `${JSON.stringify({ id: bundle.id, inputs: bundle.inputs })}\n${bundle.code}`);
   }
 

@@ -41,6 +41,13 @@ test('a bundle is built again when a source changes or the cache is damaged, and
   expect(await status({ XDG_CACHE_HOME: box.path('README.md') })).toMatch(/^Changed/);
 });
 
+test("CONCLAVE_DEBUG gives a trace with the source's own names, after a run without it too", async () => {
+  const box = sandbox();
+  const fail = async (env) => (await box.conclave(['status', 'no-such-run'], { env })).stderr;
+  expect(await fail()).not.toMatch(/^\s+at /m);
+  expect(await fail({ CONCLAVE_DEBUG: '1' })).toMatch(/^\s+at findRun /m);
+});
+
 test('compiled code that only `--help` left is replaced after real work', async () => {
   const { box, flags } = table({ one: { choice: 'sqlite' }, two: { choice: 'sqlite' } });
   box.env.XDG_CACHE_HOME = join(box.top, 'cache');
