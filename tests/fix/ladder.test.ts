@@ -289,6 +289,16 @@ describe.skipIf(lacks('bwrap'))('fix', () => {
   });
 
   test.each([
+    ['given', {}, ['--repro', REPRO], ['fix-1/fixer']],
+    ['written', null, [], ['reproduce/try-1/reproducer', 'fix-1/fixer']],
+  ])("with a %s reproducer, each brief holds the project's constraints", async (_, files, flags, steps) => {
+    const box = invoice(files);
+    await box.conclave(['blackboard', 'constraint', 'add', 'No new packages']);
+    const run = await fixWith(box, { a: { test: { [TEST]: FAILING }, fix: EDITS.right } }, flags);
+    for (const step of steps) expect(briefOf(box, run, step)).toContain('No new packages');
+  });
+
+  test.each([
     [[' '], 'no problem'],
     [['It fails', '--repro', ' '], '--repro is empty'],
     [['It fails', '--expect', '('], '--expect'],

@@ -1,6 +1,6 @@
 // What a model proposes as a reproducer, and how it is taken out of its worktree, seen to fail and frozen.
 import * as z from 'zod';
-import { distinct } from '../base/lists.ts';
+import { allOf } from '../base/all-of.ts';
 import type { Project } from '../base/places.mjs';
 import { filled } from '../base/schemas.ts';
 import { similarFailures } from '../blackboard/memory.ts';
@@ -115,12 +115,19 @@ export const seeItFail = (name: string, settings: Settings, written: Written): F
     const { repro, expect, flaky, hangs, glance } = written;
     const run = { repro, expect, flaky, hangs };
     const frozen = await freeze(project, written);
-    const seen = await reproduce(project, { ...jobFor(context, settings), ...run, glance, tree: frozen.tree });
-    const output = withoutRoot(project.root, seen.output?.output ?? '');
-    const held = seen.verdict === 'reproduced' && (await withFailingTests(project, frozen, output));
-    const similar = held ? await similarBugs(project, held, output) : undefined;
-    const obstacle = seen.verdict === 'inconclusive' ? seen.next : undefined;
-    return { reproducer: held ? { ...run, frozen: held } : null, reason: seen.reason, obstacle, output, similar };
+    const { tree } = frozen;
+    const [{ verdict, reason, next, output: last }, named] = await allOf([
+      reproduce(project, { ...jobFor(context, settings), ...run, glance, tree }),
+      readTests(project, tree, frozen.paths),
+    ]);
+    const output = withoutRoot(project.root, last?.output ?? '');
+    if (verdict !== 'reproduced')
+      return { reproducer: null, reason, obstacle: verdict === 'inconclusive' ? next : undefined, output };
+
+    const failing = await failingTests(project, frozen, output);
+    const tests = [...named, ...(await readTests(project, tree, failing))].slice(0, MOST_TESTS_READ);
+    const similar = similarFailures(project, [failingAssertion(output), ...tests].join('\n'));
+    return { reproducer: { ...run, frozen: { tree, paths: [...frozen.paths, ...failing] } }, reason, output, similar };
   });
 
 /** Takes the reproducer's own files from a worktree. Logging, trial fixes and scratch files stay behind. */
@@ -134,16 +141,14 @@ async function freeze(project: Project, { base, folder, tree, repro, files }: Wr
 }
 
 /** A command such as `npm test` names no file, but its failure does. */
-async function withFailingTests(project: Project, frozen: Frozen, output: string): Promise<Frozen> {
-  const failing = (await listFiles(project, frozen.tree)).filter((path) => isTestPath(path) && output.includes(path));
-  const source = await sourceAmong(project, frozen.tree, frozen.tree, failing);
-  return { ...frozen, paths: distinct([...frozen.paths, ...failing.filter((path) => !source.includes(path))]) };
+async function failingTests(project: Project, { tree, paths }: Frozen, output: string): Promise<string[]> {
+  const isNew = (path: string): boolean => output.includes(path) && isTestPath(path) && !paths.includes(path);
+  const failing = (await listFiles(project, tree)).filter(isNew);
+  const source = await sourceAmong(project, tree, tree, failing);
+  return failing.filter((path) => !source.includes(path));
 }
 
-async function similarBugs(project: Project, { tree, paths }: Frozen, output: string): Promise<Match[]> {
-  const tests = [...(await readFiles(project, tree, paths.slice(0, MOST_TESTS_READ))).values()];
-  return similarFailures(
-    project,
-    [failingAssertion(output), ...tests.map((test) => test.toString('utf8', 0, MAX_TEST_BYTES))].join('\n'),
-  );
+async function readTests(project: Project, tree: string, paths: string[]): Promise<string[]> {
+  const tests = await readFiles(project, tree, paths.slice(0, MOST_TESTS_READ));
+  return [...tests.values()].map((test) => test.toString('utf8', 0, MAX_TEST_BYTES));
 }

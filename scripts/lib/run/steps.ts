@@ -1,4 +1,5 @@
 // Actions that most protocols take.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { EventFields, EventType } from '../blackboard/event-types.ts';
 import { recordEvent } from '../blackboard/events.ts';
 import type { Recollection } from '../blackboard/memory.ts';
@@ -18,7 +19,11 @@ export const usersTree = (name: string): Flow<string> => action(name, ({ project
 
 /** Reads the project's memory as a run begins. */
 export const recall = (name: string, wanted: { skill: string; task: string; type?: string }): Flow<Recollection> =>
-  action(name, async ({ project, run }) => (await blackboard()).recall(project, { run, ...wanted }));
+  action(name, async ({ project, run }) => {
+    // The search holds the thread, so the steps beside it start their programs first.
+    await nextTurn();
+    return (await blackboard()).recall(project, { run, ...wanted });
+  });
 
 /** Writes to it as a run ends. Returns the experience's id. */
 export const remember = (

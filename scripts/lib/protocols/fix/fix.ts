@@ -8,6 +8,7 @@ import { type AgentFailure, type AgentStep, failureOf } from '../../run/agent.ts
 import type { Flow } from '../../run/flow.ts';
 import { voter } from '../../run/players.ts';
 import type { Assignment, Candidate, Fixer } from './ladder.ts';
+import { lessonsFrom, type WithMemory } from './memory.ts';
 import type { Task } from './reproduce.ts';
 import type { Setting } from './start.ts';
 
@@ -23,7 +24,7 @@ export interface Edit extends Assignment {
   failure?: AgentFailure;
 }
 
-export function* makeFix(task: Task, assignment: Assignment): Flow<Edit> {
+export function* makeFix(task: WithMemory<Task>, assignment: Assignment): Flow<Edit> {
   const { number, fixer, reworks, told } = assignment;
   const { repro, frozen } = task.reproducer;
   const { suite, lint, build } = task.checks;
@@ -43,7 +44,7 @@ export function* makeFix(task: Task, assignment: Assignment): Flow<Edit> {
         'Commands that you may run': { reproducer: repro, suite, lint, build },
         'Frozen files': frozen.paths.slice(0, 20),
         'What did not work': told.map((each) => ({ ...whatFailed(task, each), diff: quotedPatch(each, told) })),
-        'Similar bugs in memory': !reworks && task.lessons,
+        'Similar bugs in memory': !reworks && lessonsFrom([...task.similar, ...task.memory.matches]),
       },
       answer: { read: (text) => ({ value: text }) },
       continues: reworks && `fix-${reworks.number}/fixer`,
@@ -54,7 +55,11 @@ export function* makeFix(task: Task, assignment: Assignment): Flow<Edit> {
 }
 
 /** A step for this very fixer, with what each is told. The ladder replaces one that fails, so nobody stands in. */
-export const stepFor = <T>(setting: Omit<Setting, 'checks'>, fixer: Fixer, step: AgentStep<T>): AgentStep<T> => ({
+export const stepFor = <T>(
+  setting: WithMemory<Omit<Setting, 'checks'>>,
+  fixer: Fixer,
+  step: AgentStep<T>,
+): AgentStep<T> => ({
   ...step,
   player: voter(fixer),
   // It has no diagnosis to lean on, and a weaker model's failed try costs more than it saves.
@@ -62,7 +67,7 @@ export const stepFor = <T>(setting: Omit<Setting, 'checks'>, fixer: Fixer, step:
   timeout: setting.seatTimeout,
   material: {
     'The problem': shortened(withoutRoot(setting.root, setting.problem)),
-    "The project's constraints": setting.constraints,
+    "The project's constraints": setting.memory.constraints,
     ...step.material,
   },
 });

@@ -2,6 +2,7 @@
 
 import { distinctBy } from '../../base/lists.ts';
 import { clip } from '../../base/text.ts';
+import type { Recollection } from '../../blackboard/memory.ts';
 import type { Match } from '../../blackboard/search/search.ts';
 import { type BugExperience, bugSchema } from '../../blackboard/shapes.ts';
 import { rememberedFix } from '../../change/handover.ts';
@@ -12,6 +13,8 @@ import type { Task } from './reproduce.ts';
 
 const MOST_LESSONS = 2;
 const MAX_QUOTED = 1500;
+
+export type WithMemory<Known> = Known & { memory: Recollection };
 
 /** The likest of the earlier bugs, in a few lines each, since the brief must stay short. */
 export const lessonsFrom = (matches: readonly Match[]): object[] =>

@@ -1,12 +1,13 @@
 // The short path: code sees the bug fail, one model fixes it, and code proves the fix. More models come only on failure.
 import { all, type Flow, within } from '../../run/flow.ts';
 import type { Conclusion, Protocol } from '../../run/protocol.ts';
+import { recall } from '../../run/steps.ts';
 import { compare } from './compare.ts';
 import { conclude } from './conclude.ts';
 import { makeFix } from './fix.ts';
 import { failuresIn, isOutOfCalls, nextTries, type Try } from './ladder.ts';
 import { checksAtOnce, prepareProof, proveFix } from './prove.ts';
-import { reproduce } from './reproduce.ts';
+import { haveItWritten, runGiven } from './reproduce.ts';
 import { type FixInput, type Setting, start, withSeats } from './start.ts';
 
 export const fix: Protocol<FixInput> = {
@@ -16,14 +17,18 @@ export const fix: Protocol<FixInput> = {
 
   *flow(input): Flow<Conclusion> {
     let setting = yield* within('start', start(input));
-    const { task, miss, failed } = yield* within('reproduce', reproduce(setting));
+    const [given, memory] = yield* all([
+      within('reproduce', runGiven(setting)),
+      within('start', recall('recall', { skill: 'fix', task: input.problem, type: 'bug' })),
+    ]);
+    const { task, miss, failed } = given ?? (yield* within('reproduce', haveItWritten({ ...setting, memory })));
     const tries: Try[] = [...failed];
 
     while (task) {
       if (needsSeats(tries, setting)) setting = yield* within('start/escalation', withSeats(setting));
       const due = nextTries(tries, setting);
       if (due.length === 0) break;
-      const fixes = due.map((each) => within(`fix-${each.number}`, makeFix(task, each)));
+      const fixes = due.map((each) => within(`fix-${each.number}`, makeFix({ ...task, memory }, each)));
       const [edits] = yield* all([all(fixes), within('prove', prepareProof(task, tries.length === failed.length))]);
       const proofs = edits.map((each) => within(`prove-${each.number}`, proveFix(task, each)));
       tries.push(...(yield* all(proofs, checksAtOnce(task))));

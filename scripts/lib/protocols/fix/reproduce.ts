@@ -1,4 +1,5 @@
 // The Reproduce phase: code sees the bug fail. With no reproducer, one call writes it. Either way it is then frozen.
+import type { Match } from '../../blackboard/search/search.ts';
 import { approveCommands } from '../../change/approve.ts';
 import type { Trees } from '../../change/commands.ts';
 import { type FrozenReproducer, seeItFail } from '../../change/reproducer.ts';
@@ -11,7 +12,7 @@ import { action, all, type Flow, within } from '../../run/flow.ts';
 import { writeFiles } from '../../workspace/trees.ts';
 import { linkFor } from './fix.ts';
 import { type FailedCall, type Fixer, isOutOfCalls, nameOf, type Outcome } from './ladder.ts';
-import { lessonsFrom } from './memory.ts';
+import type { WithMemory } from './memory.ts';
 import type { Setting } from './start.ts';
 import { type Draft, type Fault, writeTest } from './write-test.ts';
 
@@ -23,7 +24,8 @@ export interface Task extends Omit<Setting, 'checks'> {
   checks: ApprovedChecks;
   reproducer: FrozenReproducer;
   assertion: string;
-  lessons: object[];
+  /** Bugs in memory with this failure, or in the code that it touches. */
+  similar: Match[];
   /** From the reproducer's author: what it saw, and a suite in case the project's own cannot run. */
   notes?: string;
   spareSuite?: string;
@@ -40,9 +42,10 @@ export interface Miss extends Fault {
 
 type Seen = { task: Task; miss?: undefined } | { task?: undefined; miss: Miss };
 
-export function* reproduce(setting: Setting): Flow<Seen & { failed: FailedCall[] }> {
+/** Nothing if no reproducer was given. */
+export function* runGiven(setting: Setting): Flow<(Seen & { failed: FailedCall[] }) | undefined> {
   const { base, repro, files } = setting;
-  if (!repro) return yield* haveItWritten(setting);
+  if (!repro) return undefined;
   const tree = files ? yield* action('files', ({ project }) => writeFiles(project, base, files)) : base;
   const [seen, ready] = yield* all([
     see(setting, { repro, tree, files: Object.keys(files ?? {}) }),
@@ -53,7 +56,7 @@ export function* reproduce(setting: Setting): Flow<Seen & { failed: FailedCall[]
 }
 
 /** A seat that fails is passed over. A test that does not show the bug, or breaks the lint, goes back to its author once. */
-function* haveItWritten(setting: Setting): Flow<Seen & { failed: FailedCall[] }> {
+export function* haveItWritten(setting: WithMemory<Setting>): Flow<Seen & { failed: FailedCall[] }> {
   const folder = yield* openWorktree('worktree', 'try-1', setting.base, linkFor(setting.fixers));
   const failed: FailedCall[] = [];
   let first: Seen | undefined;
@@ -69,7 +72,7 @@ function* haveItWritten(setting: Setting): Flow<Seen & { failed: FailedCall[] }>
 }
 
 function* writeAndSee(
-  setting: Setting,
+  setting: WithMemory<Setting>,
   fixer: Fixer,
   folder: string,
   last?: Fault,
@@ -117,8 +120,7 @@ function* see(setting: Setting, draft: Draft, trust: Trust = setting.trust): Flo
     return { miss: { outcome: obstacle ? 'unproven' : 'not_reproduced', reason, next: obstacle, output } };
 
   const brokenLint = yield* lintOn(checks, { base, tree: reproducer.frozen.tree });
-  const lessons = lessonsFrom([...similar, ...setting.matches]);
-  const learned = { assertion: failingAssertion(output), lessons, notes: draft.notes, spareSuite: draft.suite };
+  const learned = { assertion: failingAssertion(output), similar, notes: draft.notes, spareSuite: draft.suite };
   return { task: { ...setting, ...learned, trust, checks, reproducer, brokenLint } };
 }
 

@@ -1,11 +1,9 @@
 // The Start phase: the code as it is, how far commands can be trusted, and who will fix.
-import type { Match } from '../../blackboard/search/search.ts';
 import type { Checks } from '../../change/reproducer.ts';
 import { isManifest, settleTrust, type Trust } from '../../change/trust.ts';
 import { holdView } from '../../proof/dependencies/view.ts';
 import { action, all, budget, type Flow } from '../../run/flow.ts';
 import { findPlayers } from '../../run/players.ts';
-import { recall } from '../../run/steps.ts';
 import { findCommands } from '../../runners/find-commands.ts';
 import { captureTree, listFiles } from '../../workspace/trees.ts';
 import type { Fixer } from './ladder.ts';
@@ -39,8 +37,6 @@ export interface Setting extends FixInput {
   base: string;
   root: string;
   attended: boolean;
-  constraints: string[];
-  matches: Match[];
   /** Whether code found the suite, and the user named none. */
   isOwnSuite: boolean;
   /** Whether folders have manifests of their own, so that the suite depends on what a fix touches. */
@@ -54,7 +50,7 @@ export interface Setting extends FixInput {
 }
 
 export function* start(input: FixInput): Flow<Setting> {
-  const [{ found, subagents, ...place }, trust, { constraints, matches }] = yield* all([
+  const [{ found, subagents, ...place }, trust] = yield* all([
     action('project', async ({ project, run, host, attended }) => {
       // These two ask git much the same.
       const [base] = await Promise.all([captureTree(project), holdView(project, run)]);
@@ -67,11 +63,10 @@ export function* start(input: FixInput): Flow<Setting> {
       return { base, root: project.root, attended, ...layout, subagents: host?.subagents ?? false, found };
     }),
     settleTrust('trust', input.trust, input.checks.setup),
-    recall('recall', { skill: 'fix', task: input.problem, type: 'bug' }),
   ]);
   const { setup, suite = found.suite, lint = found.lint, build = found.build } = input.checks;
   const checks = { setup, suite: suite ?? undefined, build: build ?? undefined, lint: lint ?? undefined };
-  const known = { ...input, ...place, trust, checks, constraints, matches, isOwnSuite: !input.checks.suite };
+  const known = { ...input, ...place, trust, checks, isOwnSuite: !input.checks.suite };
   const own = { ...known, fixers: [null], seatsLater: subagents && input.candidates === 1 };
   const setting = own.seatsLater ? own : yield* withSeats(own);
 

@@ -12,6 +12,7 @@ import { action, type Flow } from '../../run/flow.ts';
 import { findCommands } from '../../runners/find-commands.ts';
 import { forBrief, stepFor } from './fix.ts';
 import type { Fixer } from './ladder.ts';
+import type { WithMemory } from './memory.ts';
 import type { Setting } from './start.ts';
 
 const MAX_NOTES = 2500;
@@ -60,7 +61,7 @@ const answer: AnswerFormat<Hints> = {
 };
 
 export function* writeTest(
-  setting: Setting,
+  setting: WithMemory<Setting>,
   fixer: Fixer,
   folder: string,
   last?: Fault,
