@@ -34,13 +34,19 @@ export const nulSeparated = (items: readonly string[]): string => items.map((ite
 export const sameEntry = (a: TreeEntry | undefined, b: TreeEntry | undefined): boolean =>
   a?.id === b?.id && a?.mode === b?.mode;
 
+const listing = (repository: Repository, tree: string, flags: readonly string[] = []): Promise<string> =>
+  aboutTrees(repository, ['ls-tree', '-r', '-z', ...flags], [tree]);
+
+export const listNames = async (repository: Repository, tree: string): Promise<string[]> =>
+  (await listing(repository, tree)).match(/(?<=\t)[^\0]+/g) ?? [];
+
 export async function listEntries(
   repository: Repository,
   tree: string,
   flags: readonly string[] = [],
 ): Promise<Map<string, TreeEntry>> {
   const entries = new Map<string, TreeEntry>();
-  for (const record of records(await aboutTrees(repository, ['ls-tree', '-r', '-z', ...flags], [tree]))) {
+  for (const record of records(await listing(repository, tree, flags))) {
     const tab = record.indexOf('\t');
     const id = record.slice(record.indexOf(' ', 7) + 1, tab);
     entries.set(record.slice(tab + 1), { mode: record.slice(0, 6), id });

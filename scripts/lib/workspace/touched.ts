@@ -1,4 +1,4 @@
-// Whether files may have been written, moved or removed, going by their change times. Far cheaper than a capture.
+// Whether files may have been written, moved or removed, going by their change times.
 import { join } from 'node:path';
 import type { Project } from '../base/places.mjs';
 import { entryAt } from './disk.ts';
@@ -10,6 +10,8 @@ import { listFiles } from './trees.ts';
 
 /** Some file systems keep time in steps of this. */
 const COARSEST_CLOCK_MS = 2000;
+/** Beyond this, a capture is the quicker way to know, since git looks at several files at once. */
+const MOST_FILES = 1000;
 
 /** A date that was set is exact only to a microsecond. */
 export const isChanged = (path: string, since: number): boolean => (entryAt(path)?.ctimeMs ?? since) >= since - 0.01;
@@ -34,6 +36,7 @@ export async function isUntouched(project: Project, tree: string, began: number)
     ignoredAtStart(openCheckout(openStore(project), root)),
     listFiles(project, tree),
   ]);
+  if (files.length > MOST_FILES) return false;
   const folders = gitFolders(root);
   // `git add --force` changes nothing but the index. Of our own folder, only tracked files count.
   const others = [

@@ -8,6 +8,7 @@ import {
   type Edits,
   editTree,
   listEntries,
+  listNames,
   MODE,
   readBlobs,
   storeContents,
@@ -83,9 +84,7 @@ export async function diffTrees(
   return diff && `${diff}\n`;
 }
 
-export const listFiles = async (project: Project, tree: string): Promise<string[]> => [
-  ...(await listEntries(openStore(project), tree)).keys(),
-];
+export const listFiles = (project: Project, tree: string): Promise<string[]> => listNames(openStore(project), tree);
 
 /** Paths that are no file in the tree are left out. A symlink reads as the text of its target. */
 export async function readFiles(
