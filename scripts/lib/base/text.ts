@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { stripVTControlCharacters } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { unicodePattern } from './unicode-pattern.ts';
 
 /** Decodes a file as a browser would: by its byte order mark, or else as UTF-8 or, if it is not that, Windows-1252. */
 export const decode = (bytes: Uint8Array): string =>
@@ -27,13 +28,11 @@ export const oneLine = (text: string): string => printable(text).replace(/\s+/g,
 export const clip = (text: string, length: number): string =>
   text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 
+const wordsIn = unicodePattern(String.raw`[\p{L}\p{M}\p{N}]+`, 'g');
+
 /** Lower-case words joined by hyphens; letters of any script are kept. May be empty. */
 export function slug(text: string, length = 60): string {
-  const words =
-    text
-      .normalize('NFC')
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const words = text.normalize('NFC').toLowerCase().match(wordsIn(text)) ?? [];
   return [...words.join('-')].slice(0, length).join('').replace(/-$/, '');
 }
 

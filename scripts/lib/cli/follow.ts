@@ -22,6 +22,8 @@ export const WORKER_FLAG = '--worker';
 /** Under the two minutes after which hosts move a command to the background. */
 const HOST_WAIT_S = 100;
 const POLL_MS = 100;
+/** For a run that is driven here, which each look holds up. Its end wakes us at once. */
+const OWN_POLL_MS = 250;
 
 export const waitFlag = (): Option =>
   new Option('--wait <seconds>', `with a host: wait this long for seats (default: ${HOST_WAIT_S})`).argParser(
@@ -40,8 +42,8 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
   const deadline = began + wait * 1000;
   const progress = new Progress(run);
   wakeHolder(run);
-  // Another process's news is likeliest at first. Our own work wakes us when it ends.
-  const pause = (): number => (inProcess ? POLL_MS : 5 + (Date.now() - began) / 100);
+  // Another process's news is likeliest at first.
+  const pause = (): number => (inProcess ? OWN_POLL_MS : Math.min(POLL_MS, 5 + (Date.now() - began) / 100));
   let worker: Promise<void> | undefined;
   try {
     for (;;) {
@@ -81,7 +83,7 @@ function nextMove(
 async function endsSoon(worker: Promise<void> | undefined, ms: number): Promise<boolean> {
   let timer: NodeJS.Timeout | undefined;
   const pause = new Promise<boolean>((resolve) => {
-    timer = setTimeout(resolve, Math.min(POLL_MS, ms), false);
+    timer = setTimeout(resolve, ms, false);
   });
   return Promise.race([pause, worker?.then(() => true) ?? pause]).finally(() => clearTimeout(timer));
 }

@@ -1,4 +1,5 @@
 import { fenced, oneLine, printable } from '../base/text.ts';
+import { unicodePattern } from '../base/unicode-pattern.ts';
 import { type Block, type Cell, cellText, type Exhibit, type Report, type TreeNode } from './document.ts';
 
 export function toMarkdown({ kind, subject, verdict, sections }: Report): string {
@@ -13,12 +14,15 @@ export function toMarkdown({ kind, subject, verdict, sections }: Report): string
 
 export const blocksToMarkdown = (blocks: readonly Block[]): string => blocks.map(blockToMarkdown).join('\n\n');
 
+const markupIn = unicodePattern(
+  String.raw`\\(?![\p{L}\p{N} ])|[\x60*]|<(?=[\w/!?])|\](?=[([:])|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|~(?=~)`,
+  'g',
+);
+
 /** Foreign text on one line. Its code spans stay; it can open no HTML, link, image or emphasis. */
 export function inline(text: string): string {
   const parts = oneLine(text).split(/((?<!`)`[^`]+`(?!`))/);
-  const escaped = (part: string): string =>
-    part.replace(/\\(?![\p{L}\p{N} ])|[`*]|<(?=[\w/!?])|\](?=[([:])|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|~(?=~)/gu, '\\$&');
-  return parts.map((part, at) => (at % 2 === 1 ? part : escaped(part))).join('');
+  return parts.map((part, at) => (at % 2 === 1 ? part : part.replace(markupIn(part), '\\$&'))).join('');
 }
 
 function blockToMarkdown(block: Block): string {

@@ -8,10 +8,11 @@ import { parseJson, validate } from '../../base/parse.ts';
 import type { Project } from '../../base/places.mjs';
 import { filled } from '../../base/schemas.ts';
 import { clip } from '../../base/text.ts';
+import { unicodePattern } from '../../base/unicode-pattern.ts';
 import { findRun } from '../../run/store/runs.ts';
 
 const FORMAT = 1;
-const SAFE_ID = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+=-]*(?<!\.)$/u;
+const safeId = unicodePattern(String.raw`^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+=-]*(?<!\.)$`);
 const MAX_ID_BYTES = 200;
 
 const entrySchema = z.looseObject({
@@ -89,7 +90,7 @@ function readBatch(file: string): z.infer<typeof batchSchema> {
 }
 
 function transcriptFolder(project: Project, sessionId: string): string {
-  if (!SAFE_ID.test(sessionId) || Buffer.byteLength(sessionId) > MAX_ID_BYTES) {
+  if (!safeId(sessionId).test(sessionId) || Buffer.byteLength(sessionId) > MAX_ID_BYTES) {
     throw badInput(
       `${JSON.stringify(clip(sessionId, 80))} cannot be a session id.`,
       `Use letters, digits, dots, hyphens and underscores, starting with a letter or digit: ${MAX_ID_BYTES} bytes at most.`,

@@ -3,12 +3,11 @@ import { posix } from 'node:path';
 import { distinctBy } from '../../base/lists.ts';
 import { fenced } from '../../base/text.ts';
 import { type ApprovedCommand, approveCommands, inSandbox, waived } from '../../change/approve.ts';
-import { runOn, type Settings } from '../../change/commands.ts';
+import type { Settings } from '../../change/commands.ts';
 import { readEdits } from '../../proof/edits.ts';
 import type { Edit } from '../../proof/rules/hunks.ts';
 import type { CommandResult } from '../../proof/types.ts';
 import { action, all, type Flow } from '../../run/flow.ts';
-import { findSandbox } from '../../sandbox/sandbox.ts';
 import { listFiles, writeFiles } from '../../workspace/trees.ts';
 import { type Change, pathsBetween } from './change.ts';
 import type { Test, TestRun } from './findings.ts';
@@ -58,6 +57,7 @@ export function* runTests(
 
   const runOne = (written: Test, at: number): Flow<TestRun> =>
     action(`${name}/run/${at + 1}`, async (context) => {
+      const { runOn } = await import('../../change/commands.ts');
       const { project } = context;
       const { base, tree } = change;
       const test = { ...written, path: posix.normalize(written.path) };
@@ -85,6 +85,7 @@ function* permit(
   const lack = ask
     ? { reason: '--ask leaves the sandbox out.', cure: 'Run the review in a terminal or a host.' }
     : yield* action(`${name}/sandbox`, async () => {
+        const { findSandbox } = await import('../../sandbox/sandbox.ts');
         const found = await findSandbox();
         return found.ok ? null : found;
       });
