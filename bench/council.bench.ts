@@ -27,7 +27,7 @@ export default async function* (): AsyncGenerator<Row> {
     work: () => hold(seats),
     beside: { name: 'one such seat alone', work: () => box.exec('seat-a', []) },
     atMost: 1.2,
-    pairs: 5,
+    pairs: 9,
   });
   yield await ratio({
     name: 'status',

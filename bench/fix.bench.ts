@@ -37,6 +37,6 @@ function fixBesideProve(count: number, where: string, fixFlags: string[], proveF
     beside: { name: 'prove', work: succeeding(mended, ['prove', ...proveFlags]) },
     atMost: 1.5,
     // Git reads again what was checked out within the current second, so single runs vary by a tenth.
-    pairs: 15,
+    pairs: count > 1000 ? 15 : 31,
   });
 }

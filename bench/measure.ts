@@ -24,7 +24,10 @@ interface Comparison {
   pairs?: number;
 }
 
-/** Times the work and its yardstick in turns, after one untimed pair, so that both meet the same machine. */
+/**
+ * Times the work and its yardstick in turns, after one untimed pair. A shared machine's speed drifts by half within a
+ * minute, so each run is held against the one beside it, and the median of those ratios counts.
+ */
 export async function ratio({ name, work, beside, atMost, prepare, pairs = 7 }: Comparison): Promise<Row> {
   const ours: number[] = [];
   const theirs: number[] = [];
@@ -34,11 +37,12 @@ export async function ratio({ name, work, beside, atMost, prepare, pairs = 7 }: 
     ours.push(await time(work));
   }
   const [mine, yardstick] = [median(ours.slice(1)), median(theirs.slice(1))];
+  const times = median(ours.map((ms, pair) => ms / Number(theirs[pair])).slice(1));
   return {
     work: `${name}, beside ${beside.name}`,
-    measured: `${(mine / yardstick).toFixed(2)} (${mine.toFixed(0)} ms / ${yardstick.toFixed(0)} ms)`,
+    measured: `${times.toFixed(2)} (${mine.toFixed(0)} ms / ${yardstick.toFixed(0)} ms)`,
     target: `at most ${atMost}`,
-    holds: mine / yardstick <= atMost,
+    holds: times <= atMost,
   };
 }
 
