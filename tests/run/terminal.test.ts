@@ -1,4 +1,5 @@
 // What a person at a terminal sees, and what a command says when nobody is there.
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { launcherPath } from '../../scripts/lib/base/places.mjs';
 import { shellWord } from '../../scripts/lib/base/text.ts';
@@ -65,4 +66,12 @@ test("a project's approved commands are remembered until their text, or the scri
   expect(await asked('--suite', 'npm test -s')).toEqual(['npm test -s']);
   box.write({ 'package.json': box.read('package.json').replace('"test": "', '"test": "echo new && ') });
   expect(await asked('--suite', 'npm test')).toEqual(['npm test']);
+});
+
+test('the user is told who gets the code before any seat has it', async () => {
+  const { box, ask } = table({ one: {}, two: {} });
+  // The seat ends the command as soon as it has its brief, so nothing can be said later.
+  box.write({ [join(box.bin, 'seat-one')]: '#!/bin/sh\ngrep -q "Conclave brief" && kill -9 $PPID\n' }, 0o755);
+  const stderr = expect.stringContaining('The code goes to: one-inc, two-inc.');
+  expect(await ask()).toMatchObject({ signal: 'SIGKILL', stderr });
 });

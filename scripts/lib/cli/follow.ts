@@ -22,7 +22,7 @@ export const WORKER_FLAG = '--worker';
 /** Under the two minutes after which hosts move a command to the background. */
 const HOST_WAIT_S = 100;
 const POLL_MS = 100;
-/** For a run that is driven here, which each look holds up. Its end wakes us at once. */
+/** A run that is driven here tells its own news and its end, so a look only renews the status line. */
 const OWN_POLL_MS = 250;
 
 export const waitFlag = (): Option =>
@@ -33,7 +33,7 @@ export const waitFlag = (): Option =>
 interface Following {
   wait?: number;
   /** Drives the run here. Without it, a worker process is started. */
-  inProcess?: () => Promise<void>;
+  inProcess?: (onNews: Progress['tellNews']) => Promise<void>;
 }
 
 /** Keeps a worker on the run until it ends, needs the host, or has taken too long for a host; then prints that. */
@@ -55,7 +55,7 @@ export async function follow(run: Run, { wait = HOST_WAIT_S, inProcess }: Follow
       const move = nextMove(run, current, { mail, ownWorker: worker !== undefined, deadline });
       if (move === 'present') return present(run, current);
       if (move === 'ask') await askAtTerminal(run, current.history.openHostSteps());
-      if (move === 'work') worker = inProcess?.() ?? startWorker(run, current.history.start);
+      if (move === 'work') worker = inProcess?.(progress.tellNews) ?? startWorker(run, current.history.start);
       if (move === 'wait' && (await endsSoon(worker, pause()))) worker = undefined;
     }
   } finally {

@@ -21,9 +21,13 @@ export class Progress {
     if (current.finished && !this.told) return;
     const history = current.finished ? readHistory(this.run) : current.history;
     if (history.start.host) return;
-    for (const line of [...this.newReplies(history), ...untoldNotes(this.run, history.notes)]) tell(line);
+    this.tellNews(history);
     showStatus(process.stderr.isTTY && current.status === 'running' ? this.statusLine(current) : '');
   }
+
+  readonly tellNews = (history: History): void => {
+    for (const line of [...this.newReplies(history), ...untoldNotes(this.run, history.notes)]) tell(line);
+  };
 
   close(): void {
     showStatus('');

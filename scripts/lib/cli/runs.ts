@@ -81,5 +81,5 @@ export async function startRun<Input>(
     maxCost,
     input,
   });
-  await follow(run, { wait: flags.wait, inProcess: host ? undefined : () => drive(run, [protocol]) });
+  await follow(run, { wait: flags.wait, inProcess: host ? undefined : (onNews) => drive(run, [protocol], { onNews }) });
 }
