@@ -17,20 +17,20 @@ import { cannotResume, howToEnd } from '../store/versions.ts';
 import { finish } from './finish.ts';
 import { perform } from './perform.ts';
 import { replay } from './replay.ts';
-import { type Manner, Worker } from './worker.ts';
+import { Worker, type WorkerOptions } from './worker.ts';
 
 /** Takes a run as far as it goes without the host. Does nothing if another worker holds it. */
-export async function drive(run: Run, protocols: readonly Protocol[], manner: Manner = {}): Promise<void> {
+export async function drive(run: Run, protocols: readonly Protocol[], options: WorkerOptions = {}): Promise<void> {
   exitOnSignals();
   const release = hold(run);
   if (!release) return;
   try {
     if (hasEnded(run)) return;
     const journal = currentJournal(run);
-    if (manner.visiting && !protocols.some(({ name }) => name === journal.start.protocol)) return;
+    if (options.visiting && !protocols.some(({ name }) => name === journal.start.protocol)) return;
     const protocol = protocolFor(run, journal.start, protocols);
     observeCommands((commands) => writeRunningCommands(run, commands));
-    const worker = new Worker(run, findProject(journal.start.root), journal, manner);
+    const worker = new Worker(run, findProject(journal.start.root), journal, options);
     keepIgnoring(worker.project.root, join(run.state, 'ignored.json'));
     const finished = await work(worker, protocol).finally(() => worker.close());
     if (finished) await finish(run, worker.project, worker.history, finished);

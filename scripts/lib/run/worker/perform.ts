@@ -20,7 +20,7 @@ export async function perform(worker: Worker, name: string, step: Step): Promise
 
 async function doStep(worker: Worker, name: string, step: Step): Promise<Result> {
   const isSlow = step.kind === 'action' ? !step.quick : step.kind === 'agent' && step.spec.player?.seat;
-  if (worker.manner.visiting && isSlow) return worker.leaveUndone();
+  if (worker.options.visiting && isSlow) return worker.leaveUndone();
   switch (step.kind) {
     case 'action':
       return { value: await worker.busy(() => step.work(contextFor(worker, name))), note: leftOutNote(worker) };

@@ -16,7 +16,7 @@ const IDLE_POLL_MS = 1000;
 /** Subagents answer within this, and a worker that is still there saves `next` a third of its time. */
 const LINGER_MS = 30 * 60_000;
 
-export interface Manner {
+export interface WorkerOptions {
   /** A command that is only visiting must return in time, so it leaves seats and slow actions to a worker that stays. */
   visiting?: boolean;
   /** Hears of each notice and reply before the run goes on. */
@@ -43,7 +43,7 @@ export class Worker {
     readonly run: Run,
     readonly project: Project,
     journal: Journal,
-    readonly manner: Manner,
+    readonly options: WorkerOptions,
   ) {
     this.history = new History(journal);
     this.folder = runFolder(project, run.id);
@@ -62,7 +62,7 @@ export class Worker {
     this.writer.append([stored]);
     this.unsynced ||= entry.type === 'answer';
     this.history.add(stored);
-    if ('note' in stored || stored.type === 'reading' || stored.type === 'failure') this.manner.onNews?.(this.history);
+    if ('note' in stored || stored.type === 'reading' || stored.type === 'failure') this.options.onNews?.(this.history);
     return stored;
   }
 
@@ -146,7 +146,7 @@ export class Worker {
   private lingers(): boolean {
     if (!this.history.idle && !this.hasLeftWork) {
       this.record({ type: 'idle' });
-      const stays = this.history.start.host && !this.manner.visiting;
+      const stays = this.history.start.host && !this.options.visiting;
       this.leaveAt = Date.now() + (stays ? LINGER_MS : 0);
       if (stays) this.inbox ??= watchInbox(this.run, () => this.wake());
     }
