@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { command, repeated, seconds, wholeNumber } from './lib/cli/command.ts';
-import { COUNCIL_PROTOCOLS, startCouncil } from './lib/cli/council.ts';
+import { councilProtocols, startCouncil } from './lib/cli/council.ts';
 import { addFrameFlags, addReviewFlags } from './lib/cli/review.ts';
 import { protocolMain } from './lib/cli/runs.ts';
 import { outputFlag } from './lib/protocols/council/ballot/envelope.ts';
@@ -28,4 +28,4 @@ addFrameFlags(program, 'a good answer')
   .addOption(diff.conflicts(['followUp', 'conflict', 'option']))
   .action(startCouncil);
 
-protocolMain(addReviewFlags(program, 'with --diff: '), COUNCIL_PROTOCOLS);
+protocolMain(addReviewFlags(program, 'with --diff: '), councilProtocols);

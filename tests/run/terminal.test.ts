@@ -31,6 +31,16 @@ test.skipIf(lacks('script'))(
   },
 );
 
+test('a reader that comes late gets the whole of a report that overfills the pipe', async () => {
+  const wordy = { choice: 'sqlite', reasoning: 'A long reason. '.repeat(10_000), evidence: [WAL] };
+  const { box, flags } = table({ a: wordy, b: wordy });
+  const command = ['node', launcherPath, ...ASK, ...flags].map(shellWord).join(' ');
+  const late = 'until grep -qs task_completed .conclave/events.log; do sleep 0.1; done; sleep 1; cat';
+  const { stdout } = await box.exec('sh', ['-c', `${command} | { ${late}; }`]);
+  expect(stdout.length).toBeGreaterThan(200_000);
+  expect(stdout).toMatch(/The whole report: .*report\.md\n$/);
+});
+
 test('steps that are printed with no host begin by saying that nothing has been done', async () => {
   const box = example();
   const { stdout } = await box.conclave(['debug-loop', PROBLEM, '--yes']);

@@ -7,12 +7,14 @@ import { followUp } from '../protocols/council/follow-up.ts';
 import { earlierCouncil, MAX_QUESTION_BYTES, makeConflict, makeFrame } from '../protocols/council/input.ts';
 import { councilVote } from '../protocols/council/protocol.ts';
 import type { Settings } from '../protocols/council/record.ts';
-import { review } from '../protocols/review/protocol.ts';
 import { inputName, readInput, textOrStdin } from './input.ts';
 import { type ReviewFlags, reviewInput } from './review.ts';
 import { startRun } from './runs.ts';
 
-export const COUNCIL_PROTOCOLS = [councilVote, followUp, arbitration, review];
+/** It is large, and only `--diff` needs it. */
+const loadReview = async () => (await import('../protocols/review/protocol.ts')).review;
+
+export const councilProtocols = async () => [councilVote, followUp, arbitration, await loadReview()];
 
 interface Flags extends ReviewFlags, Omit<Settings, 'seats'> {
   output: Output;
@@ -37,7 +39,7 @@ export async function startCouncil(argument: string | undefined, flags: Flags): 
   }
   if (diff) {
     const input = reviewInput(asked, diff === true ? undefined : diff, flags);
-    return startRun(review, { ...run, subject: asked || 'The current change', input });
+    return startRun(await loadReview(), { ...run, subject: asked || 'The current change', input });
   }
   const frame = makeFrame(asked, flags);
   const { question: subject, options } = frame;

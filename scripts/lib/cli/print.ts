@@ -15,3 +15,8 @@ export function print(value: unknown, text: () => string): void {
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
+
+/** Left to itself, Node would first let V8 finish a collection. Output that a slow reader has yet to take comes first. */
+export function exitIfAllIsPrinted(): void {
+  if (process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
+}

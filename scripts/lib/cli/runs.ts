@@ -3,13 +3,15 @@ import type { Command } from 'commander';
 import { findProject } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import type { Protocol } from '../run/protocol.ts';
-import { createRun, findRun } from '../run/store/runs.ts';
+import { createRun, findRun, type Run } from '../run/store/runs.ts';
 import type { Caps } from '../run/usage.ts';
 import { drive } from '../run/worker/drive.ts';
+import type { WorkerOptions } from '../run/worker/worker.ts';
 import { command, dollars, main, wholeNumber } from './command.ts';
 import { follow, WORKER_FLAG, waitFlag } from './follow.ts';
 import { currentHost } from './host.ts';
 import { asNext } from './next.ts';
+import { exitIfAllIsPrinted } from './print.ts';
 import { canPrompt } from './prompt.ts';
 
 /** How the launcher says that this is `next`, on a visit. No command line can hold it. */
@@ -27,15 +29,17 @@ export interface RunFlags extends Caps {
 }
 
 /** Like `main`, for a command that starts runs of these protocols. `next` starts its workers through it too. */
-export function protocolMain(program: Command, protocols: readonly Protocol[]): void {
+export function protocolMain(program: Command, protocols: Protocol[] | (() => Promise<Protocol[]>)): void {
+  const resume = async (run: Run, options?: WorkerOptions): Promise<void> =>
+    drive(run, Array.isArray(protocols) ? protocols : await protocols(), options);
   if (mode === VISIT) {
     process.argv = [node, script, ...given];
-    main(asNext(command('next', 'Go on with a run.'), (run) => drive(run, protocols, { visiting: true })));
+    main(asNext(command('next', 'Go on with a run.'), (run) => resume(run, { visiting: true })));
     return;
   }
   const worker = command('worker', 'Work on a run.')
     .requiredOption(`${WORKER_FLAG} <run>`)
-    .action(({ worker: id }) => drive(findRun(findProject(), id), protocols));
+    .action(({ worker: id }) => resume(findRun(findProject(), id)));
   program
     .option('--max-calls <n>', 'make at most this many model calls', wholeNumber(1, 10_000))
     .option('--max-tokens <n>', 'start no model call once this many tokens are used', wholeNumber(1, 10 ** 12))
@@ -43,7 +47,9 @@ export function protocolMain(program: Command, protocols: readonly Protocol[]): 
     .option('--yes', "take each question's usual answer; commands still need approval")
     .option('--host', 'for skills: hand subagent steps and questions to the calling agent')
     .option('--no-subagents', 'with --host: the calling agent cannot start isolated subagents')
-    .addOption(waitFlag());
+    .addOption(waitFlag())
+    // A run awaits all its work, so nothing is cut short.
+    .hook('postAction', exitIfAllIsPrinted);
   main(mode === WORKER_FLAG ? worker : program);
 }
 

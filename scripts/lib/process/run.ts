@@ -135,8 +135,8 @@ function watchDeadline(processTree: { pid: number; mark?: string }, options: Pro
 
 async function drain(child: ChildProcess, closed: Promise<unknown>, tidy = false): Promise<void> {
   // The second wait lets output that is already in the pipe be read, even if this process was stalled meanwhile.
-  const patience = sleep(DRAIN_MS, undefined, { ref: false }).then(() => sleep(20, undefined, { ref: false }));
-  await (tidy ? closed : Promise.race([closed, patience]));
+  const patience = () => sleep(DRAIN_MS, undefined, { ref: false }).then(() => sleep(20, undefined, { ref: false }));
+  await (tidy ? closed : Promise.race([closed, patience()]));
   child.stdout?.destroy();
   child.stderr?.destroy();
 }

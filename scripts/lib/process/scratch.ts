@@ -1,5 +1,4 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -16,7 +15,7 @@ export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): 
   try {
     return await work(folder);
   } finally {
-    await rm(folder, WHOLE);
+    rmSync(folder, WHOLE);
     scratchFolders.delete(folder);
   }
 }
