@@ -1,4 +1,5 @@
 import { badInput, EXIT } from './lib/base/errors.ts';
+import { printRaw } from './lib/base/output.ts';
 import { parseRecords, validate } from './lib/base/parse.ts';
 import { columns } from './lib/base/terminal.ts';
 import { clip, oneLine } from './lib/base/text.ts';
@@ -22,7 +23,7 @@ main(
       const shown = envelopes.map((envelope) => selectOutput(envelope, output));
       const [only] = shown;
       if (only && shown.length === 1 && !/\.(?:jsonl|ndjson)$/i.test(file)) print(only, () => describe(only));
-      else process.stdout.write(shown.map((envelope) => `${JSON.stringify(envelope)}\n`).join(''));
+      else printRaw(shown.map((envelope) => `${JSON.stringify(envelope)}\n`).join(''));
       if (envelopes.every(({ synthesized }) => synthesized.outcome === 'no_quorum')) process.exitCode = EXIT.noResult;
     }),
 );

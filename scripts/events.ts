@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { printRaw } from './lib/base/output.ts';
 import { findProject } from './lib/base/places.mjs';
 import { oneLine } from './lib/base/text.ts';
 import { EVENT_TYPES, type EventType, type LoggedEvent } from './lib/blackboard/event-types.ts';
@@ -16,7 +17,7 @@ main(
         return print({ events }, () => events.map(eventText).join('\n') || `No ${types ? 'such ' : ''}events yet.`);
       }
       for await (const event of followEvents(findProject(), { types })) {
-        process.stdout.write(`${wantsJson() ? JSON.stringify(event) : eventText(event)}\n`);
+        printRaw(`${wantsJson() ? JSON.stringify(event) : eventText(event)}\n`);
       }
     }),
 );

@@ -1,4 +1,5 @@
 // What a person at a terminal sees, and what a command says when nobody is there.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { launcherPath } from '../../scripts/lib/base/places.mjs';
@@ -39,6 +40,35 @@ test('a reader that comes late gets the whole of a report that overfills the pip
   const { stdout } = await box.exec('sh', ['-c', `${command} | { ${late}; }`]);
   expect(stdout.length).toBeGreaterThan(200_000);
   expect(stdout).toMatch(/The whole report: .*report\.md\n$/);
+});
+
+test.runIf(existsSync('/dev/full'))('a result that cannot be written exits 3, and can be printed again', async () => {
+  const { box, flags } = table({ a: { choice: 'sqlite' }, b: { choice: 'sqlite' } });
+  for (const args of [[...ASK, ...flags], ['next', 'last', '--json'], ['status']]) {
+    const command = ['node', launcherPath, ...args].map(shellWord).join(' ');
+    const { code, stderr } = await box.exec('sh', ['-c', `${command} >/dev/full`]);
+    expect([code, stderr]).toEqual([3, expect.stringContaining('could not be printed: ENOSPC')]);
+  }
+  expect((await box.conclave(['next', 'last'])).stdout).toMatch(/^# SQLite/);
+});
+
+test('a result that is cut short in its file exits 3', async () => {
+  const wordy = { choice: 'sqlite', reasoning: 'A long reason. '.repeat(1000) };
+  const { box, ask } = table({ a: wordy, b: wordy });
+  await ask();
+  const command = ['node', launcherPath, 'next', 'last'].map(shellWord).join(' ');
+  expect((await box.exec('sh', ['-c', `${command} >../whole`])).code).toBe(0);
+  expect(box.read('../whole')).toMatch(/report\.md\n$/);
+  const { code, stderr } = await box.exec('sh', ['-c', `ulimit -f 4; ${command} >../cut`]);
+  expect([code, stderr]).toEqual([3, expect.stringContaining('could not be printed: EFBIG')]);
+});
+
+test('a run ends as it would have, though the reader of its progress and result has left', async () => {
+  const { box, flags } = table({ a: { choice: 'sqlite' }, b: { choice: 'sqlite' } });
+  const command = ['node', launcherPath, ...ASK, ...flags].map(shellWord).join(' ');
+  await box.exec('sh', ['-c', `{ ${command} 2>&1; echo $? >../code; } | true`]);
+  expect(box.read('../code')).toBe('0\n');
+  expect((await box.conclave(['status', 'last', '--json'])).json.status).toBe('done');
 });
 
 test('steps that are printed with no host begin by saying that nothing has been done', async () => {

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { badInput, explainError } from '../base/errors.ts';
+import { handleOutputErrors } from '../base/output.ts';
 import { findProject } from '../base/places.mjs';
 import { tell } from '../base/terminal.ts';
 import { printable } from '../base/text.ts';
@@ -23,7 +24,7 @@ export function command(name: string, summary: string): Command {
 
 /** Runs a command, and turns whatever it throws into a message and an exit code. */
 export function main(program: Command): void {
-  process.stdout.on('error', () => process.exit());
+  handleOutputErrors();
   program.parseAsync().catch((thrown: unknown) => {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return;
     const error = explainError(thrown instanceof CommanderError ? usageError(thrown, program) : thrown);

@@ -1,5 +1,6 @@
 // What every protocol's command shares: its flags, its start, and its worker.
 import type { Command } from 'commander';
+import { exitIfAllIsPrinted } from '../base/output.ts';
 import { findProject } from '../base/places.mjs';
 import { clip, oneLine } from '../base/text.ts';
 import type { Protocol } from '../run/protocol.ts';
@@ -11,7 +12,6 @@ import { command, dollars, main, wholeNumber } from './command.ts';
 import { follow, WORKER_FLAG, waitFlag } from './follow.ts';
 import { currentHost } from './host.ts';
 import { asNext } from './next.ts';
-import { exitIfAllIsPrinted } from './print.ts';
 import { canPrompt } from './prompt.ts';
 
 /** How the launcher says that this is `next`, on a visit. No command line can hold it. */

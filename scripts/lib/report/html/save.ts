@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { badInput } from '../../base/errors.ts';
 import { writeText } from '../../base/files.ts';
+import { printRaw } from '../../base/output.ts';
 import type { Report } from '../document.ts';
 
 /** Writes a report as a page, to stdout for `-`. Returns the file's whole path. */
@@ -9,7 +10,7 @@ export async function savePage(file: string, report: Report, colophon: string): 
   const { toHtml } = await import('./page.ts');
   const page = toHtml(report, colophon);
   if (file === '-') {
-    process.stdout.write(page);
+    printRaw(page);
     return null;
   }
   const path = resolve(file);
