@@ -2,12 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { launcherPath } from '../../scripts/lib/base/places.mjs';
-import { shellWord } from '../../scripts/lib/base/text.ts';
 import { ASK, table, WAL } from '../council/table.ts';
 import { debugLoop, example, GIVES_UP, idsOf, PROBLEM } from '../debug/support.ts';
 import { lacks } from '../support/needs.ts';
-import { until } from '../support/sandbox.ts';
+import { commandLine, until } from '../support/sandbox.ts';
 
 test.skipIf(lacks('script'))(
   'a terminal gets one screen with the verdict first, and a pipe the whole report',
@@ -17,7 +15,7 @@ test.skipIf(lacks('script'))(
       { a: wordy, b: wordy, c: { ...wordy, choice: 'postgres' } },
       { programs: ['script', 'stty'] },
     );
-    const command = ['node', launcherPath, ...ASK, ...flags].map(shellWord).join(' ');
+    const command = commandLine([...ASK, ...flags]);
     const { stdout } = await box.exec('script', ['-qec', `stty cols 100; ${command}`, '/dev/null']);
     const lines = stdout
       .trimEnd()
@@ -35,7 +33,7 @@ test.skipIf(lacks('script'))(
 test('a reader that comes late gets the whole of a report that overfills the pipe', async () => {
   const wordy = { choice: 'sqlite', reasoning: 'A long reason. '.repeat(10_000), evidence: [WAL] };
   const { box, flags } = table({ a: wordy, b: wordy });
-  const command = ['node', launcherPath, ...ASK, ...flags].map(shellWord).join(' ');
+  const command = commandLine([...ASK, ...flags]);
   const late = 'until grep -qs task_completed .conclave/events.log; do sleep 0.1; done; sleep 1; cat';
   const { stdout } = await box.exec('sh', ['-c', `${command} | { ${late}; }`]);
   expect(stdout.length).toBeGreaterThan(200_000);
@@ -45,7 +43,7 @@ test('a reader that comes late gets the whole of a report that overfills the pip
 test.runIf(existsSync('/dev/full'))('a result that cannot be written exits 3, and can be printed again', async () => {
   const { box, flags } = table({ a: { choice: 'sqlite' }, b: { choice: 'sqlite' } });
   for (const args of [[...ASK, ...flags], ['next', 'last', '--json'], ['status']]) {
-    const command = ['node', launcherPath, ...args].map(shellWord).join(' ');
+    const command = commandLine(args);
     const { code, stderr } = await box.exec('sh', ['-c', `${command} >/dev/full`]);
     expect([code, stderr]).toEqual([3, expect.stringContaining('could not be printed: ENOSPC')]);
   }
@@ -56,7 +54,7 @@ test('a result that is cut short in its file exits 3', async () => {
   const wordy = { choice: 'sqlite', reasoning: 'A long reason. '.repeat(1000) };
   const { box, ask } = table({ a: wordy, b: wordy });
   await ask();
-  const command = ['node', launcherPath, 'next', 'last'].map(shellWord).join(' ');
+  const command = commandLine(['next', 'last']);
   expect((await box.exec('sh', ['-c', `${command} >../whole`])).code).toBe(0);
   expect(box.read('../whole')).toMatch(/report\.md\n$/);
   const { code, stderr } = await box.exec('sh', ['-c', `ulimit -f 4; ${command} >../cut`]);
@@ -65,7 +63,7 @@ test('a result that is cut short in its file exits 3', async () => {
 
 test('a run ends as it would have, though the reader of its progress and result has left', async () => {
   const { box, flags } = table({ a: { choice: 'sqlite' }, b: { choice: 'sqlite' } });
-  const command = ['node', launcherPath, ...ASK, ...flags].map(shellWord).join(' ');
+  const command = commandLine([...ASK, ...flags]);
   await box.exec('sh', ['-c', `{ ${command} 2>&1; echo $? >../code; } | true`]);
   expect(box.read('../code')).toBe('0\n');
   expect((await box.conclave(['status', 'last', '--json'])).json.status).toBe('done');

@@ -6,6 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import which from 'which';
 import { installRoot, launcherPath } from '../../scripts/lib/base/places.mjs';
+import { shellWord } from '../../scripts/lib/base/text.ts';
 
 const SYSTEM_PROGRAMS = `npm npx git sh bash env cat cp mv rm ls ln mkdir touch chmod sleep true false test echo printf
   grep sed awk head tail tr wc sort find xargs dirname basename readlink uname which ps kill setsid tee id`.split(
@@ -114,3 +115,6 @@ function start(file, args, input, options) {
   });
   return Object.assign(finished, { child, streams });
 }
+
+/** A Conclave command as a shell takes it, for tests of pipes, redirections and terminals. */
+export const commandLine = (args) => ['node', launcherPath, ...args].map(shellWord).join(' ');

@@ -2,13 +2,11 @@ import { rmSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
 import { expect, test } from 'vitest';
-import { launcherPath } from '../../scripts/lib/base/places.mjs';
-import { shellWord } from '../../scripts/lib/base/text.ts';
 import { table } from '../council/table.ts';
 import { example, MONEY, money, worktreesOf, write } from '../debug/support.ts';
 import { sqlite, warRoom } from '../report/runs.ts';
 import { lacks } from '../support/needs.ts';
-import { sandbox, until } from '../support/sandbox.ts';
+import { commandLine, sandbox, until } from '../support/sandbox.ts';
 import { PAUSE } from '../support/scripted.ts';
 
 const EVERYTHING = ['clean', '--older-than', 'now'];
@@ -76,7 +74,7 @@ test('the git store loses what only old runs needed, and a kept run still has al
 test.skipIf(lacks('script') || process.platform !== 'linux')('at a terminal it asks', async () => {
   const { box, ask } = table({ a: sqlite, b: sqlite }, { programs: ['script'] });
   const { run } = (await ask()).json;
-  const line = ['node', launcherPath, ...EVERYTHING].map(shellWord).join(' ');
+  const line = commandLine(EVERYTHING);
   const answer = (input) => box.exec('script', ['-qec', line, '/dev/null'], { input });
   expect((await answer('n\n')).stdout).toContain('Nothing was removed.');
   expect(box.exists(`.conclave/runs/${run}`)).toBe(true);
